@@ -1,0 +1,112 @@
+"""One way to call a shuffle, however its author wrote it."""
+
+import inspect
+import reprlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from cardlab.inputs import whole_number
+
+Shuffle = Callable[..., Any]
+Seed = int | np.random.Generator | None
+
+
+def generator(seed: Seed) -> np.random.Generator:
+    """The random generator for a seed: the same draws for the same number, fresh ones for None."""
+    if seed is not None and not isinstance(seed, np.random.Generator):
+        seed = whole_number(seed, "A seed", 0)
+    return np.random.default_rng(seed)
+
+
+def adapt(shuffle: Shuffle) -> Callable[[list[int], Any], list[int]]:
+    """Wrap `shuffle` so that it takes (cards, rng) and returns the new order as a list.
+
+    >>> adapt(list.reverse)([0, 1, 2], None), adapt(lambda cards: cards[::-1])([0, 1, 2], None)
+    ([2, 1, 0], [2, 1, 0])
+    """
+    call = _with_rng(shuffle)
+
+    def shuffled(cards: list[int], rng: Any) -> list[int]:
+        result = call(cards, rng)
+        if result is None:
+            return cards
+        if isinstance(result, np.ndarray):
+            result = result.tolist()
+        if isinstance(result, list):
+            return result
+        if isinstance(result, Iterable) and not isinstance(result, (str, Set, Mapping)):
+            return list(result)
+        raise ValueError(
+            f"{name_of(shuffle)} returned {reprlib.repr(result)}, but a shuffle must return "
+            "the new order as a list or an array, or reorder the cards in place and return nothing."
+        )
+
+    return shuffled
+
+
+def _with_rng(shuffle: Shuffle) -> Callable[[list[int], Any], Any]:
+    """Pass `rng` on only to a second parameter that is required, or to one of that name."""
+    if not callable(shuffle):
+        raise ValueError(
+            f"A shuffle must be a function of (cards) or (cards, rng), not {reprlib.repr(shuffle)}."
+        )
+    try:
+        parameters = list(inspect.signature(shuffle).parameters.values())[1:]
+    except ValueError:  # some compiled functions do not say what they take
+        parameters = []
+    if parameters:
+        second = parameters[0]
+        positional = second.kind in (second.POSITIONAL_ONLY, second.POSITIONAL_OR_KEYWORD)
+        if positional and (second.default is second.empty or second.name == "rng"):
+            return shuffle
+    if any(parameter.name == "rng" for parameter in parameters):
+        return lambda cards, rng: shuffle(cards, rng=rng)
+    return lambda cards, rng: shuffle(cards)
+
+
+def name_of(shuffle: Shuffle) -> str:
+    """What to call a shuffle in a report, such as "riffle(times=7)"."""
+    if isinstance(shuffle, partial):
+        options = ", ".join(
+            f"{key}={name_of(value) if callable(value) else reprlib.repr(value)}"
+            for key, value in shuffle.keywords.items()
+        )
+        return f"{name_of(shuffle.func)}({options})"
+    return str(getattr(shuffle, "__name__", type(shuffle).__name__))
+
+
+def flaw_in(order: Sequence[Any], deck: Sequence[Any], name: Callable[[Any], str]) -> str | None:
+    """What stops `order` from being a rearrangement of `deck`, if anything does.
+
+    >>> flaw_in([7, 7, 9], [7, 8, 9], "card {}".format)
+    'card 7 twice and no card 8'
+    """
+    strangers = [card for card in order if np.ndim(card) or card not in deck]
+    counts = Counter(card for card in order if not np.ndim(card) and card in deck)
+    groups = (
+        [f"{reprlib.repr(card)}, which is not in the deck," for card in strangers],
+        [f"{name(c)} {'twice' if k == 2 else f'{k} times'}" for c, k in counts.items() if k > 1],
+        [f"no {name(card)}" for card in deck if card not in counts],
+    )
+    faults = [fault for group in groups for fault in group[:2]]
+    if more := sum(map(len, groups)) - len(faults):
+        faults.append(f"{more} more {'fault' if more == 1 else 'faults'}")
+    return " and ".join(faults).rstrip(",") or None
+
+
+def checked(order: Sequence[Any], cards: int, who: str) -> list[int]:
+    """`order` as plain ints, if it holds each of 0 to cards - 1 exactly once."""
+    deck = list(range(cards))
+    try:
+        if sorted(order) == deck:
+            return [int(card) for card in order]
+    except (TypeError, ValueError):  # it holds something that cannot even be sorted
+        pass
+    raise ValueError(
+        f"{who} left the deck with {flaw_in(order, deck, 'card {}'.format)}; "
+        "a shuffle must keep every card exactly once."
+    )

@@ -1,0 +1,24 @@
+"""Is a shuffle fair? Audits by experiment, and exact odds by enumeration."""
+
+from cardlab.fairness.auditing import audit, audit_orders, compare
+from cardlab.fairness.exact import Odds, exact_odds
+from cardlab.fairness.laws import naive_swap_chances, riffle_distance
+from cardlab.fairness.orders import Orders
+from cardlab.fairness.reading import read_orders
+from cardlab.fairness.report import Comparison, Report
+from cardlab.fairness.sampling import many_orders
+
+__all__ = [
+    "Comparison",
+    "Odds",
+    "Orders",
+    "Report",
+    "audit",
+    "audit_orders",
+    "compare",
+    "exact_odds",
+    "many_orders",
+    "naive_swap_chances",
+    "read_orders",
+    "riffle_distance",
+]

@@ -1,0 +1,27 @@
+"""Checks on what callers pass in. Each refusal names the value and what is allowed."""
+
+import reprlib
+from collections.abc import Collection
+from numbers import Integral
+
+
+def whole_number(value: object, what: str, low: int, high: int | None = None) -> int:
+    """Return `value` as an int, if it is a whole number from `low` to `high`.
+
+    >>> whole_number(2.5, "A card", 0, 53)
+    Traceback (most recent call last):
+    ValueError: A card must be a whole number from 0 to 53, not 2.5.
+    """
+    if isinstance(value, (int, Integral)) and not isinstance(value, bool):
+        value = int(value)
+        if low <= value and (high is None or value <= high):
+            return value
+    allowed = f"from {low:,} up" if high is None else f"from {low:,} to {high:,}"
+    raise ValueError(f"{what} must be a whole number {allowed}, not {reprlib.repr(value)}.")
+
+
+def one_of(value: object, what: str, choices: Collection[str]) -> str:
+    """Return `value`, if it is one of the `choices`."""
+    if isinstance(value, str) and value in choices:
+        return value
+    raise ValueError(f"{what} must be one of {', '.join(choices)}, not {reprlib.repr(value)}.")

@@ -1,0 +1,30 @@
+"""The 24 game: make 24 from four cards with + − × ÷, using each card once."""
+
+from cardlab.twentyfour.expressions import Expression, as_text, evaluate, needs_brackets
+from cardlab.twentyfour.game import Game
+from cardlab.twentyfour.hardness import difficulty, tree_features
+from cardlab.twentyfour.hinting import hints
+from cardlab.twentyfour.judging import Verdict, judge
+from cardlab.twentyfour.match import Match
+from cardlab.twentyfour.parser import parse
+from cardlab.twentyfour.sameness import same_solution, solutions
+from cardlab.twentyfour.solver import all_trees, solve
+
+__all__ = [
+    "Expression",
+    "Game",
+    "Match",
+    "Verdict",
+    "all_trees",
+    "as_text",
+    "difficulty",
+    "evaluate",
+    "hints",
+    "judge",
+    "needs_brackets",
+    "parse",
+    "same_solution",
+    "solutions",
+    "solve",
+    "tree_features",
+]

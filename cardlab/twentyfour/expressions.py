@@ -1,0 +1,148 @@
+"""Expressions as trees, and the ways to write one down.
+
+A tree is a number, or a tuple (left, operation, right) of two smaller trees.
+"""
+
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+Tree: TypeAlias = int | tuple["Tree", str, "Tree"]
+
+OPERATIONS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+}
+PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}
+SCHOOL_SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
+
+
+def evaluate(tree: Tree) -> Fraction:
+    """The exact value of a tree.
+
+    >>> evaluate((8, "/", (3, "-", (8, "/", 3))))
+    Fraction(24, 1)
+    """
+    if isinstance(tree, int):
+        return Fraction(tree)
+    left, op, right = tree
+    return OPERATIONS[op](evaluate(left), evaluate(right))
+
+
+def needs_brackets(child: Tree, parent_op: str, on_right: bool) -> bool:
+    """Would `child` be misread if it stood beside `parent_op` without brackets?"""
+    if isinstance(child, int):
+        return False
+    if PRECEDENCE[child[1]] == PRECEDENCE[parent_op]:
+        return on_right and parent_op in "-/"
+    return PRECEDENCE[child[1]] < PRECEDENCE[parent_op]
+
+
+def as_text(tree: Tree) -> str:
+    """A tree on one line, with only the brackets that it needs.
+
+    >>> as_text(((8, "-", (3, "-", 1)), "*", 4))
+    '(8 - (3 - 1)) * 4'
+    """
+    if isinstance(tree, int):
+        return str(tree)
+    left, op, right = tree
+    a = f"({as_text(left)})" if needs_brackets(left, op, on_right=False) else as_text(left)
+    b = f"({as_text(right)})" if needs_brackets(right, op, on_right=True) else as_text(right)
+    return f"{a} {op} {b}"
+
+
+def as_latex(tree: Tree) -> str:
+    """A tree as typeset mathematics, where a fraction bar does the work of brackets."""
+    if isinstance(tree, int):
+        return str(tree)
+    left, op, right = tree
+    a, b = as_latex(left), as_latex(right)
+    if op == "/":
+        return rf"\dfrac{{{a}}}{{{b}}}"
+    if needs_brackets(left, op, on_right=False):
+        a = rf"\left({a}\right)"
+    if needs_brackets(right, op, on_right=True):
+        b = rf"\left({b}\right)"
+    return rf"{a} \times {b}" if op == "*" else f"{a} {op} {b}"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of working.
+
+    >>> print(Step(Fraction(8), "/", Fraction(1, 3)))
+    8 ÷ (1/3) = 24
+    """
+
+    left: Fraction
+    op: str
+    right: Fraction
+
+    @property
+    def value(self) -> Fraction:
+        return OPERATIONS[self.op](self.left, self.right)
+
+    def __str__(self) -> str:
+        a, b = (x if x.denominator == 1 and x >= 0 else f"({x})" for x in (self.left, self.right))
+        return f"{a} {SCHOOL_SIGNS[self.op]} {b} = {self.value}"
+
+
+def steps_of(tree: Tree) -> Iterator[Step]:
+    """A tree's operations in an order in which they can be done."""
+    if not isinstance(tree, int):
+        left, op, right = tree
+        yield from steps_of(left)
+        yield from steps_of(right)
+        yield Step(evaluate(left), op, evaluate(right))
+
+
+def lean_left(tree: Tree) -> Tree:
+    """Regroup a + (b - c) as (a + b) - c, and likewise for products.
+
+    Both print as a + b - c, and the second is the tree that a reader of that text sees.
+    """
+    if isinstance(tree, int):
+        return tree
+    left, op, right = tree
+    if op in "+*" and not isinstance(right, int) and PRECEDENCE[right[1]] == PRECEDENCE[op]:
+        return lean_left(((left, op, right[0]), right[1], right[2]))
+    return lean_left(left), op, lean_left(right)
+
+
+@dataclass(frozen=True)
+class Expression:
+    """A tree that can show itself. A notebook typesets it.
+
+    >>> answer = Expression(((13, "-", 1), "*", 2))
+    >>> print(answer, "=", answer.value)
+    (13 - 1) * 2 = 24
+    >>> answer.steps()
+    ['13 − 1 = 12', '12 × 2 = 24']
+    """
+
+    tree: Tree
+
+    @property
+    def value(self) -> Fraction:
+        return evaluate(self.tree)
+
+    def pretty(self) -> str:
+        """The text with the signs used at school: − × ÷."""
+        return as_text(self.tree).translate(str.maketrans(SCHOOL_SIGNS))
+
+    def latex(self) -> str:
+        return as_latex(self.tree)
+
+    def steps(self) -> list[str]:
+        return [str(step) for step in steps_of(self.tree)]
+
+    def __repr__(self) -> str:
+        return as_text(self.tree)
+
+    def _repr_latex_(self) -> str:
+        return f"${self.latex()}$"

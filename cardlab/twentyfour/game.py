@@ -1,0 +1,134 @@
+"""The rules and the score of a game of 24. The notebook's table and the terminal both drive it."""
+
+from collections import Counter
+from itertools import combinations_with_replacement
+
+from cardlab.adapter import Seed, generator
+from cardlab.cards import Card
+from cardlab.inputs import one_of
+from cardlab.twentyfour.expressions import Expression
+from cardlab.twentyfour.hands import Hand, checked_target, numbers_of
+from cardlab.twentyfour.hardness import LEVELS, difficulty
+from cardlab.twentyfour.hinting import hints
+from cardlab.twentyfour.judging import Verdict, judge
+from cardlab.twentyfour.sameness import same_solution, solutions
+from cardlab.twentyfour.solver import solve
+
+
+class Game:
+    """One player, one deck, four cards a round and a point for each hand answered.
+
+    >>> game = Game(seed=1, solvable_only=True)
+    >>> game.deal()
+    >>> game.answer(str(solve(game.hand)))
+    ✓ Yes! That makes 24.
+    >>> game.scoreline()
+    'Hand 1 of 13. Score: 1.'
+    """
+
+    def __init__(
+        self,
+        *,
+        target: int = 24,
+        solvable_only: bool = False,
+        level: str | None = None,
+        up_to_ten: bool = False,
+        seed: Seed = None,
+    ) -> None:
+        self.target = checked_target(target)
+        self.solvable_only = solvable_only
+        self.level = None if level is None else one_of(level, "The level", LEVELS)
+        self._rng = generator(seed)
+        self._pack = [Card(n) for n in range(52) if n % 13 < (10 if up_to_ten else 13)]
+        self._left: list[Card] = []
+        self.rounds = len(self._pack) // 4
+        self.round = self.score = self.hints_given = 0
+        self.hand: list[Card] = []
+        self.in_play = False  # is a hand on the table, still waiting for its answer?
+        self.message = ""
+        self.shown: list[Expression] = []  # the solutions to show, once the round has ended
+
+    @property
+    def over(self) -> bool:
+        return self.round == self.rounds and not self.in_play
+
+    def deal(self) -> None:
+        """Deal the next hand. After the last round, reshuffle and start a new game."""
+        new_game = self.round in (0, self.rounds)
+        left = self._pack if new_game else self._left
+        hand = self._draw(left)
+        if hand is None:  # nothing that is left fits the options, so gather the cards
+            left, hand = self._pack, self._draw(self._pack)
+        if hand is None:
+            kind = f"is {self.level} for" if self.level else "can make"
+            raise ValueError(f"No hand in the deck {kind} {self.target}: change the options.")
+        self.message = f"Make {self.target}, using each card once."
+        if new_game:
+            self.message = "The deck is reshuffled. " * bool(self.round) + self.message
+            self._reset_score()
+        self.hand, self._left = hand, [card for card in left if card not in hand]
+        self.round += 1
+        self.in_play, self.hints_given, self.shown = True, 0, []
+
+    def answer(self, text: str) -> Verdict:
+        """Mark an answer. A wrong one costs nothing, and the hand stays on the table."""
+        if not self.in_play:
+            return Verdict(False, "Deal a hand first.")
+        verdict = judge(text, self.hand, self.target)
+        self.message = repr(verdict)
+        if verdict.correct:
+            self.score += 1
+            self.in_play = False
+        if verdict.tree is not None:
+            found = solutions(self.hand, self.target)
+            self.shown = [other for other in found if not same_solution(other.tree, verdict.tree)]
+            self.message += " You could also try:" if self.shown else " It is the only way."
+        return verdict
+
+    def hint(self) -> None:
+        """Give the next hint. The last one is the answer, and so ends the round."""
+        if not self.in_play:
+            return
+        *nudges, _ = hints(self.hand, self.target)
+        if self.hints_given == len(nudges):
+            self.reveal()
+        else:
+            self.hints_given += 1
+            self.message = "Hint: " + " ".join(nudges[: self.hints_given])
+
+    def reveal(self) -> None:
+        """Give up on this hand, and see the simplest solution."""
+        if self.in_play:
+            self._end_round("One way:", f"No solution: these cards cannot make {self.target}.")
+
+    def scoreline(self) -> str:
+        if self.over:
+            return f"Game over. You got {self.score} of {self.rounds}."
+        return f"Hand {self.round} of {self.rounds}. Score: {self.score}."
+
+    def _end_round(self, if_solvable: str, if_not: str) -> None:
+        self.in_play, self.shown = False, solutions(self.hand, self.target)[:1]
+        self.message = if_solvable if self.shown else if_not
+
+    def _reset_score(self) -> None:
+        self.round = self.score = 0
+
+    def _fits(self, hand: Hand) -> bool:
+        if self.level:
+            return difficulty(hand, self.target).level == self.level
+        return not self.solvable_only or solve(hand, self.target) is not None
+
+    def _draw(self, cards: list[Card]) -> list[Card] | None:
+        """Four of the cards at random that fit the options, if any four do."""
+        for _ in range(40):
+            hand = [cards[i] for i in self._rng.permutation(len(cards))[:4]]
+            if self._fits(hand):
+                return hand
+        # Fitting hands are rare or absent, so go through all the choices of ranks.
+        stock = Counter(numbers_of([card])[0] for card in cards)
+        choices = list(combinations_with_replacement(sorted(stock), 4))
+        for ranks in (choices[i] for i in self._rng.permutation(len(choices))):
+            if Counter(ranks) <= stock and self._fits(ranks):
+                suited = {rank: [card for card in cards if card.rank == rank] for rank in ranks}
+                return [suited[rank].pop() for rank in ranks]
+        return None

@@ -1,0 +1,81 @@
+"""Mark a typed answer: are the cards right, and is the value right?"""
+
+import re
+import reprlib
+from dataclasses import dataclass
+
+from cardlab.twentyfour.expressions import Expression, Tree, evaluate
+from cardlab.twentyfour.hands import Hand, Numbers, checked_target, numbers_of
+from cardlab.twentyfour.solver import solve
+from cardlab.twentyfour.tokens import LONGEST, Unreadable, simplify
+from cardlab.twentyfour.working import Mistake, follow
+
+NO_SOLUTION = re.compile(
+    r"(thereis|theres|itis|its|ithas)?"
+    r"(no|none|no(solution|answer|way)s?|impossible|notpossible|unsolvable|can(no)?tbedone|无解|無解)"
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether an answer is right, and a message for the player. `tree` is a right answer's tree."""
+
+    correct: bool
+    message: str
+    tree: Tree | None = None
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+    def __repr__(self) -> str:
+        return f"{'✓' if self.correct else '✗'} {self.message}"
+
+
+def judge(answer: str | Expression, hand: Hand, target: int = 24) -> Verdict:
+    """Mark an answer, given on one line, as steps, or as "no solution".
+
+    >>> judge("(K-A)×Q÷6", [12, 6, 1, 13])
+    ✓ Yes! That makes 24.
+    >>> judge("13 + 12 - 1", [12, 6, 1, 13])
+    ✗ That makes 24, but you left out the 6. Use every card once.
+    """
+    numbers, target = numbers_of(hand), checked_target(target)
+    if not isinstance(answer, (str, Expression)):
+        raise ValueError(f"An answer must be text, such as '6 * 4', not {reprlib.repr(answer)}.")
+    text = str(answer)
+    if says_no_solution(text):
+        if solve(numbers, target) is None:
+            return Verdict(True, f"Yes! There is no way to make {target} from these cards.")
+        return Verdict(False, f"There is a way to make {target} from these cards.")
+    # In working, 8/3 may be an earlier result or two fresh cards. Either reading may be the right one.
+    verdict = _mark(text, numbers, target, reuse_fractions=True)
+    return verdict or _mark(text, numbers, target, reuse_fractions=False) or verdict
+
+
+def says_no_solution(text: str) -> bool:
+    """Is this one of the ways to say that the hand cannot be solved?"""
+    if len(text) > LONGEST:
+        return False
+    return bool(NO_SOLUTION.fullmatch("".join(filter(str.isalnum, map(simplify, text)))))
+
+
+def _mark(text: str, numbers: Numbers, target: int, reuse_fractions: bool) -> Verdict:
+    try:
+        *unused, tree = follow(text, numbers, reuse_fractions)
+    except (Unreadable, Mistake) as problem:
+        return Verdict(False, str(problem))
+    except ZeroDivisionError:
+        return Verdict(False, "That divides by zero, and nothing can be divided by zero.")
+    value = evaluate(tree)
+    if unused:
+        left_out = " and ".join(
+            f"the {pile}" if isinstance(pile, int) else f"the {evaluate(pile)} that you made"
+            for pile in unused
+        )
+        joint = "but" if value == target else "and"
+        return Verdict(
+            False, f"That makes {value}, {joint} you left out {left_out}. Use every card once."
+        )
+    if value != target:
+        return Verdict(False, f"That makes {value}, not {target}.")
+    return Verdict(True, f"Yes! That makes {target}.", tree)

@@ -1,0 +1,118 @@
+"""Find the trees that make a target from a hand.
+
+The last operation of any answer joins two parts of the hand. So split the hand in two, look up
+what the smaller part can make, and ask whether the larger part can make what is still needed.
+
+No step goes below zero. That loses nothing: wherever a - b is negative, b - a will do, with the
+signs above it turned round.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations
+from math import gcd
+
+from cardlab.twentyfour.expressions import Expression, Tree, lean_left
+from cardlab.twentyfour.hands import Hand, Numbers, checked_target, numbers_of
+
+# A numerator and a denominator in lowest terms: as exact as a Fraction, and many times quicker.
+Ratio = tuple[int, int]
+ZERO = (0, 1)
+
+
+def solve(hand: Hand, target: int = 24) -> Expression | None:
+    """One way to make the target from every card in the hand, or None if there is none.
+
+    >>> solve([3, 3, 8, 8])
+    8 / (3 - 8 / 3)
+    >>> solve([1, 1, 1, 1]) is None
+    True
+    """
+    tree = next(trees(numbers_of(hand), (checked_target(target), 1)), None)
+    return None if tree is None else Expression(lean_left(tree))
+
+
+def all_trees(hand: Hand, target: int = 24) -> list[Tree]:
+    """Every tree that makes the target without going below zero. a + b and b + a count as one.
+
+    >>> all_trees([2, 3, 4])
+    [((4, '*', 3), '*', 2), ((4, '*', 2), '*', 3), ((3, '*', 2), '*', 4)]
+    """
+    return list(dict.fromkeys(trees(numbers_of(hand), (checked_target(target), 1))))
+
+
+def trees(numbers: Numbers, goal: Ratio) -> Iterator[Tree]:
+    """The trees that make `goal` from all of `numbers`, one at a time."""
+    if len(numbers) == 1 and goal == (numbers[0], 1):
+        yield numbers[0]
+    for small, large in splits(numbers):
+        # Five numbers make too many values to list; it is quicker to search them again.
+        possible = values(large) if len(large) < 5 else None
+        for a in values(small):
+            for op, small_first, b in still_needed(a, goal, large):
+                if possible is None or b in possible:
+                    for y in trees(large, b):
+                        for x in trees(small, a):
+                            if small == large and op in "+*" and (a, str(x)) > (b, str(y)):
+                                continue  # its mirror image comes up too
+                            yield (x, op, y) if small_first else (y, op, x)
+
+
+def still_needed(a: Ratio, goal: Ratio, rest: Numbers) -> list[tuple[str, bool, Ratio]]:
+    """What the rest must make to turn `a` into `goal`, as (operation, a comes first?, value)."""
+    (p, q), (r, s) = a, goal
+    gap = r * q - p * s
+    needs = [("-", False, ratio(r * q + p * s, q * s))]
+    if gap >= 0:
+        needs.append(("+", False, ratio(gap, q * s)))
+    if gap <= 0:
+        needs.append(("-", True, ratio(-gap, q * s)))
+    if p:
+        needs += ("*", False, ratio(r * q, s * p)), ("/", False, ratio(r * p, s * q))
+        if r:
+            needs.append(("/", True, ratio(p * s, q * r)))
+    elif not r:  # 0 × anything and 0 ÷ anything make 0
+        needs += [("*", False, b) for b in values(rest)]
+        needs += [("/", True, b) for b in values(rest) if b != ZERO]
+    return needs
+
+
+@lru_cache(maxsize=2048)
+def values(numbers: Numbers) -> dict[Ratio, None]:
+    """Everything that `numbers` can make, as the keys of a dict, which keep a fixed order.
+
+    >>> list(values((2, 6)))
+    [(8, 1), (4, 1), (12, 1), (1, 3), (3, 1)]
+    """
+    if len(numbers) == 1:
+        return {(numbers[0], 1): None}
+    made = []
+    for small, large in splits(numbers):
+        for p, q in values(small):
+            for r, s in values(large):
+                made += (p * s + r * q, q * s), (abs(p * s - r * q), q * s), (p * r, q * s)
+                made += (p * s, q * r), (r * q, s * p)
+    return {(n // (g := gcd(n, d)), d // g): None for n, d in made if d}
+
+
+@lru_cache(maxsize=2048)
+def splits(numbers: Numbers) -> list[tuple[Numbers, Numbers]]:
+    """The ways to part the numbers in two, the smaller part first.
+
+    >>> splits((1, 5, 5))
+    [((1,), (5, 5)), ((5,), (1, 5))]
+    """
+    found = {}
+    for size in range(1, len(numbers) // 2 + 1):
+        # Choices come in dictionary order, and so what they leave behind comes in reverse order.
+        rests = reversed(list(combinations(numbers, len(numbers) - size)))
+        for small, large in zip(combinations(numbers, size), rests, strict=True):
+            if size < len(large) or small <= large:
+                found[small, large] = None
+    return list(found)
+
+
+def ratio(numerator: int, denominator: int) -> Ratio:
+    """A fraction in lowest terms."""
+    common = gcd(numerator, denominator)
+    return numerator // common, denominator // common

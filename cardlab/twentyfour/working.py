@@ -1,0 +1,148 @@
+"""Follow a player's working, step by step, keeping track of what is still on the table.
+
+A one-line answer is working with a single step.
+"""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import permutations
+
+from cardlab.twentyfour.expressions import Tree, evaluate
+from cardlab.twentyfour.hands import Numbers
+from cardlab.twentyfour.parser import read_all
+from cardlab.twentyfour.tokens import Token, Unreadable, tokenize
+
+Side = list[Token]  # what stands on one side of an equals sign
+
+
+class Mistake(ValueError):
+    """Working that can be read, but breaks a rule. The message tells the player which."""
+
+
+def follow(text: str, hand: Numbers, reuse_fractions: bool = True) -> list[Tree]:
+    """What is on the table after the working: unused cards first, and the last result last.
+
+    >>> follow("13 - 1 = 12, 12 * 12 = 144", (1, 6, 12, 13))
+    [6, ((13, '-', 1), '*', 12)]
+    """
+    table = Table(hand, list(hand), reuse_fractions)
+    for first, *others in statements(tokenize(text)):
+        if others and _is_one_number(first):  # "24 = ..." says the same as "... = 24"
+            first, others = others[0], [first, *others[1:]]
+        table.play(first)
+        for side in others:
+            made, written = evaluate(table.piles[-1]), text[first[0].start : first[-1].end]
+            if table.carries_on(side):  # "13 - 1 = 12 * 12 = 144", as children write it
+                table.play(side)
+                first = side
+            elif evaluate(read_all(side)) != made:
+                claim = text[side[0].start : side[-1].end]
+                advice = "" if made.denominator == 1 else " Keep fractions as fractions."
+                raise Mistake(f"{written} makes {made}, not {claim}.{advice}")
+    return table.piles
+
+
+def statements(tokens: list[Token]) -> list[list[Side]]:
+    """Part the tokens into steps, and each step into the sides of its equals signs."""
+    steps: list[list[Side]] = [[[]]]
+    for token in tokens:
+        *before, side = steps[-1]
+        # In "1 + 2 = 3 3 * 8 = 24", only a space parts the steps.
+        finished = before and not _is_one_number(before[0]) and side and side[-1].kind == "number"
+        if token.kind == ",":
+            steps.append([[]])
+        elif token.kind == "=":
+            steps[-1].append([])
+        elif finished and token.kind in ("number", "(") and token.start > side[-1].end:
+            steps.append([[token]])
+        else:
+            side.append(token)
+    found = [[side for side in step if side] for step in steps if any(step)]
+    if not found:
+        raise Unreadable("Type an answer that uses each card once, or 'no solution'.")
+    return found
+
+
+def _is_one_number(side: Side) -> bool:
+    return [token.kind for token in side if token.kind != "-"] in ([], ["number"])
+
+
+@dataclass
+class Table:
+    """The cards not yet used, and the results so far, each as a tree."""
+
+    hand: Numbers
+    piles: list[Tree]
+    reuse_fractions: bool
+
+    def play(self, side: Side) -> None:
+        """Take the numbers that `side` uses off the table, and put its result there."""
+        read_all(side)  # a slip of the pen is worth mentioning before a wrong card
+        tokens, self.piles = self._take(side)
+        self.piles.append(read_all(tokens))
+        evaluate(self.piles[-1])  # so that a division by zero is caught in its own step
+
+    def carries_on(self, side: Side) -> bool:
+        """Does `side` start with the last result, and go on with numbers that are still there?"""
+        try:
+            tokens, _ = self._take(side)
+        except Mistake:
+            if evaluate(read_all(side)) != evaluate(self.piles[-1]) and self._starts_on(side):
+                raise
+            return False
+        return self._starts_on(tokens) and not _is_one_number(tokens)
+
+    def _starts_on(self, side: Side) -> bool:
+        first = [evaluate(token.tree) for token in side if token.kind == "number"][:1]
+        return first == [abs(evaluate(self.piles[-1]))] and not _is_one_number(side)
+
+    def _take(self, side: Side) -> tuple[Side, list[Tree]]:
+        """The tokens with a pile behind each number, and the piles that are left."""
+        left = self.piles[::-1]  # newest first
+        waiting, taken = side.copy(), list[Token]()
+        while waiting:
+            token = waiting.pop(0)
+            if token.kind == "number":
+                after_minus = bool(taken) and taken[-1].kind == "-"
+                fraction = _fraction_at(token, waiting) if self.reuse_fractions else None
+                if fraction and (tree := _pick(left, fraction, after_minus)) is not None:
+                    token = replace(token, end=waiting[1].end)
+                    del waiting[:2]
+                elif (tree := _pick(left, evaluate(token.tree), after_minus)) is None:
+                    raise Mistake(self._not_there(evaluate(token.tree)))
+                token = replace(token, tree=tree)
+            taken.append(token)
+        return taken, left[::-1]
+
+    def _not_there(self, number: Fraction) -> str:
+        if dealt := self.hand.count(number):
+            times = {1: "twice", 2: "three times"}.get(dealt, "too often")
+            only = {1: "one", 2: "two"}.get(dealt, dealt)
+            return f"You used {number} {times}, but you have only {only}."
+        for a, b in permutations(self.hand, 2):
+            if number in (Fraction(f"{a}{b}"), Fraction(f"{a}.{b}")):
+                return f"You cannot join {a} and {b} into one number. Put a sign between them."
+        cards = ", ".join(map(str, self.hand))
+        if any(evaluate(pile) == number for pile in self.piles):
+            return f"You made {number} only once, so you can use it only once."
+        if len(self.piles) < len(self.hand):
+            return f"{number} is not one of your cards ({cards}), or a result that you still have."
+        return f"{number} is not one of your cards ({cards})."
+
+
+def _fraction_at(token: Token, following: Side) -> Fraction | None:
+    """The fraction that starts at `token`, as in 8/3, which may be the result of an earlier step."""
+    if [t.kind for t in following[:2]] != ["/", "number"] or not evaluate(following[1].tree):
+        return None
+    value = evaluate(token.tree) / evaluate(following[1].tree)
+    return None if value.denominator == 1 else value
+
+
+def _pick(piles: list[Tree], value: Fraction, after_minus: bool) -> Tree | None:
+    """Remove a pile with this value. After a minus sign, an earlier negative result will do."""
+    for wanted in (-value, value) if after_minus and value else (value,):
+        for pile in piles:
+            if evaluate(pile) == wanted:
+                piles.remove(pile)
+                return pile if wanted >= 0 else (0, "-", pile)
+    return None

@@ -1,0 +1,238 @@
+import json
+import random
+import traceback
+from collections import Counter
+from functools import partial
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from cardlab import Card, audit, audit_orders, compare, shuffles
+from cardlab.fairness import many_orders, sampling
+
+
+@pytest.mark.parametrize(("cards", "runs"), [(3, 30), (5, 200), (8, 12), (52, 30)])
+def test_false_alarms_stay_under_alpha(cards, runs):
+    orders = many_orders(shuffles.library_shuffle, cards, 300 * runs, seed=1)
+    alarms = sum(audit_orders(part, alpha=0.05).biased for part in np.split(orders, 300))
+    assert alarms <= stats.binom.isf(0.001, 300, 0.05)
+
+
+@pytest.mark.parametrize("key", ["position", "neighbours", "steps"])
+def test_chi_square_statistics_have_the_right_scale(key):
+    reports = [audit(shuffles.fisher_yates, 5, 200, seed, tests=[key]) for seed in range(400)]
+    assert stats.kstest([report.p_value for report in reports], "uniform").pvalue > 0.001
+
+
+@pytest.mark.parametrize(
+    ("shuffle", "runs", "key"),
+    [
+        (shuffles.naive_swap, 1000, "position"),
+        (shuffles.sattolo, 12, "fixed_points"),
+        (partial(shuffles.random_swaps, swaps=100), 60, "fixed_points"),
+        (shuffles.cut, 3, "rising"),
+        (shuffles.cut, 30, "neighbours"),
+        (partial(shuffles.riffle, times=7), 80, "rising"),
+        (partial(shuffles.overhand, times=10), 100, "neighbours"),
+        (shuffles.random_comparator, 500, "position"),
+        (shuffles.modulo_bias, 8000, "position"),
+        (shuffles.small_seed, 1500, "repeats"),
+        (shuffles.random_keys, 5000, "rising"),
+        (shuffles.even_only, 30, "parity"),
+        (partial(shuffles.clock_seed, clock=lambda: 0), 2, "repeats"),
+    ],
+)
+def test_each_flaw_is_caught_by_its_test(shuffle, runs, key):
+    assert key in audit(shuffle, runs=runs, seed=1).failed
+
+
+def test_even_orders_pass_the_position_test():
+    assert audit(shuffles.even_only, runs=50_000, seed=1).failed == ["parity"]
+
+
+def test_decks_that_depend_on_the_one_before_fail_only_the_steps_test():
+    orders = many_orders(shuffles.fisher_yates, 20, 1000, seed=1)
+    for before, order in pairwise(orders):  # the last card of one deck stays last half the time
+        if before[0] % 2:
+            at = order.tolist().index(before[-1])
+            order[[at, -1]] = order[[-1, at]]
+    assert "last in one deck is last in the next" in audit_orders(orders).tests["steps"].finding
+    assert audit_orders(orders).tests["steps"].failed
+
+
+@pytest.mark.parametrize("cards", [5, 256])
+def test_the_counts_match_plain_loops_across_batches(cards, monkeypatch):
+    orders = many_orders(shuffles.naive_swap, cards, 40, seed=1).tolist()
+    monkeypatch.setattr(sampling, "BATCH_RUNS", (7, 7))
+    tests = audit_orders(orders).tests
+
+    def cells(key):
+        return {cell: count for cell, count in np.ndenumerate(tests[key].counts) if count}
+
+    assert cells("position") == Counter((card, i) for o in orders for i, card in enumerate(o))
+    assert cells("neighbours") == Counter(p for o in orders for p in pairwise([cards, *o, cards]))
+    assert cells("steps") == Counter(
+        (i, b.index(card)) for a, b in pairwise(orders) for i, card in enumerate(a)
+    )
+    assert tests["repeats"].statistic == sum(a == b for a, b in combinations(orders, 2))
+    assert tests["parity"].statistic == sum(
+        sum(a > b for a, b in combinations(o, 2)) % 2 for o in orders
+    )
+    assert tests["fixed_points"].statistic == (np.array(orders) == np.arange(cards)).sum() / 40
+
+
+def test_a_report_says_what_is_wrong_in_card_terms():
+    report = audit(shuffles.naive_swap, cards=54, runs=300_000, seed=1, tests=["position"])
+    card, at = np.unravel_index(report.tests["position"].counts.argmax(), (54, 54))
+    assert f"The {Card(card).name} lands" in report.tests["position"].finding
+    assert "% too often" in report.tests["position"].finding
+    assert "p-value < 1e-300" in repr(report)
+    assert report.p_value > 0
+    assert json.loads(json.dumps(report.to_dict()))["tests"]["position"]["failed"] is True
+
+
+def test_a_pass_says_what_it_could_have_missed():
+    few, many = (audit(shuffles.fisher_yates, runs=runs, seed=1) for runs in (400, 40_000))
+    assert "no bias found" in repr(few)
+    assert f"about {few.could_miss:.0%}" in few._repr_html_()
+    assert few.could_miss == pytest.approx(10 * many.could_miss)
+    assert 0.11 < few.could_miss < 0.14  # the naive swap is 11% off, and needs about 500 runs
+
+
+def test_with_few_runs_tests_are_left_out_and_named():
+    report = audit(shuffles.fisher_yates, runs=10, seed=1)
+    assert list(report.tests) == ["rising", "fixed_points", "parity", "repeats"]
+    assert "position, neighbours, steps" in repr(report)
+
+
+@pytest.mark.parametrize(
+    "shuffle",
+    [
+        random.shuffle,
+        np.random.permutation,
+        lambda cards: random.sample(cards, len(cards)),
+        lambda cards, rng: tuple(rng.permutation(cards)),
+        lambda cards, rng: rng.permutation(cards).astype(float),
+    ],
+)
+def test_functions_as_people_write_them(shuffle):
+    assert not audit(shuffle, cards=10, runs=500, seed=1, alpha=1e-9).biased
+
+
+@pytest.mark.parametrize(
+    ("spoil", "complaint"),
+    [
+        (lambda cards: cards[:-1], "no card 4"),
+        (lambda cards: [0, 1, 2, 3, 3], "card 3 twice and no card 4"),
+        (lambda cards: [*cards, 9], "9, which is not in the deck"),
+        (lambda cards: [-1, 1, 2, 3, 4], "-1, which is not in the deck"),
+        (lambda cards: [0, 1, 2, 3, 260], "260, which is not in the deck"),
+        (lambda cards: [0, 1, 2, 3, "x"], "'x', which is not in the deck"),
+        (lambda cards: [0, 1, 2, 3, 4.5], "4.5, which is not in the deck"),
+    ],
+)
+def test_a_spoiled_deck_shows_the_run_and_the_card(spoil, complaint):
+    runs = iter(range(1, 101))
+    with pytest.raises(ValueError, match=f"In run 17, .*{complaint}"):
+        audit(lambda cards: spoil(cards) if next(runs) == 17 else cards, cards=5, runs=100)
+
+
+def test_an_exception_keeps_its_own_traceback():
+    def broken(cards):
+        return cards[99]
+
+    with pytest.raises(IndexError) as caught:
+        audit(broken)
+    assert traceback.extract_tb(caught.tb)[-1].name == "broken"
+
+
+def test_the_same_seed_gives_the_same_report_with_any_number_of_threads(monkeypatch):
+    reports = []
+    for threads in (1, 3):
+        monkeypatch.setattr(sampling, "THREADS", threads)
+        reports.append(audit(shuffles.fisher_yates, runs=45_000, seed=1))
+    assert reports[0] == reports[1] != audit(shuffles.fisher_yates, runs=45_000, seed=2)
+
+
+@pytest.mark.parametrize(("quiet_seconds", "shown"), [(0, True), (60, False)])
+def test_only_a_long_audit_shows_progress(quiet_seconds, shown, monkeypatch, capsys):
+    monkeypatch.setattr(sampling, "tqdm", partial(sampling.tqdm, disable=False))
+    monkeypatch.setattr(sampling, "QUIET_SECONDS", quiet_seconds)
+    audit(shuffles.fisher_yates, runs=100)
+    assert ("fisher_yates" in capsys.readouterr().err) is shown
+
+
+def test_compare_has_a_row_for_each_shuffle_and_escapes_names():
+    def mine(cards):
+        cards.reverse()
+
+    mine.__name__ = "<b>mine</b>"
+    table = compare(shuffles.fisher_yates, mine, runs=100, seed=1, tests=["position"])
+    assert [report.biased for report in table] == [False, True]
+    assert table[0] == audit(shuffles.fisher_yates, runs=100, seed=1, tests=["position"])
+    assert len(repr(table).splitlines()) == 3
+    assert "<b>mine" not in table._repr_html_() + table[1]._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ({"cards": 501}, "from 2 to 500, not 501"),
+        ({"runs": 10**9}, "from 1 to 100,000,000"),
+        ({"runs": 2.5}, "not 2.5"),
+        ({"seed": "abc"}, "not 'abc'"),
+        ({"alpha": 5}, "between 0 and 1, not 5"),
+        ({"tests": ["colour"]}, "one of position, .*not 'colour'"),
+        ({"tests": []}, "empty"),
+        ({"tests": ["position"], "runs": 10}, "at least 30 runs, not 10"),
+        ({"shuffle": partial(shuffles.riffle, times=-1)}, "not -1"),
+    ],
+)
+def test_bad_options(options, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        audit(**{"shuffle": shuffles.fisher_yates} | options)
+
+
+def test_a_start_order_renumbers_the_cards():
+    start = np.random.default_rng(1).permutation(20)
+    moves = many_orders(shuffles.sattolo, 20, 50, seed=1)
+    assert "fixed_points" not in audit_orders(start[moves]).failed
+    for given in (start, start + 1):
+        report = audit_orders(start[moves] + 1, start=given)
+        assert report.tests["fixed_points"].statistic == 0
+
+
+def test_a_chain_is_tested_by_its_steps():
+    moves = many_orders(shuffles.riffle, 20, 50, seed=1)
+    chain = [np.arange(20)]
+    for move in moves:
+        chain.append(chain[-1][move])
+    expected = [test.p_value for test in audit_orders(moves).tests.values()]
+    for report in audit_orders(chain, chained=True), audit_orders(chain[1:], range(20), True):
+        assert [test.p_value for test in report.tests.values()] == expected
+
+
+def test_any_table_will_do():
+    orders = many_orders(shuffles.naive_swap, 6, 40, seed=1)
+    cards = [[Card(n + 20) for n in order] for order in orders]
+    tables = orders + 1, orders.astype(float), cards, [list(map(str, row)) for row in cards]
+    for table in (*tables, iter(orders.tolist())):
+        assert audit_orders(table).p_value == audit_orders(orders).p_value
+
+
+@pytest.mark.parametrize(
+    ("orders", "start", "complaint"),
+    [
+        ([], None, "empty"),
+        ([0, 1, 2], None, "Each row must be a list of cards, not 0"),
+        ("class.csv", None, "use read_orders"),
+        ([[0, 1, 2], [0, 1, 2], [0, 1]], None, "Row 3 has no card 2"),
+        ([[1, 2, 3], [3, 3, 1]], None, "Row 2 has card 3 twice and no card 2"),
+        ([[1, 2, 3]], [1, 2, 2], "The start has card 2 twice"),
+    ],
+)
+def test_bad_tables(orders, start, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        audit_orders(orders, start)

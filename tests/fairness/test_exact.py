@@ -1,0 +1,99 @@
+import random
+import secrets
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise, permutations
+
+import numpy as np
+import pytest
+
+from cardlab import exact_odds, shuffles
+from cardlab.fairness import laws, many_orders, naive_swap_chances, riffle_distance
+
+
+def test_the_naive_swap():
+    assert [27 * p for p in exact_odds(shuffles.naive_swap).values()] == [4, 5, 5, 5, 4, 4]
+    odds = exact_odds(shuffles.naive_swap, cards=4)
+    assert [256 * p for p in odds.values()][:6] == [10, 10, 10, 14, 11, 9]
+    assert (odds.paths, odds.unexplored) == (256, 0)
+
+
+@pytest.mark.parametrize(
+    "shuffle",
+    [
+        shuffles.fisher_yates,
+        shuffles.library_shuffle,
+        lambda cards, rng: rng.permutation(cards),
+        lambda cards, rng: rng.permutation(len(cards)),
+        lambda cards, rng: rng.choice(cards, size=len(cards), replace=False),
+        lambda cards, rng: [cards.pop(rng.choice(len(cards))) for _ in range(4)],
+        lambda cards, rng: [cards.pop(i) for i in rng.integers([4, 3, 2, 1])],
+        lambda cards, rng: [cards.pop(rng.integers(1, n, endpoint=True) - 1) for n in (4, 3, 2, 1)],
+    ],
+)
+def test_fair_shuffles_however_they_draw(shuffle):
+    assert exact_odds(shuffle, 4) == dict.fromkeys(permutations(range(4)), Fraction(1, 24))
+
+
+def test_an_order_that_never_comes_up_has_chance_zero():
+    odds = exact_odds(shuffles.sattolo)
+    assert (set(odds), odds[0, 1, 2]) == ({(1, 2, 0), (2, 0, 1)}, 0)
+
+
+def test_a_loop_without_a_bound_says_what_it_left():
+    odds = exact_odds(shuffles.rejection, cards=2)
+    assert odds.unexplored == Fraction(1, 2**19) == 1 - sum(odds.values())
+    assert odds[0, 1] == odds[1, 0]
+    assert "1.9e-06" in repr(odds)
+
+
+@pytest.mark.parametrize(
+    ("shuffle", "cards", "complaint"),
+    [
+        (lambda cards, rng: sorted(cards, key=lambda _: rng.random()), 3, "rng.random cannot be"),
+        (random.shuffle, 3, "somewhere other than rng"),
+        (np.random.permutation, 3, "somewhere other than rng"),
+        (secrets.SystemRandom().shuffle, 3, "somewhere other than rng"),
+        (shuffles.fisher_yates, 52, "more than 1,048,576 paths"),
+        (shuffles.naive_swap, 8, "more than 1,048,576 paths"),
+        (lambda cards, rng: rng.choice(cards, 3), 3, "twice"),
+    ],
+)
+def test_what_cannot_be_listed_is_said(shuffle, cards, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        exact_odds(shuffle, cards)
+
+
+def test_the_naive_swaps_exact_map():
+    chances = 54 * naive_swap_chances(54)
+    assert [chances[53, 52], chances[1, 0], chances.max()] == pytest.approx([1.352804] * 3)
+    assert chances[53, 0] == chances.min() == pytest.approx(0.742646)
+
+
+def test_the_riffle_curve():
+    curve = [round(riffle_distance(times), 3) for times in range(5, 11)]
+    assert curve == [0.924, 0.614, 0.334, 0.167, 0.085, 0.043]
+    odds = exact_odds(partial(shuffles.riffle, times=2), cards=5)
+    distance = sum(abs(odds[order] - Fraction(1, 120)) for order in permutations(range(5))) / 2
+    assert riffle_distance(2, cards=5) == float(distance)
+
+
+def test_the_laws_for_one_deck_match_a_count_of_all_orders():
+    orders = list(permutations(range(6)))
+    fixed = np.bincount([sum(card == i for i, card in enumerate(order)) for order in orders])
+    rising = np.bincount([1 + sum(a > b for a, b in pairwise(order)) for order in orders])
+    assert laws.fixed_points_law(6) == pytest.approx(fixed / 720)
+    assert laws.rising_law(6) == pytest.approx(rising / 720)
+
+
+@pytest.mark.parametrize(("swaps", "expected"), [(54, 7.9055), (100, 2.2168), (200, 1.0279)])
+def test_cards_left_in_place_by_random_swaps(swaps, expected):
+    orders = many_orders(partial(shuffles.random_swaps, swaps=swaps), 54, 20_000, seed=1)
+    in_place = (orders == np.arange(54)).sum(axis=1)
+    assert abs(in_place.mean() - expected) < 4 * in_place.std() / 20_000**0.5
+
+
+def test_rockets_by_seat_after_a_naive_swap():
+    jokers = many_orders(shuffles.naive_swap, 54, 200_000, seed=1)[:, :51] >= 52
+    share = (jokers.reshape(-1, 3, 17).sum(axis=2) == 2).mean(axis=0)
+    assert share == pytest.approx([0.06161, 0.08923, 0.13558], abs=0.003)  # 4 standard errors

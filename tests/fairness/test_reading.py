@@ -1,0 +1,192 @@
+import io
+import json
+import sys
+
+import numpy as np
+import pytest
+from openpyxl import Workbook
+
+from cardlab import Card, audit_orders, read_orders, shuffles
+from cardlab.fairness import many_orders, reading
+
+CLEAN = many_orders(shuffles.fisher_yates, 10, 6, seed=1).astype(int)
+ROWS = CLEAN.tolist()
+PEOPLE = ["Ann Lee", "Zoë", "JD", "Li Na", "A", "O'Neil"]
+HEADER = ",".join(map(str, range(1, 11)))
+
+
+def lines(form="{cards}", sep=",", card=str):
+    return "".join(
+        form.format(cards=sep.join(map(card, row)), i=i, run=i + 1, name=PEOPLE[i]) + "\n"
+        for i, row in enumerate(ROWS)
+    )
+
+
+def from_one(n):
+    return str(n + 1)
+
+
+def club(n):
+    return str(Card(13 + n))
+
+
+def savetxt():
+    np.savetxt(text := io.StringIO(), CLEAN, header="ten cards")
+    return text.getvalue()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content):
+        path = tmp_path / "class.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_orders(path)
+
+    return read
+
+
+FORMS = {
+    "clean": lines(),
+    "from 1": lines(card=from_one),
+    "semicolons": lines(sep=";"),
+    "tabs": lines(sep="\t"),
+    "spaces": lines(sep="  "),
+    "comma and space": lines(sep=", "),
+    "trailing commas": lines("{cards},,"),
+    "empty first column": lines(",{cards}"),
+    "quoted": lines(card='"{}"'.format),
+    "floats": lines(card="{:.1f}".format),
+    "decimal commas": lines(sep=";", card="{},0".format),
+    "symbols": lines(card=club),
+    "letters": lines(sep=" ", card=lambda n: "A23456789T"[n] + "c"),
+    "long names": lines(card=lambda n: Card(n).name),
+    "long names and spaces": lines(sep=" ", card=lambda n: Card(n).name.title()),
+    "ranks": lines("{name},{cards}", card=lambda n: "A" if n == 0 else str(n + 1)),
+    "names": lines("{name},{cards}"),
+    "names and symbols": lines("{name},{cards}", card=club),
+    "names and spaces": lines("{name} {cards}", sep=" "),
+    "names last": lines("{cards},{name}"),
+    "run numbers": lines("{run},{cards}", card=from_one),
+    "index from 0": lines("{i},{cards}", card=from_one),
+    "run and name": lines("{run},{name},{cards},a note"),
+    "run with a colon": lines("Run {run}: {cards}", sep=" "),
+    "seconds last": lines("{cards},12{run}"),
+    "deck in one cell": "name,deck\n" + lines('{name},"{cards}"', sep=" "),
+    "list in one cell": ",deck\n" + lines('{i},"[{cards}]"', sep=", "),
+    "title and header": f"Period 3, room 12\n\nName,{HEADER}\n"
+    + lines("{name},{cards}", card=from_one),
+    "header in words": ",".join(f"card {i}" for i in range(10)) + "\n" + lines(),
+    "header over names": HEADER + "\n" + lines(card=club),
+    "header that is no deck": HEADER + "\n" + lines(),
+    "header on two lines": f'"Your\nname",{HEADER}\n' + lines("{name},{cards}"),
+    "empty rows": lines("\n{cards}\n,,,"),
+    "rows not filled in": lines("{name},{cards}") + "Kim,,,,,,,,,,\n",
+    "total": lines("{name},{cards}") + "Total," + ",".join(map(str, CLEAN.sum(axis=0))),
+    "comments": "# 3 1 2\n" + lines() + "Saved on 3 March\n",
+    "pandas": ",0,1,2,3,4,5,6,7,8,9\n" + lines("{i},{cards}"),
+    "pandas printed": "   0  1  2  3  4  5  6  7  8  9\n" + lines("{i}  {cards}", sep="  "),
+    "pandas json": json.dumps({c: dict(enumerate(col)) for c, col in enumerate(CLEAN.T.tolist())}),
+    "pandas records": json.dumps([dict(enumerate(row)) for row in ROWS]),
+    "pandas split": json.dumps({"columns": list(range(10)), "data": ROWS}),
+    "print": lines("[{cards}]", sep=", "),
+    "print tuples": lines("({cards})", sep=", "),
+    "print with run": lines("{i} [{cards}]", sep=", "),
+    "print numpy ints": lines("[{cards}]", sep=", ", card="np.int64({})".format),
+    "print strings": lines("[{cards}]", sep=", ", card=lambda n: repr(club(n))),
+    "numpy": str(CLEAN),
+    "numpy repr": repr(CLEAN.astype(np.uint8)),
+    "numpy wrapped": np.array2string(CLEAN, max_line_width=14),
+    "savetxt": savetxt(),
+    "R": lines("[1] {cards}", sep=" "),
+    "json": json.dumps(ROWS),
+    "json indented": json.dumps(ROWS, indent=2),
+    "json object": json.dumps({"seed": 1, "orders": ROWS}),
+    "json by name": json.dumps(dict(zip(PEOPLE, ROWS, strict=True))),
+    "json lines": "\n".join(json.dumps({"run": i, "deck": row}) for i, row in enumerate(ROWS)),
+    "windows": lines("{name};{cards}", sep=";").replace("\n", "\r\n").encode("cp1252"),
+    "utf-8 with a mark": lines(card=club).encode("utf-8-sig"),
+    "utf-16": lines(sep="\t", card=club).encode("utf-16"),
+    "utf-16 without a mark": lines().encode("utf-16-le"),
+    "old mac": lines().replace("\n", "\r"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.filterwarnings("error")
+def test_every_form_gives_the_clean_result(form, read):
+    assert np.asarray(read(FORMS[form])).tolist() == ROWS
+
+
+def test_a_workbook(tmp_path):
+    book = Workbook()
+    book.active.append(["Read me"])
+    sheet = book.create_sheet("Shuffles")
+    for row in [["Name", *range(1, 11)], [], *([n, *r] for n, r in zip(PEOPLE, ROWS, strict=True))]:
+        sheet.append(row)
+    book.save(tmp_path / "class.xlsx")
+    orders = read_orders(tmp_path / "class.xlsx")
+    assert np.asarray(orders).tolist() == ROWS
+    assert "another whole sheet" in repr(orders)
+
+
+def test_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(lines().encode())))
+    assert np.asarray(read_orders("-")).tolist() == ROWS
+
+
+def test_names_and_skipped_lines_are_kept_and_stay_text(read):
+    orders = read("<script>x</script>\n\n" + lines(card=club))
+    assert orders.names == [club(n) for n in range(10)]
+    assert [(s.line, s.text) for s in orders.skipped] == [(1, "<script>x</script>"), (2, "")]
+    assert "&lt;script&gt;" in audit_orders(orders)._repr_html_()
+    assert audit_orders(orders, start=" ".join(orders.names)) == audit_orders(orders)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [HEADER + "\n" + lines(card=from_one), f"0,{HEADER}\n" + lines("{run},{cards}", card=from_one)],
+)
+def test_a_first_row_that_counts_upward_with_no_label_is_kept_with_a_warning(text, read):
+    with pytest.warns(UserWarning, match="Line 1 counts upward"):
+        orders = read(text)
+    assert np.asarray(orders).tolist() == [list(range(10)), *ROWS]
+    assert "counts upward" in repr(audit_orders(orders))
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (lines(card=club) + "A♣,2♣,3♣,4♣,5♣,6♣,7♣,7♣,9♣,10♣", "line 7 has 7♣ twice and no 8♣"),
+        (lines() + "0,1,2,3,4,5,6,7,8", "line 7 has no card 9"),
+        (lines() + "0,1,2", "line 7 has no card 3"),
+        ("0,1,2\n" + lines(), "line 1 has no card 3"),
+        (lines() + "0,1,2,3,4,5,6,7,8,9,3", "line 7 has card 3 twice"),
+        (lines() + "3,0,1,2,3,4,5,6,7,8,9", "line 7 has card 3 twice"),
+        (lines() + "O,1,2,3,4,5,6,7,8,9", "line 7 has 'O', which is not in the deck"),
+        ("O,1,2,3,4,5,6,7,9,8\n" + lines(), "line 1 has 'O', which is not in the deck"),
+        (lines() + "0,1,2,,3,4,5,6,7,8,9", "line 7 has an empty cell"),
+        (lines() + HEADER, "line 7 has 10, which is not in the deck"),
+        (lines() + ",".join(map(club, range(10))), "line 7 has A♣, which is not in the deck"),
+        (lines("{name},{cards}") + "Kim,3,1,,,,,,,,", "line 7 has no card 0"),
+        (lines("{name},{cards}") + "Total,0,1,2,3,4,5,6,7,9,8\nKim,1", "line 8 has no card 0"),
+        (lines("{cards},3"), "line 1 has card 3 twice"),
+        (json.dumps([*ROWS, [0] * 10]), r"line 1 \(deck 7\) has card 0 10 times"),
+        (np.array2string(np.tile(CLEAN, (200, 1))), "line 1 has '...'"),
+        ('{"orders": [[0, 1]', "line 1 is not valid JSON"),
+        ("", "no deck was found"),
+        ("3\n1\n2\n", "a row of its own"),
+        (f"Name,{HEADER}\nAnn,,,\n", "no deck was found"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "neither text nor"),
+        (b"PK\x03\x04 and no more", "not a sound .xlsx"),
+        (" ".join(map(str, range(501))), "from 2 to 500, not 501"),
+    ],
+)
+def test_a_wrong_row_is_named(content, complaint, read):
+    with pytest.raises(ValueError, match=f"class.csv: .*{complaint}"):
+        read(content)
+
+
+def test_the_size_limit(read, monkeypatch):
+    monkeypatch.setattr(reading, "MOST_BYTES", 10)
+    with pytest.raises(ValueError, match="larger than the limit"):
+        read(lines())
