@@ -12,6 +12,7 @@ import numpy as np
 from cardlab.adapter import Shuffle, adapt, checked, name_of
 from cardlab.fairness.laws import checked_cards
 from cardlab.fairness.report import text_table
+from cardlab.inputs import whole_number
 
 Order = tuple[int, ...]
 MOST_PATHS = 2**20
@@ -39,14 +40,17 @@ class Odds(dict[Order, Fraction]):
         return "\n".join([table, *more, *[rest] * bool(self.unexplored)])
 
 
-def exact_odds(shuffle: Shuffle, cards: int = 3) -> Odds:
+def exact_odds(shuffle: Shuffle, cards: int = 3, limit: int = MOST_PATHS) -> Odds:
     """The exact chance of every order, for a shuffle that draws whole numbers from `rng`.
+
+    A path is followed for as long as its chance is at least 1 in `limit`.
 
     >>> from cardlab import shuffles
     >>> exact_odds(shuffles.naive_swap)[0, 2, 1]
     Fraction(5, 27)
     """
     cards, shuffled, who = checked_cards(cards), adapt(shuffle), name_of(shuffle)
+    limit = whole_number(limit, "The limit", 1, MOST_PATHS)
 
     def follow(rng: ScriptedRng) -> Order | None:
         try:
@@ -54,11 +58,11 @@ def exact_odds(shuffle: Shuffle, cards: int = 3) -> Odds:
         except TooUnlikely:
             return None
 
-    _try_some_paths(follow, who, cards)
+    _try_some_paths(follow, who, cards, limit)
     seen: Counter[tuple[Order | None, int]] = Counter()
     script: list[int] | None = []
     while script is not None:
-        rng = ScriptedRng(script)
+        rng = ScriptedRng(script, limit)
         seen[follow(rng), rng.one_in] += 1
         script = rng.next_script()
 
@@ -72,21 +76,23 @@ def exact_odds(shuffle: Shuffle, cards: int = 3) -> Odds:
     return odds
 
 
-def _try_some_paths(follow: Callable[["ScriptedRng"], Order | None], who: str, cards: int) -> None:
+def _try_some_paths(
+    follow: Callable[["ScriptedRng"], Order | None], who: str, cards: int, limit: int
+) -> None:
     """Refuse at once a shuffle that has too many paths, or that takes its luck from elsewhere."""
     luck, unfinished, state = random.Random(0), 0, random.getstate()
     for _ in range(40):
-        rng = ScriptedRng([], luck.randrange)
+        rng = ScriptedRng([], limit, luck.randrange)
         order = follow(rng)
         unfinished += order is None
-        if order != follow(ScriptedRng(rng.script)) or random.getstate() != state:
+        if order != follow(ScriptedRng(rng.script, limit)) or random.getstate() != state:
             raise ValueError(
                 f"{who} takes random numbers from somewhere other than rng, so its paths cannot "
                 "be listed. Draw from a second parameter, rng, or use audit."
             )
     if unfinished > 20:
         raise ValueError(
-            f"{who} has more than {MOST_PATHS:,} paths for {cards} cards, which is the limit. "
+            f"{who} has more than {limit:,} paths for {cards} cards, which is the limit. "
             "Use fewer cards, or use audit."
         )
 
@@ -98,8 +104,10 @@ class TooUnlikely(BaseException):
 class ScriptedRng:
     """Stands in for a numpy Generator. Its draws follow a script, which grows as it runs out."""
 
-    def __init__(self, script: list[int], improvise: Callable[[int], int] = lambda n: 0) -> None:
-        self.script, self._improvise = script, improvise
+    def __init__(
+        self, script: list[int], limit: int, improvise: Callable[[int], int] = lambda n: 0
+    ) -> None:
+        self.script, self._limit, self._improvise = script, limit, improvise
         self.options: list[int] = []  # how many outcomes each draw so far had
         self.one_in = 1
 
@@ -154,7 +162,7 @@ class ScriptedRng:
         if options < 1:
             raise ValueError("rng was asked to draw from an empty range (high <= low).")
         turn = len(self.options)
-        if self.one_in * options > MOST_PATHS or turn == MOST_DRAWS:
+        if self.one_in * options > self._limit or turn == MOST_DRAWS:
             raise TooUnlikely
         if turn == len(self.script):
             self.script.append(self._improvise(options))

@@ -92,7 +92,7 @@ def face_of(text: str) -> Face | None:
     text = unicodedata.normalize("NFKC", text).strip()
     if number := re.fullmatch(r"\+?([0-9]{1,9})(\.0*|,0+)?", text):
         return int(number[1])
-    if re.fullmatch(r"[0-9]\.[0-9]+[eE]\+0{1,2}[0-2]", text):  # as numpy.savetxt writes them
+    if re.fullmatch(r"[0-9](\.[0-9]*)?[eE]\+?0{0,2}[0-2]", text):  # as numpy.savetxt writes them
         return int(float(text)) if float(text).is_integer() else None
     if re.search(r"[0-9][\s_-]+[0-9]", text):  # "1 2" is two cards, not a 12
         return None

@@ -23,7 +23,7 @@ def place(position: int, cards: int) -> str:
     """A position as you would say it.
 
     >>> [place(position, 54) for position in (0, 1, 21, 52, 53)]
-    ['first', 'second', '22nd', 'second from last', 'last']
+    ['first', 'second', 'in 22nd place', 'second from last', 'last']
     """
     if position == cards - 1:
         return "last"
@@ -32,7 +32,8 @@ def place(position: int, cards: int) -> str:
     if position == cards - 2:
         return "second from last"
     n = position + 1
-    return f"{n}{'th' if 10 < n % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(n % 10, 'th')}"
+    ending = "th" if 10 < n % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(n % 10, "th")
+    return f"in {n}{ending} place"
 
 
 def how_often(seen: int, expected: float) -> str:
@@ -42,12 +43,13 @@ def how_often(seen: int, expected: float) -> str:
     '35% too often (270 times, against 200 by chance)'
     """
     ratio = seen / expected
-    if ratio >= 3:
+    if ratio >= 2:
         size = f"{amount(ratio)} times as often as it should"
+    elif seen == 0:
+        size = "far too seldom"
     else:
         size = f"{percent(abs(ratio - 1))} too {'often' if ratio > 1 else 'seldom'}"
-    counts = f"{seen:,} times, against {amount(expected)} by chance"
-    return f"{size} ({counts})" if seen else f"not once ({counts})"
+    return f"{size} ({seen:,} times, against {amount(expected)} by chance)"
 
 
 def amount(number: float) -> str:

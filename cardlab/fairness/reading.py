@@ -1,6 +1,7 @@
 """Read a file of recorded orders. Every line becomes a deck, a skipped line, or an error."""
 
 import os
+import re
 import reprlib
 import sys
 import warnings
@@ -78,22 +79,31 @@ def _collect(rows: Iterable[Row], layout: Layout, source: str) -> Orders:
         decks.fromlist(deck)
     if not decks:
         raise ValueError("No deck was found: fill in a row for each shuffle under the header.")
+    if header and _out_of_order(header[columns]):
+        doubts.append("The header's numbers are out of order, but rows were read left to right.")
     table = np.frombuffer(decks, np.int16).reshape(-1, size)
     return Orders(table, layout.faces, source, tuple(skipped), tuple(doubts))
 
 
+def _out_of_order(headings: list[str]) -> bool:
+    numbers = [int(digits) for cell in headings for digits in re.findall("[0-9]{1,9}", cell)]
+    return len(numbers) == len(headings) and numbers != sorted(numbers)
+
+
 def _check(row: Row, layout: Layout, number: int) -> None:
     """Raise an error that says what is wrong with this row, unless it is a whole deck."""
-    strays = layout.strays(row.cells)
-    if layout.fits(row.cells) and not strays:
-        return
     if cut_short(row):
         raise ValueError(
             f"Line {row.line} has '...' where cards were left out in printing. "
             "Save the whole table, with numpy.savetxt or DataFrame.to_csv."
         )
+    strays = layout.strays(row.cells)
+    if layout.fits(row.cells) and not strays:
+        return
     cells = row.cells[layout.first : layout.end] + strays
     written = [cell if (face := face_of(cell)) is None else face for cell in cells if cell]
     flaw = flaw_in(written, layout.faces, face_name) or "an empty cell among its cards"
     which = f" (deck {number:,})" if row.line < number else ""  # several decks share a line
-    raise ValueError(f"Line {row.line}{which} has {flaw}.")
+    deck = f"{len(layout.faces)} cards, {layout.faces[0]} to {layout.faces[-1]}"
+    context = f"; the deck seems to be {deck}" if "not in the deck" in flaw else ""
+    raise ValueError(f"Line {row.line}{which} has {flaw}{context}.")

@@ -84,7 +84,7 @@ class Report:
         size = f"{self.runs:,} {'run' if self.runs == 1 else 'runs'} of {self.cards} cards"
         return f"{self.verdict} in {size} (p-value {overall_p(self)}, alpha {self.alpha:g})"
 
-    def _rows(self) -> list[Row]:
+    def _rows(self) -> Sequence[Row]:
         return [("test", "p-value", "result")] + [
             (key, p_text(test.p_value), f"FAILED. {test.finding}" if test.failed else "passed")
             for key, test in self.tests.items()
@@ -114,7 +114,7 @@ class Comparison(tuple[Report, ...]):
     def _repr_html_(self) -> str:
         return html_table(self._rows())
 
-    def _rows(self) -> list[Row]:
+    def _rows(self) -> Sequence[Row]:
         return [("shuffle", "verdict", "p-value", "tests failed")] + [
             (r.name, r.verdict, overall_p(r), ", ".join(r.failed) or "none") for r in self
         ]

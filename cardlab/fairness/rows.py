@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
+from cardlab.fairness.laws import MOST_CARDS
 from cardlab.fairness.orders import face_of
 
 WRAPPING = " \t[](){}\"'`‘’“”\ufeff\u200b\xa0"
@@ -21,6 +22,7 @@ MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 NUMPY_NOISE = re.compile(r"np\.\w+\(([^()]*)\)|\barray\(|, *(?:dtype|shape)=(?:\([^)]*\)|[^),]*)")
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 NEXT_LIST = re.compile(r"(?<=[\])])[\s,]*(?=[\[(])")
 OPEN_QUOTE = re.compile(r'(?:^|[,;\t])"(?:[^"]|"")*$')
 LONG_NAME = re.compile(r"(?i)\b(?:\w+ +of +(?:diamond|club|heart|spade)s?|[a-z]+ +joker)\b")
@@ -64,7 +66,28 @@ def cells_of(text: str) -> list[str]:
         cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
     else:
         cells = text.split(separator)
-    return list(chain.from_iterable(map(_spread, cells)))
+    return _spread_all(cells)
+
+
+def _spread_all(cells: list[str]) -> list[str]:
+    """Split the cell that holds the deck, if one does, but not a label like "Group 2 table 3"."""
+    pieces = list(map(_spread, cells))
+    flat = list(chain.from_iterable(pieces))
+    if len(flat) == len(cells):
+        return flat
+    cards = [sum(face_of(piece) is not None for piece in group) for group in pieces]
+    return [
+        piece
+        for cell, group, count in zip(cells, pieces, cards, strict=True)
+        for piece in (
+            group if 2 * count > sum(cards) or _opens_a_list(cell) else [cell.strip(WRAPPING)]
+        )
+    ]
+
+
+def _opens_a_list(cell: str) -> bool:
+    """Is this a label and the first card run together, as in "Ann: 3" or "7 [3"?"""
+    return bool(re.search(r"(: |[\[(])[^\s\])]+$", cell.strip()))
 
 
 @lru_cache(maxsize=4096)
@@ -77,11 +100,7 @@ def _spread(cell: str) -> tuple[str, ...]:
         return tuple(words)
     cell = LONG_NAME.sub(lambda name: name[0].replace(" ", "_"), cell)
     words = [word.strip(WRAPPING) for word in re.split(r"[\s,;\[(]+", cell) if word.strip(WRAPPING)]
-    if (
-        sum(face_of(word) is not None for word in words) < 2
-        and ": " not in cell
-        and "[" not in cell
-    ):
+    if sum(face_of(word) is not None for word in words) < 2 - _opens_a_list(cell):
         return (cell,)
     # Words that are not cards stay together, so that "Ann Lee" is one label just as "Bob" is.
     groups = groupby(words, key=lambda word: face_of(word) is not None)
@@ -100,35 +119,42 @@ def _decoded(data: bytes) -> str:
     except UnicodeDecodeError:
         # Cards that Windows can spell are plain ASCII, so a wrong guess can only garble labels.
         text = data.decode("cp1252", errors="replace")
-    text = text.rstrip("\x00\x1a")
+    text = COLOUR_CODE.sub("", text.rstrip("\x00\x1a"))
     if re.search(r"[\x00-\x08]", text[:2000]):
         raise ValueError("This is neither text nor an .xlsx workbook: save it as CSV or as .xlsx.")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _records(text: str) -> Iterator[tuple[int, str]]:
-    """Each row's first line and its text. A list may wrap over lines, or share a line with others."""
+    """Each row's first line and its text. A list may wrap over lines, or share one with others."""
     lines = text.removesuffix("\n").split("\n")
-    i = 0
-    while i < len(lines):
-        first, record = i + 1, lines[i]
-        i += 1
-        while i < len(lines) and i - first < 600 and _goes_on(record, lines[i]):
-            record += " " + lines[i]
-            i += 1
+    start = 0
+    while start < len(lines):
+        end = _end_of_record(lines, start)
+        record, start, line = " ".join(lines[start:end]), end, start + 1
         if "[" not in record and "(" not in record:
-            yield first, record
+            yield line, record
             continue
         if "np." in record or "array(" in record or "=" in record:
             record = NUMPY_NOISE.sub(lambda noise: noise[1] or "", record)
         for part in NEXT_LIST.split(record):
-            yield first, part.strip(" ,")
+            yield line, part.strip(" ,")
 
 
-def _goes_on(record: str, following: str) -> bool:
-    if record.rfind("[") > record.rfind("]"):
-        return "[" not in following
-    return record.count('"') % 2 == 1 and bool(OPEN_QUOTE.search(record))
+def _end_of_record(lines: list[str], start: int) -> int:
+    """A row goes on past its line only if it opens a list or a quotation that soon closes."""
+    line = lines[start]
+    if line.rfind("[") > line.rfind("]"):
+        for end in range(start + 1, min(start + MOST_CARDS + 2, len(lines))):
+            if "[" in lines[end]:
+                break
+            if "]" in lines[end]:
+                return end + 1
+    elif line.count('"') % 2 and OPEN_QUOTE.search(line):
+        for end in range(start + 1, min(start + 10, len(lines))):
+            if '"' in lines[end]:
+                return end + 1 if lines[end].count('"') % 2 else start + 1
+    return start + 1
 
 
 def _json_rows(text: str) -> Iterator[Row]:
@@ -190,4 +216,4 @@ def _workbook_rows(data: bytes) -> Iterator[Row]:
 
 def _row_from(line: int, values: Any) -> Row:
     cells = ["" if value is None else str(value) for value in values]
-    return Row(line, ",".join(cells).strip(","), list(chain.from_iterable(map(_spread, cells))))
+    return Row(line, ",".join(cells).strip(","), _spread_all(cells))

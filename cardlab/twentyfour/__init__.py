@@ -1,5 +1,6 @@
 """The 24 game: make 24 from four cards with + − × ÷, using each card once."""
 
+from cardlab.twentyfour.census import count_trees
 from cardlab.twentyfour.expressions import Expression, as_text, evaluate, needs_brackets
 from cardlab.twentyfour.game import Game
 from cardlab.twentyfour.hardness import difficulty, tree_features
@@ -17,6 +18,7 @@ __all__ = [
     "Verdict",
     "all_trees",
     "as_text",
+    "count_trees",
     "difficulty",
     "evaluate",
     "hints",

@@ -73,7 +73,7 @@ class Game:
     def answer(self, text: str) -> Verdict:
         """Mark an answer. A wrong one costs nothing, and the hand stays on the table."""
         if not self.in_play:
-            return Verdict(False, "Deal a hand first.")
+            return Verdict(False, "No hand is in play: deal the next one.")
         verdict = judge(text, self.hand, self.target)
         self.message = repr(verdict)
         if verdict.correct:

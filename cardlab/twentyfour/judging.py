@@ -47,7 +47,7 @@ def judge(answer: str | Expression, hand: Hand, target: int = 24) -> Verdict:
         if solve(numbers, target) is None:
             return Verdict(True, f"Yes! There is no way to make {target} from these cards.")
         return Verdict(False, f"There is a way to make {target} from these cards.")
-    # In working, 8/3 may be an earlier result or two fresh cards. Either reading may be the right one.
+    # In working, 8/3 may be an earlier result or two fresh cards, so try both readings.
     verdict = _mark(text, numbers, target, reuse_fractions=True)
     return verdict or _mark(text, numbers, target, reuse_fractions=False) or verdict
 

@@ -86,7 +86,7 @@ def values(numbers: Numbers) -> dict[Ratio, None]:
     """
     if len(numbers) == 1:
         return {(numbers[0], 1): None}
-    made = []
+    made: list[Ratio] = []
     for small, large in splits(numbers):
         for p, q in values(small):
             for r, s in values(large):
@@ -102,7 +102,7 @@ def splits(numbers: Numbers) -> list[tuple[Numbers, Numbers]]:
     >>> splits((1, 5, 5))
     [((1,), (5, 5)), ((5,), (1, 5))]
     """
-    found = {}
+    found: dict[tuple[Numbers, Numbers], None] = {}
     for size in range(1, len(numbers) // 2 + 1):
         # Choices come in dictionary order, and so what they leave behind comes in reverse order.
         rests = reversed(list(combinations(numbers, len(numbers) - size)))

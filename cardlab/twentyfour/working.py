@@ -131,7 +131,7 @@ class Table:
 
 
 def _fraction_at(token: Token, following: Side) -> Fraction | None:
-    """The fraction that starts at `token`, as in 8/3, which may be the result of an earlier step."""
+    """The fraction that starts at `token`, as in 8/3, which may be an earlier result."""
     if [t.kind for t in following[:2]] != ["/", "number"] or not evaluate(following[1].tree):
         return None
     value = evaluate(token.tree) / evaluate(following[1].tree)

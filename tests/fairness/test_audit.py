@@ -85,7 +85,7 @@ def test_the_counts_match_plain_loops_across_batches(cards, monkeypatch):
 
 def test_a_report_says_what_is_wrong_in_card_terms():
     report = audit(shuffles.naive_swap, cards=54, runs=300_000, seed=1, tests=["position"])
-    card, at = np.unravel_index(report.tests["position"].counts.argmax(), (54, 54))
+    card, _ = np.unravel_index(report.tests["position"].counts.argmax(), (54, 54))
     assert f"The {Card(card).name} lands" in report.tests["position"].finding
     assert "% too often" in report.tests["position"].finding
     assert "p-value < 1e-300" in repr(report)

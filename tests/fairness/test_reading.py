@@ -65,6 +65,12 @@ FORMS = {
     "names": lines("{name},{cards}"),
     "names and symbols": lines("{name},{cards}", card=club),
     "names and spaces": lines("{name} {cards}", sep=" "),
+    "numbers in a label": lines("Group {run} table 3,{cards}").replace("2 table 3", "two"),
+    "bracket in a label": "Shuffles [draft\n" + lines("{name},{cards}").replace("Zoë", "Zoë [B"),
+    "stray quote": '"Shuffles\n' + lines(),
+    "colour codes": lines("\x1b[31m{name}\x1b[0m,{cards}"),
+    "exponents": lines(card="{}E+00".format),
+    "label with a colon": lines("{name}: {cards}", sep=", "),
     "names last": lines("{cards},{name}"),
     "run numbers": lines("{run},{cards}", card=from_one),
     "index from 0": lines("{i},{cards}", card=from_one),
@@ -184,6 +190,11 @@ def test_a_first_row_that_counts_upward_with_no_label_is_kept_with_a_warning(tex
 def test_a_wrong_row_is_named(content, complaint, read):
     with pytest.raises(ValueError, match=f"class.csv: .*{complaint}"):
         read(content)
+
+
+def test_columns_out_of_order_get_a_warning(read):
+    with pytest.warns(UserWarning, match="out of order"):
+        read(",".join(f"card {10 - i}" for i in range(10)) + "\n" + lines())
 
 
 def test_the_size_limit(read, monkeypatch):

@@ -1,0 +1,63 @@
+"""The one line that checks an exercise, and the result with its Hint and Show solution buttons."""
+
+import inspect
+from html import escape
+
+import ipywidgets as ui
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from cardlab.exercises.marking import Exercise, Function, Mark, find, mark
+from cardlab.pictures.picture import BLUE, GREEN, INK, ORANGE
+from cardlab.widgets.panel import Panel, paragraph, row
+
+LOOKS = {"passed": ("✓ Passed.", GREEN), "failed": ("✗ Not yet.", ORANGE), "not tried": ("○", BLUE)}
+CODE_STYLE = f"color:{INK};padding:8px;line-height:1.35;font-size:13px;overflow-x:auto;margin:0"
+
+
+class Feedback(Panel):
+    """An attempt's mark. Hints come one at a time, and the solution only when asked for."""
+
+    def __init__(self, exercise: Exercise, result: Mark) -> None:
+        super().__init__()
+        self.exercise, self.mark = exercise, result
+        self.hints_shown, self.solution_shown = 0, False
+        sign, colour = LOOKS[result.status]
+        bar = f"border-left:5px solid {colour};padding:2px 10px;font-size:14px"
+        self.verdict = paragraph(f"{sign} {result.message}", style=bar)
+        self.verdict += result.picture.html() if result.picture else ""
+        self.hints, self.solution = ui.HTML(), ui.HTML()
+        buttons = row(self.button("Hint", self.hint), self.button("Show solution", self.solve))
+        self.lay_out(ui.HTML(self.verdict), buttons, self.hints, self.solution)
+
+    def hint(self) -> None:
+        self.hints_shown = min(self.hints_shown + 1, len(self.exercise.hints))
+
+    def solve(self) -> None:
+        self.solution_shown = not self.solution_shown
+
+    def draw(self) -> None:
+        hints = self.exercise.hints
+        numbered = (f"Hint {i} of {len(hints)}: {hint}" for i, hint in enumerate(hints, 1))
+        self.hints.value = "".join(list(map(paragraph, numbered))[: self.hints_shown])
+        self.buttons["Hint"].disabled = self.hints_shown == len(hints)
+        self.buttons["Show solution"].description = (
+            "Hide solution" if self.solution_shown else "Show solution"
+        )
+        colours = HtmlFormatter(noclasses=True, prestyles=CODE_STYLE)
+        code = inspect.getsource(self.exercise.solution)
+        self.solution.value = highlight(code, PythonLexer(), colours) * self.solution_shown
+
+    def still(self) -> str:
+        parts = {f"Hint {i}": paragraph(h) for i, h in enumerate(self.exercise.hints, 1)}
+        parts["Show solution"] = f"<pre>{escape(inspect.getsource(self.exercise.solution))}</pre>"
+        folded = (
+            f"<details><summary>{title}</summary>{body}</details>" for title, body in parts.items()
+        )
+        return self.verdict + "".join(folded)
+
+
+def check(function: Function, name: str | None = None) -> Feedback:
+    """Check your answer to an exercise. The exercise is found by the function's name."""
+    return Feedback(find(function, name), mark(function, name))

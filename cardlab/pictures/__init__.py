@@ -1,0 +1,27 @@
+"""Pictures of cards, shuffles, trees and deals. Each shows in a notebook, and can be saved."""
+
+from cardlab.pictures.bias import heat_maps, show_report
+from cardlab.pictures.charts import bar_chart, histogram, line_chart
+from cardlab.pictures.dealing import deal_animation, deal_movie, empty_table, show_trails
+from cardlab.pictures.picture import Picture, movie
+from cardlab.pictures.sprites import card_pixels, show_cards, show_pixels, sprite_sheet
+from cardlab.pictures.trees import show_trees
+
+__all__ = [
+    "Picture",
+    "bar_chart",
+    "card_pixels",
+    "deal_animation",
+    "deal_movie",
+    "empty_table",
+    "heat_maps",
+    "histogram",
+    "line_chart",
+    "movie",
+    "show_cards",
+    "show_pixels",
+    "show_report",
+    "show_trails",
+    "show_trees",
+    "sprite_sheet",
+]

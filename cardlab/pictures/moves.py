@@ -1,0 +1,100 @@
+"""Watch a shuffle at work: record its moves, and draw them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from cardlab.adapter import Seed, Shuffle, adapt, checked, generator, name_of
+from cardlab.cards import Card
+from cardlab.inputs import whole_number
+from cardlab.pictures.faces import GOLD
+from cardlab.pictures.picture import FELT, Picture, new_figure, picture
+from cardlab.pictures.sprites import sprite
+
+MOST_MOVES = 5000
+
+
+@dataclass(frozen=True)
+class Move:
+    """What was drawn from `rng`, if anything, and the list as it stood afterwards."""
+
+    draw: str
+    order: tuple[int, ...]
+
+
+def record_moves(shuffle: Shuffle, cards: int = 6, seed: Seed = None) -> list[Move]:
+    """Run any shuffle once. The first move is the deck before anything has happened.
+
+    >>> [move.order for move in record_moves(lambda cards: cards[::-1], cards=3)]
+    [(0, 1, 2), (2, 1, 0)]
+    """
+    cards, real = whole_number(cards, "The number of cards to watch", 2, 13), generator(seed)
+    moves = [Move("", tuple(range(cards)))]
+
+    def add(move: Move) -> None:
+        if len(moves) > MOST_MOVES:
+            raise ValueError(f"{name_of(shuffle)} makes more than {MOST_MOVES:,} moves to watch.")
+        moves.append(move)
+
+    def note(order: Sequence[int]) -> None:
+        """A change belongs to the last draw, unless that draw has already made one."""
+        if tuple(order) != moves[-1].order and len(set(order)) == len(order):
+            if moves[-1].draw and (moves[-1].order == moves[-2].order or len(order) < cards):
+                moves[-1] = replace(moves[-1], order=tuple(order))
+            else:
+                add(Move("", tuple(order)))
+
+    class WatchedList(list[int]):
+        def __setitem__(self, index: Any, value: Any) -> None:
+            super().__setitem__(index, value)
+            note(self)
+
+    class WatchedRng:
+        def __getattr__(self, name: str) -> Callable[..., Any]:
+            def draw(*args: Any, **options: Any) -> Any:
+                if len(moves) > 1 or len(deck) == cards:
+                    note(deck)
+                result = getattr(real, name)(*args, **options)
+                if result is not None:
+                    add(Move(", ".join(f"{x:.3g}" for x in np.ravel(result)), moves[-1].order))
+                return result
+
+            return draw
+
+    deck = WatchedList(range(cards))
+    note(checked(adapt(shuffle)(deck, WatchedRng()), cards, name_of(shuffle)))
+    return moves if len(moves) > 1 else moves * 2  # a shuffle may happen to move nothing
+
+
+def describe(before: Move, move: Move) -> str:
+    """One move in words."""
+    moved = [i for i, card in enumerate(move.order) if before.order[i : i + 1] != (card,)]
+    if move.order == before.order:
+        change = "Nothing moves."
+    elif len(move.order) == len(before.order) and len(moved) == 2:
+        change = f"Positions {moved[0]} and {moved[1]} swap."
+    else:
+        change = f"The list is now {' '.join(str(Card(n)) for n in move.order) or 'empty'}."
+    return f"Drew {move.draw}. {change}" if move.draw else change
+
+
+def show_moves(moves: Sequence[Move], cards: int) -> Picture:
+    """A row of cards for each move, with a line wherever a card has changed place."""
+    figure = new_figure(min(720, 20 + 64 * cards), 112 * len(moves))
+    figure.set_facecolor(FELT)
+    ax = figure.add_axes((0, 0, 1, 1), xlim=(-0.65, cards - 0.35), ylim=(len(moves) - 0.56, -0.56))
+    ax.set_axis_off()
+    for i in range(cards):
+        ax.text(i, -0.43, str(i), color="white", ha="center", va="center")
+    for row, move in enumerate(moves):
+        for i, card in enumerate(move.order):
+            box = (i - 0.43, i + 0.43, row + 0.32, row - 0.32)
+            ax.imshow(sprite(card, 2), extent=box, aspect="auto")
+    for row, (before, move) in enumerate(pairwise(moves)):
+        for i, card in enumerate(move.order):
+            if card in before.order and (was := before.order.index(card)) != i:
+                ax.plot([was, i], [row + 0.34, row + 0.66], color=GOLD, linewidth=2.5)
+    return picture(figure, " ".join(describe(*pair) for pair in pairwise(moves)) or "The start.")

@@ -1,0 +1,120 @@
+"""Where every card is at every moment of a Dou Dizhu deal. Nothing here draws."""
+
+import math
+import reprlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any, NamedTuple
+
+from cardlab.cards import Card
+from cardlab.doudizhu import HAND_SIZE, SEATS, Deal, seat_of
+from cardlab.pictures.faces import BACK, HEIGHT, WIDTH
+
+Point = tuple[float, float]
+Route = Callable[[Point, Point, float], Point]
+
+TABLE = (800, 450)  # pixels, with (0, 0) at the bottom left
+PILE: Point = (400, 360)
+SEAT_PLACES: dict[str, Point] = {"A": (160, 200), "B": (400, 80), "C": (640, 200)}
+SCALE, FAN = 0.8, 14  # the size of a card on the table, and how much of it shows in a hand
+# Frames from one card's start to the next's, from the pile to a seat, and from there into the hand.
+GAP, FLIGHT, SLIDE = 2, 8, 3
+DEALT = 3 * HAND_SIZE
+FRAMES = (DEALT - 1) * GAP + FLIGHT + SLIDE + 2
+
+
+class Placed(NamedTuple):
+    """A picture from the sprite sheet, and where its centre is."""
+
+    sprite: int
+    x: float
+    y: float
+
+
+def glide(start: Point, end: Point, t: float) -> Point:
+    """The point on the line from start to end at time t, from 0 to 1, slow at both ends.
+
+    >>> glide((0, 0), (100, 40), 0.5)
+    (50.0, 20.0)
+    """
+    eased = t * t * (3 - 2 * t)
+    return start[0] + eased * (end[0] - start[0]), start[1] + eased * (end[1] - start[1])
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """A deal, the places of the seats, and the route that each card flies."""
+
+    deal: Deal
+    seats: Mapping[str, Point] = field(default_factory=SEAT_PLACES.copy)
+    route: Route = glide
+
+    def at(self, frame: int) -> list[Placed]:
+        """What is on the table in this frame, from the bottom layer up."""
+        ages = [frame - 1 - i * GAP for i in range(DEALT)]  # frames since each card set off
+        settled = sum(age >= FLIGHT + SLIDE for age in ages)
+        scene = self.after(settled)
+        for i in range(settled, DEALT):
+            seat, in_hand = self._destination(i)
+            if ages[i] > FLIGHT:
+                x, y = glide(seat, (in_hand.x, in_hand.y), (ages[i] - FLIGHT) / SLIDE)
+                scene.append(Placed(in_hand.sprite, x, y))
+            elif ages[i] > 0:
+                x, y = point(self.route(PILE, seat, ages[i] / FLIGHT), "A card's position")
+                scene.append(Placed(BACK, x, y))
+        return scene
+
+    def after(self, dealt: int) -> list[Placed]:
+        """The table at rest, once so many cards have arrived. At the end, the hands are sorted."""
+        if dealt < DEALT:
+            x, y = PILE
+            pile = [Placed(BACK, x - 2 * i, y + 2 * i) for i in range(1 + (54 - dealt) // 14)]
+            return pile + [self._destination(i)[1] for i in range(dealt)]
+        scene = _fan(self.deal.landlord_cards, PILE, WIDTH * SCALE + 6)
+        for name, hand in zip(SEATS, self.deal.hands, strict=True):
+            scene += _fan(hand, self.seats[name], FAN)
+        return scene
+
+    def _destination(self, i: int) -> tuple[Point, Placed]:
+        """The seat that card i goes to, and the card in its place in that seat's hand."""
+        seat = self.seats[SEATS[seat_of(i, self.deal.blocks) or 0]]
+        left, y = _left_end(HAND_SIZE, seat, FAN)
+        held = i % HAND_SIZE if self.deal.blocks else i // 3
+        return seat, Placed(int(self.deal.order[i]), left + held * FAN, y)
+
+
+def _fan(cards: Sequence[Card], centre: Point, step: float) -> list[Placed]:
+    left, y = _left_end(len(cards), centre, step)
+    return [Placed(int(card), left + i * step, y) for i, card in enumerate(cards)]
+
+
+def _left_end(cards: int, centre: Point, step: float) -> Point:
+    """Where a fan of cards starts, nudged inwards if it would hang off the table."""
+    half, edge = step * (cards - 1) / 2, WIDTH * SCALE / 2 + 4
+    left = min(max(centre[0], half + edge), TABLE[0] - half - edge) - half
+    return left, min(max(centre[1], HEIGHT * SCALE / 2), TABLE[1] - HEIGHT * SCALE / 2)
+
+
+def point(value: Any, what: str) -> Point:
+    """`value` as (x, y), if it is a pair of ordinary numbers."""
+    try:
+        x, y = value
+        if isinstance(x, Real) and isinstance(y, Real) and math.isfinite(float(x) + float(y)):
+            return float(x), float(y)
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(f"{what} must be a pair of numbers (x, y), not {reprlib.repr(value)}.")
+
+
+def checked_seats(seats: Mapping[str, Point] | None) -> dict[str, Point]:
+    """All three seats' places, with those in `seats` moved."""
+    if seats is not None and not (isinstance(seats, Mapping) and set(seats) <= set(SEATS)):
+        raise ValueError(f"seats must map A, B or C to a point, not {reprlib.repr(seats)}.")
+    places = SEAT_PLACES | {name: point(p, f"Seat {name}") for name, p in (seats or {}).items()}
+    for name, (x, y) in places.items():
+        if not (0 <= x <= TABLE[0] and 0 <= y <= TABLE[1]):
+            raise ValueError(
+                f"Seat {name} at ({x:g}, {y:g}) is off the table: use (0, 0) to {TABLE}."
+            )
+    return places

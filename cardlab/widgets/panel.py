@@ -1,0 +1,79 @@
+"""What every widget shares: errors that show on the page, and a picture for when no kernel runs."""
+
+import threading
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import ipywidgets as ui
+
+from cardlab.pictures import Picture
+
+Action = Callable[[], object]
+
+
+class Panel(ui.VBox):  # type: ignore[misc]
+    """A column of controls. A subclass says how to `draw` its state, and what its `still` is."""
+
+    def __init__(self) -> None:
+        super().__init__(layout={"max_width": "820px"})
+        self.buttons: dict[str, ui.Button] = {}
+        self.problem = ui.HTML()
+        self._lock = threading.RLock()  # clicks and clocks may come on different threads
+
+    def draw(self) -> None:
+        """Make the controls show the present state."""
+
+    def still(self) -> Picture | str:
+        """A picture or some HTML, to stand in for the widget on GitHub and in exports."""
+        raise NotImplementedError
+
+    def lay_out(self, *rows: ui.Widget) -> None:
+        self.children = list(dict.fromkeys([*rows, self.problem]))  # errors go last, unless placed
+        self.draw()
+
+    def run(self, action: Action) -> None:
+        """Do something and redraw. Jupyter hides an error in a handler, so show it here."""
+        with self._lock:
+            self.problem.value = ""
+            try:
+                action()
+                self.draw()
+            except Exception as error:
+                kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+                self.problem.value = paragraph(f"⚠ {kind}{error}", role="alert")
+
+    def button(self, label: str, action: Action, main: bool = False) -> ui.Button:
+        button = ui.Button(description=label, button_style="primary" * main)
+        button.layout = {"width": "auto", "min_width": "64px"}
+        button.on_click(lambda _: self.run(action))
+        self.buttons[label] = button
+        return button
+
+    def watch(self, control: ui.Widget, action: Action = lambda: None) -> Any:
+        """Run `action` and redraw whenever the control's value changes."""
+        control.style.description_width = "initial"
+        control.observe(lambda _: self.run(action), names="value")
+        return control
+
+    def menu(self, label: str, options: Any, value: Any, action: Action = lambda: None) -> Any:
+        menu = ui.Dropdown(description=label, options=options, value=value)
+        menu.layout = {"width": "max-content", "margin": "2px 14px 2px 2px"}
+        return self.watch(menu, action)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        still = self.still()
+        data = {"text/html": still} if isinstance(still, str) else still._repr_mimebundle_()
+        name = {"text/plain": f"{type(self).__name__}: run this cell to use its buttons."}
+        return {**super()._repr_mimebundle_(**options), **data, **name}
+
+
+def row(*controls: ui.Widget) -> ui.HBox:
+    """Controls side by side, wrapping in a narrow window."""
+    return ui.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
+
+
+def paragraph(text: str, role: str = "status", style: str = "") -> str:
+    """Text as HTML. Whatever it holds, it stays text."""
+    style = f"line-height:1.5;margin:4px 0;white-space:pre-wrap;overflow-wrap:anywhere;{style}"
+    return f'<div role="{role}" style="{style}">{escape(text, quote=False)}</div>' if text else ""

@@ -1,0 +1,28 @@
+"""A slider that moves the crop over the sprite sheet."""
+
+import ipywidgets as ui
+
+from cardlab.pictures import Picture
+from cardlab.pictures.faces import BACK, HEIGHT, WIDTH
+from cardlab.pictures.sprites import corner, name_of, show_crop
+from cardlab.widgets.panel import Panel, paragraph
+
+
+class CropSlider(Panel):
+    """Choose n, and see the two sums that find its picture."""
+
+    def __init__(self, n: int = 15) -> None:
+        super().__init__()
+        self.slider = self.watch(ui.IntSlider(n, max=BACK, description="n"))
+        self.slider.layout = {"width": "min(95%, 520px)"}
+        self.sums, self.view = ui.HTML(), ui.HTML()
+        self.lay_out(self.slider, self.sums, self.view)
+
+    def draw(self) -> None:
+        n = self.slider.value
+        x, y = corner(n)
+        sums = f"x = {n} % 13 × {WIDTH} = {x},   y = {n} // 13 × {HEIGHT} = {y}:   {name_of(n)}"
+        self.sums.value, self.view.value = paragraph(sums), self.still().html()
+
+    def still(self) -> Picture:
+        return show_crop(self.slider.value)
