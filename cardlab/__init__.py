@@ -10,7 +10,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cardlab import shuffles
+from cardlab import doudizhu, shuffles
 from cardlab.cards import Card
 from cardlab.deck import Deck
 from cardlab.twentyfour import difficulty, hints, judge, solutions, solve
@@ -25,6 +25,7 @@ __all__ = [
     "audit_orders",
     "compare",
     "difficulty",
+    "doudizhu",
     "exact_odds",
     "hints",
     "judge",

@@ -35,7 +35,9 @@ class Card:
     @property
     def rank(self) -> int | None:
         """1 for an ace up to 13 for a king; None for a joker."""
-        return self.number % 13 + 1 if self.number < SMALL_JOKER else None
+        if self.number >= SMALL_JOKER:
+            return None
+        return self.number % 13 + 1
 
     @property
     def suit(self) -> int | None:

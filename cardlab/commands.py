@@ -18,7 +18,7 @@ def run_lessons(args: argparse.Namespace) -> None:
     """
     copied = lessons.copy_lessons(args.folder)
     print(
-        f"The lessons are in {args.folder}: {len(copied)} files copied, none overwritten.",
+        f"The lessons are in {args.folder}: {len(copied)} copied, none overwritten.",
         flush=True,
     )
     if not args.copy_only:

@@ -23,7 +23,7 @@ from cardlab.inputs import whole_number
 
 
 def rejection(cards: list[int], rng: Generator) -> None:
-    """Method 1: draw a random card, and draw again if it is already taken."""
+    """Method 1: draw a card, and draw again if it is already taken."""
     spread, taken = cards.copy(), set()
     cards.clear()
     while len(cards) < len(spread):
@@ -34,9 +34,10 @@ def rejection(cards: list[int], rng: Generator) -> None:
 
 
 def random_swaps(cards: list[int], rng: Generator, swaps: int | None = None) -> None:
-    """Method 2: swap two random positions, `swaps` times (by default, once for each card)."""
-    swaps = len(cards) if swaps is None else whole_number(swaps, "swaps", 0)
-    for _ in range(swaps):
+    """Method 2: swap two random positions, `swaps` times."""
+    if swaps is None:
+        swaps = len(cards)
+    for _ in range(whole_number(swaps, "swaps", 0)):
         i, j = rng.integers(len(cards), size=2)
         cards[i], cards[j] = cards[j], cards[i]
 
@@ -54,14 +55,14 @@ def library_shuffle(cards: list[int], rng: Generator) -> None:
 
 
 def fisher_yates(cards: list[int], rng: Generator) -> None:
-    """From the last position down, swap with a position at or before it."""
+    """From the last position down, swap with one at or before it."""
     for i in range(len(cards) - 1, 0, -1):
         j = rng.integers(i + 1)
         cards[i], cards[j] = cards[j], cards[i]
 
 
 def sattolo(cards: list[int], rng: Generator) -> None:
-    """From the last position down, swap with a position before it."""
+    """From the last position down, swap with one before it."""
     for i in range(len(cards) - 1, 0, -1):
         j = rng.integers(i)
         cards[i], cards[j] = cards[j], cards[i]
@@ -131,7 +132,7 @@ def small_seed(cards: list[int], rng: Generator, bits: int = 16) -> None:
 
 
 def clock_seed(cards: list[int], rng: Generator, clock: Callable[[], float] = time.time) -> None:
-    """A good shuffle, seeded on every call with the time in whole seconds."""
+    """A good shuffle, seeded on every call with the time in seconds."""
     random.Random(int(clock())).shuffle(cards)
 
 

@@ -19,7 +19,9 @@ from playwright.sync_api import expect, sync_playwright
 from cardlab import Card, solve
 from cardlab.twentyfour.expressions import SCHOOL_SIGNS
 
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
 IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
 OFFLINE = ["--LabApp.news_url=", "--LabApp.extension_manager=readonly"]
 OFFLINE += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]

@@ -18,10 +18,14 @@ METADATA = {
 
 def refresh(path: Path) -> None:
     notebook: Any = nbformat.read(path, as_version=4)
-    NotebookClient(notebook, store_widget_state=False, record_timing=False, coalesce_streams=True).execute(cwd=path.parent)
+    NotebookClient(
+        notebook, store_widget_state=False, record_timing=False, coalesce_streams=True
+    ).execute(cwd=path.parent)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
-        cell.metadata = {key: cell.metadata[key] for key in ("tags", "jupyter") if key in cell.metadata}
+        cell.metadata = {
+            key: cell.metadata[key] for key in ("tags", "jupyter") if key in cell.metadata
+        }
         for output in cell.get("outputs", []):
             # With no kernel behind it, a widget reopens as an error. Its still shows instead.
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
@@ -35,7 +39,9 @@ def main() -> None:
     for path in parser.parse_args().lessons or sorted(LESSONS.glob("*.ipynb")):
         start = time.perf_counter()
         refresh(path)
-        print(f"{path.name}: {time.perf_counter() - start:.1f} s, {path.stat().st_size / 1e6:.2f} MB")
+        print(
+            f"{path.name}: {time.perf_counter() - start:.1f} s, {path.stat().st_size / 1e6:.2f} MB"
+        )
 
 
 if __name__ == "__main__":

@@ -27,12 +27,12 @@ def _(attempt: Attempt) -> str:
         rank, suit = rank_and_suit(n)
         if got != (rank, suit):
             causes: dict[Any, str] = {
+                (0, suit): "Add the 1 after taking the remainder, or kings become 0.",
                 (rank - 1, suit): "Remainders start at 0, but the ace has rank 1.",
                 (suit, rank): "The rank comes first.",
                 (rank, n / 13): "/ keeps the fraction; // counts whole suits.",
-                (0, suit): "Add the 1 after taking the remainder, or kings become 0.",
             }
-            raise attempt.differs(got, (rank, suit), causes.get(got) or causes.get(got[:2], ""))
+            raise attempt.differs(got, (rank, suit), causes.get(got, ""))
     return "All 52 cards are right."
 
 

@@ -1,19 +1,13 @@
 """The one line that checks an exercise, and the result with its Hint and Show solution buttons."""
 
-import inspect
-from html import escape
-
 import ipywidgets as ui
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 from cardlab.exercises.marking import Exercise, Function, Mark, find, mark
-from cardlab.pictures.picture import BLUE, GREEN, INK, ORANGE
+from cardlab.pictures.picture import BLUE, GREEN, ORANGE
+from cardlab.widgets.code import Source
 from cardlab.widgets.panel import Panel, paragraph, row
 
 LOOKS = {"passed": ("✓ Passed.", GREEN), "failed": ("✗ Not yet.", ORANGE), "not tried": ("○", BLUE)}
-CODE_STYLE = f"color:{INK};padding:8px;line-height:1.35;font-size:13px;overflow-x:auto;margin:0"
 
 
 class Feedback(Panel):
@@ -23,6 +17,7 @@ class Feedback(Panel):
         super().__init__()
         self.exercise, self.mark = exercise, result
         self.hints_shown, self.solution_shown = 0, False
+        self.code = Source(exercise.source)._repr_html_()
         sign, colour = LOOKS[result.status]
         bar = f"border-left:5px solid {colour};padding:2px 10px;font-size:14px"
         self.verdict = paragraph(f"{sign} {result.message}", style=bar)
@@ -45,13 +40,11 @@ class Feedback(Panel):
         self.buttons["Show solution"].description = (
             "Hide solution" if self.solution_shown else "Show solution"
         )
-        colours = HtmlFormatter(noclasses=True, prestyles=CODE_STYLE)
-        code = inspect.getsource(self.exercise.solution)
-        self.solution.value = highlight(code, PythonLexer(), colours) * self.solution_shown
+        self.solution.value = self.code if self.solution_shown else ""
 
     def still(self) -> str:
         parts = {f"Hint {i}": paragraph(h) for i, h in enumerate(self.exercise.hints, 1)}
-        parts["Show solution"] = f"<pre>{escape(inspect.getsource(self.exercise.solution))}</pre>"
+        parts["Show solution"] = self.code
         folded = (
             f"<details><summary>{title}</summary>{body}</details>" for title, body in parts.items()
         )

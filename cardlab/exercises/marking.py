@@ -1,5 +1,8 @@
 """What an exercise is, and how an attempt at one is marked."""
 
+import ast
+import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +21,18 @@ class Exercise:
     solution: Function
     hints: tuple[str, ...]
     test: Test
+
+    @property
+    def source(self) -> str:
+        """The solution under the imports that it uses, so that it runs when pasted into a cell."""
+        code = inspect.getsource(self.solution)
+        used = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+        imports = ""
+        for node in ast.parse(inspect.getsource(sys.modules[self.solution.__module__])).body:
+            if isinstance(node, (ast.Import, ast.ImportFrom)):
+                node.names = [alias for alias in node.names if (alias.asname or alias.name) in used]
+                imports += f"{ast.unparse(node)}\n" if node.names else ""
+        return f"{imports}\n{code}".lstrip()
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Exercises for lesson 06, dealing in motion."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from math import dist, isclose
 from numbers import Real
@@ -11,7 +12,7 @@ from cardlab.doudizhu import deal
 from cardlab.exercises.attempt import Attempt, Wrong
 from cardlab.exercises.marking import exercise
 from cardlab.pictures import Picture, deal_movie
-from cardlab.pictures.timeline import PILE, Point
+from cardlab.pictures.timeline import PILE
 
 PAIR = (tuple, list, np.ndarray)
 SEATS = {
@@ -22,7 +23,7 @@ SEATS = {
 }
 
 
-def line_through(p: Point, a: Point) -> tuple[float, float]:
+def line_through(p: Sequence[float], a: Sequence[float]) -> tuple[float, float]:
     """k and b of the line y = kx + b through two points."""
     k = (a[1] - p[1]) / (a[0] - p[0])
     return k, p[1] - k * p[0]
@@ -44,7 +45,7 @@ def _(attempt: Attempt) -> str:
     return "Two points fix the line."
 
 
-def my_route(start: Point, end: Point, t: float) -> Point:
+def my_route(start: Sequence[float], end: Sequence[float], t: float) -> tuple[float, float]:
     """Where a card is at time t: at the start when t is 0, and at the end when t is 1."""
     x = start[0] + t * (end[0] - start[0])
     y = start[1] + t * (end[1] - start[1])

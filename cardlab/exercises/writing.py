@@ -7,8 +7,8 @@ from typing import Any
 
 from cardlab.exercises.attempt import Attempt, Wrong
 from cardlab.exercises.marking import exercise
-from cardlab.twentyfour import as_text, evaluate, parse
-from cardlab.twentyfour.expressions import PRECEDENCE, Tree
+from cardlab.twentyfour import PRECEDENCE, as_text, evaluate, parse
+from cardlab.twentyfour.expressions import Tree
 from cardlab.twentyfour.tokens import Unreadable
 
 # Every shape and every choice of operations with up to three of them, the smallest first.

@@ -5,6 +5,7 @@ from array import array
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -124,16 +125,20 @@ def _with_twin(
         twin(decks, own_rng)
         return tally(decks, keys)
 
+    def finish(size: int, job: Future[Tally]) -> Tally:
+        result = job.result()
+        progress(size)
+        return result
+
     # Each batch has a generator of its own, so the result does not depend on the threads.
     # Only a few batches wait at a time, so an interrupt is obeyed at once.
     with ThreadPoolExecutor(THREADS) as pool:
-        waiting: deque[Future[Tally]] = deque()
+        waiting: deque[tuple[int, Future[Tally]]] = deque()
         for part in batches(cards, runs):
-            waiting.append(pool.submit(work, len(part), *rng.spawn(1)))
+            waiting.append((len(part), pool.submit(work, len(part), *rng.spawn(1))))
             if len(waiting) > THREADS:
-                yield waiting.popleft().result()
-                progress(len(part))
-        yield from (job.result() for job in waiting)
+                yield finish(*waiting.popleft())
+        yield from starmap(finish, waiting)
 
 
 def _one_by_one(

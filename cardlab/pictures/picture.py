@@ -120,7 +120,8 @@ def picture(figure: Figure, alt: str) -> Picture:
     figure.set_dpi(1.5 * dpi)
     image = photograph(figure).convert("RGB")
     figure.set_dpi(dpi)
-    return Picture([image.quantize(dither=Image.Dither.NONE)], alt, density=1.5)  # a third the size
+    small = image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    return Picture([small], alt, density=1.5)
 
 
 def movie(animation: Animation, alt: str = "An animation.", fps: float = 20) -> Picture:

@@ -28,8 +28,8 @@ def deal_sheets(students: int, level: str | None, seed: int) -> list[Sheet]:
     rng = generator(seed)
     timed = sorted((difficulty(h), h) for h in combinations_with_replacement(range(1, 14), 4))
     hands = [hand for seconds, hand in timed if seconds.level in levels]
-    # The last few are many times slower than the rest, and would make their sheets unfair.
-    hands = hands[: len(hands) * 19 // 20]
+    # The last tenth take far longer than the rest, and would make their sheets unfair.
+    hands = hands[: len(hands) * 9 // 10]
     bands = np.array_split(np.array(hands), PUZZLES)
     sheets: list[Sheet] = []
     while len(sheets) < students:  # no hand comes up twice until its band has been used up

@@ -1,9 +1,9 @@
 """The 24 game: make 24 from four cards with + − × ÷, using each card once."""
 
 from cardlab.twentyfour.census import count_trees
-from cardlab.twentyfour.expressions import Expression, as_text, evaluate, needs_brackets
+from cardlab.twentyfour.expressions import PRECEDENCE, Expression, as_text, evaluate, needs_brackets
 from cardlab.twentyfour.game import Game
-from cardlab.twentyfour.hardness import difficulty, tree_features
+from cardlab.twentyfour.hardness import LEVELS, TREE_WEIGHTS, difficulty, tree_features
 from cardlab.twentyfour.hinting import hints
 from cardlab.twentyfour.judging import Verdict, judge
 from cardlab.twentyfour.match import Match
@@ -12,6 +12,9 @@ from cardlab.twentyfour.sameness import same_solution, solutions
 from cardlab.twentyfour.solver import all_trees, solve
 
 __all__ = [
+    "LEVELS",
+    "PRECEDENCE",
+    "TREE_WEIGHTS",
     "Expression",
     "Game",
     "Match",

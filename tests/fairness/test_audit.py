@@ -156,12 +156,15 @@ def test_the_same_seed_gives_the_same_report_with_any_number_of_threads(monkeypa
     assert reports[0] == reports[1] != audit(shuffles.fisher_yates, runs=45_000, seed=2)
 
 
+@pytest.mark.parametrize("shuffle", [shuffles.fisher_yates, random.shuffle])
 @pytest.mark.parametrize(("quiet_seconds", "shown"), [(0, True), (60, False)])
-def test_only_a_long_audit_shows_progress(quiet_seconds, shown, monkeypatch, capsys):
-    monkeypatch.setattr(sampling, "tqdm", partial(sampling.tqdm, disable=False))
+def test_only_a_long_audit_shows_progress(shuffle, quiet_seconds, shown, monkeypatch, capsys):
+    eager = partial(sampling.tqdm, disable=False, mininterval=0, miniters=1)
+    monkeypatch.setattr(sampling, "tqdm", eager)
     monkeypatch.setattr(sampling, "QUIET_SECONDS", quiet_seconds)
-    audit(shuffles.fisher_yates, runs=100)
-    assert ("fisher_yates" in capsys.readouterr().err) is shown
+    monkeypatch.setattr(sampling, "BATCH_RUNS", (7, 7))
+    audit(shuffle, runs=100)
+    assert ("100/100" in capsys.readouterr().err) is shown
 
 
 def test_compare_has_a_row_for_each_shuffle_and_escapes_names():

@@ -1,0 +1,171 @@
+import io
+from itertools import combinations
+
+import numpy as np
+import pytest
+from matplotlib.animation import FuncAnimation
+from PIL import Image, ImageSequence
+
+from cardlab import Deck, audit, difficulty, pictures, shuffles, solve
+from cardlab.doudizhu import deal
+from cardlab.fairness import naive_swap_chances
+from cardlab.pictures import dealing, worksheet
+from cardlab.pictures.faces import BACK, shapes_of
+from cardlab.pictures.moves import record_moves
+from cardlab.pictures.picture import photograph
+from cardlab.pictures.timeline import FLIGHT, FRAMES, GAP, PILE, SEAT_PLACES, Timeline
+
+
+def a_deal(blocks=False):
+    deck = Deck(jokers=True, seed=1)
+    deck.shuffle()
+    return deal(deck, blocks)
+
+
+def pixels(image):
+    return np.asarray(image.convert("RGB"), int)
+
+
+def test_every_card_is_cut_from_the_sheet_by_the_lessons_formula():
+    sheet, cards = pictures.sprite_sheet(), [pictures.card_pixels(n) for n in range(55)]
+    for n, card in enumerate(cards):
+        x, y = n % 13 * 80, n // 13 * 105
+        assert np.array_equal(card, sheet[y : y + 105, x : x + 80])
+    assert not any(np.array_equal(a, b) for a, b in combinations(cards, 2))
+    assert not sheet[420:, 240:, 3].any()
+
+
+def test_pips_and_colours():
+    for n in range(52):
+        red, green, _ = np.moveaxis(pictures.card_pixels(n)[5:30, 3:15, :3].astype(int), 2, 0)
+        assert (red - green > 100).any() == (n // 13 in (0, 2))
+        if n % 13 < 10:
+            assert len(shapes_of(n)) == 1 + 4 + (n % 13 + 1)  # the blank, two indices, the pips
+
+
+@pytest.mark.parametrize("seat", [(400, 80), (700, 360), (0, 0), PILE])
+def test_a_card_travels_the_line_to_any_seat(seat):
+    timeline = Timeline(a_deal(), SEAT_PLACES | {"A": seat})
+    gone = []
+    for frame in range(2, FLIGHT + 2):
+        pile = len(timeline.after(0))
+        _, x, y = timeline.at(frame)[pile]
+        way, so_far = np.subtract(seat, PILE), np.subtract((x, y), PILE)
+        assert way[0] * so_far[1] == pytest.approx(way[1] * so_far[0])
+        gone.append(way @ so_far)
+    assert gone == sorted(gone)
+    assert (x, y) == seat
+
+
+@pytest.mark.parametrize("blocks", [False, True])
+def test_cards_go_in_turn_and_end_in_sorted_hands_with_three_left(blocks):
+    dealt = a_deal(blocks)
+    timeline = Timeline(dealt)
+    for i in range(51):
+        seat = SEAT_PLACES["ABC"[i // 17 if blocks else i % 3]]
+        assert (BACK, *seat) in timeline.at(1 + i * GAP + FLIGHT)
+    shown = [placed.sprite for placed in timeline.at(FRAMES - 1)]
+    assert shown == [int(c) for hand in (dealt.landlord_cards, *dealt.hands) for c in hand]
+
+
+@pytest.mark.parametrize("kind", ["gif", "png"])
+def test_a_movie_plays_back_frame_for_frame(kind, tmp_path):
+    movie = pictures.deal_movie(a_deal())
+    movie.save(tmp_path / f"deal.{kind}")
+    with Image.open(tmp_path / f"deal.{kind}") as saved:
+        frames = [pixels(frame) for i, frame in enumerate(ImageSequence.Iterator(saved)) if i == 60]
+        assert np.array_equal(pixels(saved), pixels(movie.frames[-1]))
+    assert any(np.array_equal(frames[0], pixels(frame)) for frame in movie.frames[60:63])
+
+
+def test_the_matplotlib_animation_saves_as_a_gif_and_matches_the_fast_one(tmp_path, monkeypatch):
+    fast = pictures.deal_movie(a_deal(), {"C": (700, 360)})
+    monkeypatch.setattr(dealing, "FRAMES", [0, 60, FRAMES - 1])
+    animation = pictures.deal_animation(a_deal(), {"C": (700, 360)})
+    assert isinstance(animation, FuncAnimation)
+    animation.save(tmp_path / "deal.gif", writer="pillow")
+    with Image.open(tmp_path / "deal.gif") as saved:
+        for frame, number in zip(ImageSequence.Iterator(saved), dealing.FRAMES, strict=True):
+            gaps = [
+                abs(pixels(frame) - pixels(other)).mean()
+                for other in fast.frames[::6] + fast.frames[-1:]
+            ]
+            assert abs(pixels(frame) - pixels(fast.frames[number])).mean() == min(gaps) < 5
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ({"seats": {"D": (1, 1)}}, "must map A, B or C"),
+        ({"seats": {"A": (900, 1)}}, "off the table"),
+        ({"seats": {"A": "abc"}}, "not 'abc'"),
+        ({"route": lambda start, end, t: None}, "not None"),
+    ],
+)
+def test_bad_seats_and_routes(options, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        pictures.deal_movie(a_deal(), **options)
+
+
+@pytest.mark.parametrize(
+    "shuffle", [s for s in shuffles.METHODS.values() if s is not shuffles.clock_seed]
+)
+def test_watching_a_shuffle_does_not_change_it(shuffle):
+    shuffle(cards := list(range(7)), np.random.default_rng(3))
+    moves = record_moves(shuffle, 7, seed=3)
+    assert (moves[0].order, moves[-1].order) == (tuple(range(7)), tuple(cards))
+
+
+def test_each_draw_of_a_swapping_shuffle_is_one_move():
+    moves, cards = record_moves(shuffles.naive_swap, 6, seed=1), list(range(6))
+    for i, move in zip(range(6), moves[1:], strict=True):
+        cards[i], cards[int(move.draw)] = cards[int(move.draw)], cards[i]
+        assert move.order == tuple(cards)
+
+
+def test_a_heat_map_shows_more_as_red_and_less_as_blue():
+    red, _, blue = np.moveaxis(
+        pixels(pictures.heat_maps({"x": naive_swap_chances(54)}).frames[0]), 2, 0
+    )
+    map_only = (red - blue)[:, : red.shape[1] * 3 // 4]
+    assert (map_only > 60).sum() > 5000 < (map_only < -30).sum()
+
+
+def test_a_report_draws_the_tests_that_failed():
+    report = audit(shuffles.sattolo, runs=500, seed=1)
+    assert all(f"{key}: " in pictures.show_report(report).alt for key in report.failed)
+    assert (
+        pictures.show_report(report, report.tests).frames[0].height
+        > pictures.show_report(report).frames[0].height
+    )
+
+
+def test_a_picture_carries_its_description_as_text():
+    picture = pictures.bar_chart({"a": 1}, "x", "y", alt='"><b>')
+    bundle = picture._repr_mimebundle_()
+    assert 'alt="&quot;&gt;&lt;b&gt;"' in bundle["text/html"]
+    assert Image.open(io.BytesIO(picture.encoded())).size == picture.frames[0].size
+
+
+@pytest.mark.parametrize("level", [None, "easy", "hard"])
+def test_worksheets_differ_but_are_alike_in_difficulty(level):
+    sheets = worksheet.deal_sheets(30, level, seed=1)
+    hands = [tuple(sorted(card.rank for card in hand)) for sheet in sheets for hand in sheet]
+    assert len(set(hands)) == 240
+    assert all(solve(hand) and level in (None, difficulty(hand).level) for hand in hands)
+    totals = [sum(map(difficulty, sheet)) for sheet in sheets]
+    assert max(totals) < 1.25 * min(totals)
+    assert (
+        worksheet.deal_sheets(5, level, seed=1) == sheets[:5] != worksheet.deal_sheets(5, level, 2)
+    )
+
+
+@pytest.mark.parametrize("paper", worksheet.PAPERS)
+def test_nothing_on_a_worksheet_runs_off_the_page(paper):
+    sheets = worksheet.deal_sheets(10, "hard", seed=1)
+    for page in (
+        worksheet._puzzle_page(sheets[0], 1, 1, paper),
+        *worksheet._key_pages(sheets, 1, paper),
+    ):
+        ink = pixels(photograph(page)).min(axis=2) < 200
+        assert ink.sum() == ink[45:-45, 45:-45].sum() > 0

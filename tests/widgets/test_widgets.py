@@ -1,0 +1,178 @@
+"""A click swallows exceptions, so each test looks at the state, and at the widget's error line."""
+
+import time
+
+import pytest
+
+from cardlab import Card, shuffles, solutions, solve, widgets
+from cardlab.widgets import TwentyFourTable
+
+
+def click(panel, *labels):
+    for label in labels:
+        panel.buttons[label].click()
+        assert panel.problem.value == ""
+
+
+def test_deal_and_reveal_go_through_a_deck_and_reshuffle():
+    table, seen, said = TwentyFourTable(seed=1), set(), set()
+    for _ in range(13):
+        click(table, "Deal")
+        assert [place.description for place in table.felt.places] == [
+            c.name for c in table.game.hand
+        ]
+        click(table, "Reveal")
+        found = solutions(table.game.hand)
+        assert (found[0].pretty() if found else "No solution") in table.message.value
+        seen |= set(table.game.hand)
+        said.add(bool(found))
+    assert (len(seen), said) == (52, {True, False})
+    click(table, "Deal")
+    assert "reshuffled" in table.message.value
+
+
+def test_typing():
+    table = TwentyFourTable(hands="solvable", seed=1)
+    click(table, "Deal", "No solution")
+    assert "There is a way" in table.message.value
+    table.typed.value = "<img src=x>"
+    assert "I cannot read '&lt;'" in table.message.value
+    click(table, "Hint")
+    assert "Hint:" in table.message.value
+    table.typed.value = str(solve(table.game.hand))
+    click(table, "Check")
+    assert "Score: 1" in table.score.value
+    click(table, "Deal")
+    assert table.typed.value == ""
+
+
+def test_clicking_with_a_slip_and_undo():
+    table = TwentyFourTable(seed=1)
+    table.game._draw = lambda cards: [Card.parse(name) for name in ("3♦", "3♣", "8♦", "8♣")]
+    click(table, "Deal")
+    table.buttons["+"].click()
+    assert "Pick a card first" in table.problem.value
+    for move in 2, "+", 0, "Undo", 2, "÷", 0, 1, "−", 0, 3, "÷":
+        table.felt.places[move].click() if isinstance(move, int) else click(table, move)
+    labels = [place.description for place in table.felt.places]
+    assert labels == ["1/3", "empty place", "empty place", "eight of clubs, picked"]
+    table.felt.places[0].click()
+    assert table.game.score == 1
+
+
+def test_an_option_starts_a_new_game():
+    table = TwentyFourTable(seed=1)
+    click(table, "Deal")
+    table.hands.value, table.up_to_ten.value, table.target.value = "easy", True, 36
+    game = table.game
+    assert (game.round, game.rounds, game.level, game.target) == (0, 10, "easy", 36)
+
+
+def test_the_clock_runs_only_during_a_round():
+    now = [0]
+    table = TwentyFourTable(opponent="champion", seed=1, clock=lambda: now[0])
+    assert not table.ticker.running
+    click(table, "Deal")
+    table.typed.value, now[0] = "3 +", 10**6
+    deadline = time.monotonic() + 30
+    while table.ticker.running and time.monotonic() < deadline:
+        time.sleep(0.02)
+    with table._lock:
+        assert "computer got there first" in table.message.value
+    assert (table.ticker.running, table.typed.value) == (False, "3 +")
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        lambda table: TwentyFourTable(),  # the cell is run again
+        lambda table: table.close(),
+        lambda table: click(table, "Reveal"),
+        lambda table: setattr(table.turns, "value", True),
+    ],
+)
+def test_no_clock_is_left_running(end):
+    table = TwentyFourTable(opponent="beginner", seed=1, clock=lambda: 0)
+    click(table, "Deal")
+    assert table.ticker.running
+    end(table)
+    assert not table.ticker.running
+
+
+def test_the_crop_slider():
+    slider = widgets.CropSlider()
+    slider.slider.value = 53
+    assert "= 80," in slider.sums.value
+    assert "x = 80, y = 420 round big joker" in slider.view.value
+
+
+def test_stepping_through_a_shuffle():
+    steps = widgets.StepThrough(shuffles.fisher_yates, cards=4, seed=1)
+    click(steps, *["Next move"] * 5)
+    assert "move 3 of 3" in steps.caption.value
+    click(steps, "Back")
+    assert "move 2 of 3" in steps.caption.value
+    click(steps, "Shuffle again")
+    assert steps.step == 1
+
+
+def test_the_fairness_panel():
+    def mine(cards):
+        cards.reverse()
+
+    panel = widgets.FairnessPanel(mine, seed=1)
+    panel.menus[1].label, panel.cards.value, panel.runs.value = "sattolo", 4, 100
+    click(panel, "Shuffle and test")
+    assert [(r.name, r.cards, r.runs, r.biased) for r in panel.reports] == [
+        ("mine", 4, 100, True),
+        ("sattolo", 4, 100, True),
+    ]
+    panel.runs.value = 10**6
+    panel.buttons["Shuffle and test"].click()
+    assert "at most 10,000 runs" in panel.problem.value
+
+
+def test_the_dou_dizhu_table():
+    table = widgets.DouDizhuTable(seed=1)
+    first = table.dealt
+    click(table, "Step", "Step")
+    assert f"Card 2, the {first.order[1].name}, goes to seat B." in table.text.value
+    table.blocks.value = True
+    click(table, "Deal")
+    dealt, shown = table.dealt, table.view.value
+    assert (dealt.blocks, "image/gif" in shown, dealt.order == first.order) == (True, True, False)
+    click(table, "Replay")
+    assert (table.dealt, table.view.value == shown) == (dealt, False)
+
+
+def test_an_error_in_a_handler_shows_in_the_widget():
+    table = widgets.DouDizhuTable(route=lambda start, end, t: {}["<oops>"])
+    table.buttons["Deal"].click()
+    assert "KeyError: '&lt;oops&gt;'" in table.problem.value
+
+
+def test_a_hidden_answer():
+    answer = widgets.HiddenAnswer("1 < 2")
+    assert answer.text.value == ""
+    click(answer, "Reveal the answer")
+    assert "1 &lt; 2" in answer.text.value
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        TwentyFourTable,
+        widgets.CropSlider,
+        widgets.DouDizhuTable,
+        widgets.FairnessPanel,
+        lambda: widgets.StepThrough(shuffles.cut),
+    ],
+)
+def test_every_control_has_a_label_and_every_widget_a_picture(make):
+    panel = make()
+    assert "<img alt=" in panel._repr_mimebundle_()["text/html"]
+    waiting = [panel]
+    while waiting:
+        widget = waiting.pop()
+        waiting += getattr(widget, "children", [])
+        assert not hasattr(widget, "disabled") or widget.description

@@ -1,0 +1,121 @@
+"""Measure the solver, the audit and the buttons, each beside a plain baseline from the same run."""
+
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement
+from pathlib import Path
+
+import numpy as np
+
+from cardlab import audit, audit_orders, read_orders, shuffles, solutions, solve
+from cardlab.fairness import many_orders, sampling
+from cardlab.twentyfour import sameness, solver
+from cardlab.widgets import DouDizhuTable, TwentyFourTable
+
+HANDS = list(combinations_with_replacement(range(1, 14), 4))
+RNG = np.random.default_rng(1)
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median time, each from a cold start: the solver remembers nothing."""
+    times = []
+    for _ in range(repeats):
+        for memory in (
+            solver.values,
+            solver.splits,
+            sameness.flatten,
+            sameness.strike,
+            sameness.clutter,
+        ):
+            memory.cache_clear()
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return float(np.median(times))
+
+
+def plain_solver(numbers: list[Fraction]) -> bool:
+    """Pick two, combine them in six ways, recurse, and stop at the first answer."""
+    if len(numbers) == 1:
+        return numbers[0] == 24
+    for i, j in combinations(range(len(numbers)), 2):
+        a, b = numbers[i], numbers[j]
+        rest = [n for k, n in enumerate(numbers) if k not in (i, j)]
+        values = [a + b, a - b, b - a, a * b] + [x / y for x, y in ((a, b), (b, a)) if y]
+        if any(plain_solver([*rest, value]) for value in values):
+            return True
+    return False
+
+
+def solving() -> None:
+    plain = seconds(lambda: [plain_solver(list(map(Fraction, hand))) for hand in HANDS], 3)
+    print(f"The plain solver on 1,820 hands: {plain:.1f} s")
+    print(f"  solve: {plain / seconds(lambda: list(map(solve, HANDS)), 3):.0f} times as fast")
+    print(
+        f"  solutions: {plain / seconds(lambda: list(map(solutions, HANDS)), 3):.0f} times as fast"
+    )
+    cases = [
+        (RNG.integers(top, size=6), RNG.integers(goal))
+        for top in (14, 10**6)
+        for goal in (1, 100, 10**6)
+        for _ in range(30)
+    ]
+    cases += [(np.r_[0, hand[1:]], target) for hand, target in cases]
+    slowest = max(seconds(lambda: solve(*case)) for case in cases)  # noqa: B023
+    print(f"The slowest solve among {len(cases)} hands of six: {slowest:.2f} s")
+
+
+def auditing() -> None:
+    decks = np.tile(np.arange(54), (10**6, 1))
+    making = seconds(lambda: RNG.permuted(decks, axis=1, out=decks), 5)
+    print(f"Generator.permuted, a million decks of 54 in place: {making:.2f} s")
+    for sampling.THREADS in 1, sampling.THREADS:
+        million = seconds(lambda: audit(shuffles.fisher_yates, 54, 10**6), 5)
+        print(
+            f"  made and fully tested, threads = {sampling.THREADS}: {million / making:.2f} times that"
+        )
+    ten_million = seconds(lambda: audit(shuffles.fisher_yates, 54, 10**7))
+    tracemalloc.start()
+    audit(shuffles.fisher_yates, 54, 10**7)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    print(
+        f"Ten million: {ten_million / million:.1f} times as long, and {peak / 1e6:.0f} MB allocated"
+    )
+
+    def mine(cards: list[int], rng: np.random.Generator) -> None:
+        rng.shuffle(cards)
+
+    def bare_loop() -> None:
+        start = list(range(54))
+        for _ in range(200_000):
+            mine(start.copy(), RNG)
+
+    extra = seconds(lambda: audit(mine, 54, 200_000), 5) - seconds(bare_loop, 5)
+    print(f"Auditing a Python function adds {extra / 200_000 * 1e6:.1f} µs a run to a bare loop")
+
+
+def reading() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "decks.csv"
+        np.savetxt(path, many_orders(shuffles.fisher_yates, 54, 10**6, RNG), "%d", ",")
+        print(
+            f"A CSV file of a million decks, read and tested: {seconds(lambda: audit_orders(read_orders(path))):.0f} s"
+        )
+
+
+def buttons() -> None:
+    table, landlord = TwentyFourTable(), DouDizhuTable()
+    clicks = [seconds(table.buttons[label].click) for label in ["Deal", "Reveal"] * 13]
+    print(f"The slowest Deal or Reveal in a game of 24: {max(clicks):.3f} s")
+    print(
+        f"The Dou Dizhu deal, from click to GIF: {seconds(landlord.buttons['Deal'].click, 5):.2f} s"
+    )
+
+
+if __name__ == "__main__":
+    for measure in solving, auditing, reading, buttons:
+        measure()
