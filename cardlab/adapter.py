@@ -55,17 +55,23 @@ def _with_rng(shuffle: Shuffle) -> Callable[[list[int], Any], Any]:
             f"A shuffle must be a function of (cards) or (cards, rng), not {reprlib.repr(shuffle)}."
         )
     try:
-        parameters = list(inspect.signature(shuffle).parameters.values())[1:]
+        signature = inspect.signature(shuffle)
     except ValueError:  # some compiled functions do not say what they take
-        parameters = []
-    if parameters:
-        second = parameters[0]
-        positional = second.kind in (second.POSITIONAL_ONLY, second.POSITIONAL_OR_KEYWORD)
-        if positional and (second.default is second.empty or second.name == "rng"):
-            return shuffle
-    if any(parameter.name == "rng" for parameter in parameters):
+        return lambda cards, rng: shuffle(cards)
+    later = list(signature.parameters.values())[1:]
+    second = next((p for p in later[:1] if p.kind <= p.POSITIONAL_OR_KEYWORD), None)
+    by_place = second is not None and (second.default is second.empty or second.name == "rng")
+    by_name = not by_place and any(parameter.name == "rng" for parameter in later)
+    try:
+        signature.bind(*[None] * (1 + by_place), **({"rng": None} if by_name else {}))
+    except TypeError:
+        raise ValueError(
+            f"{name_of(shuffle)} takes ({', '.join(signature.parameters)}), but a shuffle must "
+            "take (cards) or (cards, rng); fill in any other options with functools.partial."
+        ) from None
+    if by_name:
         return lambda cards, rng: shuffle(cards, rng=rng)
-    return lambda cards, rng: shuffle(cards)
+    return shuffle if by_place else lambda cards, rng: shuffle(cards)
 
 
 def name_of(shuffle: Shuffle) -> str:

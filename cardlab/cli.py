@@ -91,7 +91,7 @@ def build_parser() -> Parser:
     sub.add_argument(
         "--chained", action="store_true", help="for a file: each row began from the last"
     )
-    sub.add_argument("--cards", type=int, help="for a method; default: 52")
+    sub.add_argument("--cards", type=int, help="a method's deck (52), or what a file must hold")
     sub.add_argument("--runs", type=int, help="for a method; default: 10000")
     sub.add_argument("--seed", type=int, help="for a method")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cardlab import lessons, terminal
 from cardlab.cards import Card, find_card, find_rank
+from cardlab.inputs import one_of
 from cardlab.shuffles import METHODS
 from cardlab.twentyfour import Game, Match, solutions, solve
 
@@ -56,13 +57,17 @@ def run_audit(args: argparse.Namespace) -> int:
     if not is_file and args.source not in METHODS:
         raise ValueError(f"{args.source!r} is neither a file nor one of {', '.join(METHODS)}.")
     given = {n: v for n in ("cards", "runs", "seed") if (v := getattr(args, n)) is not None}
-    if given if is_file else args.start or args.chained:
-        raise ValueError(
-            "--start and --chained are for files; --cards, --runs and --seed for methods."
-        )
+    if given.keys() - {"cards"} if is_file else args.start or args.chained:
+        raise ValueError("--start and --chained are for files; --runs and --seed are for methods.")
+    if args.plot:
+        from cardlab.pictures.picture import FORMATS
+
+        one_of(args.plot.suffix.lower(), "The ending of --plot", FORMATS)
     if is_file:
         with warnings.catch_warnings(action="ignore"):  # the report repeats them
             orders = read_orders(args.source)
+        if args.cards not in (None, len(orders.names)):
+            raise ValueError(f"The decks have {len(orders.names)} cards, not {args.cards}.")
         report = audit_orders(orders, args.start, args.chained, args.alpha, args.tests)
     else:
         report = audit(METHODS[args.source], alpha=args.alpha, tests=args.tests, **given)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cardlab.adapter import Seed, Shuffle, adapt, checked, generator, name_of
 from cardlab.cards import Card
-from cardlab.inputs import whole_number
+from cardlab.inputs import whole_number, yes_or_no
 from cardlab.shuffles import fisher_yates
 
 
@@ -17,7 +17,7 @@ class Deck:
     """
 
     def __init__(self, jokers: bool = False, seed: Seed = None) -> None:
-        self._order = list(range(54 if jokers else 52))
+        self._order = list(range(54 if yes_or_no(jokers, "jokers") else 52))
         self._dealt = 0
         self._rng = generator(seed)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from cardlab.adapter import flaw_in
 from cardlab.cards import BIG_JOKER, SMALL_JOKER, Card
 from cardlab.deck import Deck
+from cardlab.inputs import yes_or_no
 
 __all__ = ["SEATS", "Deal", "bombs", "deal", "has_rocket", "seat_of", "sort_hand"]
 
@@ -77,6 +78,7 @@ def deal(cards: Deck | Iterable[Card | int], blocks: bool = False) -> Deal:
     >>> deal(Deck(jokers=True)).landlord_cards
     (K♠, small joker, big joker)
     """
+    blocks = yes_or_no(blocks, "blocks")
     order = tuple(card if isinstance(card, Card) else Card(card) for card in cards)
     if len(order) != 54:
         raise ValueError(

@@ -25,3 +25,10 @@ def one_of(value: object, what: str, choices: Collection[str]) -> str:
     if isinstance(value, str) and value in choices:
         return value
     raise ValueError(f"{what} must be one of {', '.join(choices)}, not {reprlib.repr(value)}.")
+
+
+def yes_or_no(value: object, what: str) -> bool:
+    """Return `value` as a bool. The text "no" must not be taken for True."""
+    if value in (True, False):
+        return bool(value)
+    raise ValueError(f"{what} must be True or False, not {reprlib.repr(value)}.")

@@ -1,5 +1,7 @@
 """The 24 game in a terminal."""
 
+import sys
+
 from cardlab.twentyfour import Game
 
 HELP = "Type an answer, 'no solution' or 'hint'. Just Enter shows the solution; 'quit' leaves."
@@ -16,7 +18,7 @@ def play(game: Game) -> None:
             print(f"\nHand {game.round} of {game.rounds}:  {cards}   ({numbers})")
             while game.in_play:
                 print(game.message)
-                _respond(game, input("> ").strip())
+                _respond(game, input("> ").strip() if sys.stdin else "quit")
             print(game.message)
             for found in game.shown:
                 print(f"  {found.pretty()} = {game.target}")

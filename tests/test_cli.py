@@ -74,6 +74,7 @@ def test_audit(run, tmp_path):
     assert run("audit fisher_yates --seed 1 --runs 500")[0] == 0
     status, out, _ = run("audit - --json --plot plot.png", "2 1 3 4 5 6 7\n" * 40)
     assert (status, json.loads(out)["verdict"], json.loads(out)["runs"]) == (1, "biased", 40)
+    assert "7 cards, not 8" in run("audit - --cards 8", "2 1 3 4 5 6 7")[2]
     with Image.open(tmp_path / "plot.png") as plot:
         assert plot.width > 500
 

@@ -49,6 +49,8 @@ def half_done(cards):
         (lambda deck: deck.shuffle(lambda cards: cards[1:]), "no card 0"),
         (lambda deck: deck.shuffle(set), "must return the new order"),
         (lambda deck: deck.shuffle("riffle"), "not 'riffle'"),
+        (lambda deck: deck.shuffle(lambda cards, rng, times: 0), "takes .cards, rng, times., but"),
+        (lambda deck: Deck(jokers="no"), "True or False, not 'no'"),
         (lambda deck: deck.shuffle(half_done), "gave up"),
     ],
 )

@@ -15,6 +15,5 @@ if __name__ == "__main__":
         start = time.perf_counter()
         NotebookClient(notebook).execute()
         seconds, peak = time.perf_counter() - start, int(notebook.cells[-1].outputs[0].text) * 1024
-        print(
-            f"{path.name}: {seconds:.0f} s, {peak / 1e6:.0f} MB, file {path.stat().st_size / 1e6:.2f} MB"
-        )
+        size = path.stat().st_size
+        print(f"{path.name}: {seconds:.0f} s, {peak / 1e6:.0f} MB, file {size / 1e6:.2f} MB")

@@ -5,6 +5,7 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, combinations_with_replacement
 from pathlib import Path
 
@@ -64,7 +65,7 @@ def solving() -> None:
         for _ in range(30)
     ]
     cases += [(np.r_[0, hand[1:]], target) for hand, target in cases]
-    slowest = max(seconds(lambda: solve(*case)) for case in cases)  # noqa: B023
+    slowest = max(seconds(partial(solve, hand, int(target))) for hand, target in cases)
     print(f"The slowest solve among {len(cases)} hands of six: {slowest:.2f} s")
 
 
@@ -72,11 +73,10 @@ def auditing() -> None:
     decks = np.tile(np.arange(54), (10**6, 1))
     making = seconds(lambda: RNG.permuted(decks, axis=1, out=decks), 5)
     print(f"Generator.permuted, a million decks of 54 in place: {making:.2f} s")
-    for sampling.THREADS in 1, sampling.THREADS:
+    for threads in 1, sampling.THREADS:
+        sampling.THREADS = threads
         million = seconds(lambda: audit(shuffles.fisher_yates, 54, 10**6), 5)
-        print(
-            f"  made and fully tested, threads = {sampling.THREADS}: {million / making:.2f} times that"
-        )
+        print(f"  made and fully tested, threads = {threads}: {million / making:.2f} times that")
     ten_million = seconds(lambda: audit(shuffles.fisher_yates, 54, 10**7))
     tracemalloc.start()
     audit(shuffles.fisher_yates, 54, 10**7)
@@ -102,9 +102,8 @@ def reading() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "decks.csv"
         np.savetxt(path, many_orders(shuffles.fisher_yates, 54, 10**6, RNG), "%d", ",")
-        print(
-            f"A CSV file of a million decks, read and tested: {seconds(lambda: audit_orders(read_orders(path))):.0f} s"
-        )
+        taken = seconds(lambda: audit_orders(read_orders(path)))
+        print(f"A CSV file of a million decks, read and tested: {taken:.0f} s")
 
 
 def buttons() -> None:

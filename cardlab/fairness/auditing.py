@@ -15,7 +15,7 @@ from cardlab.fairness.phrases import SMALLEST_P, card_phrases, place, sentence
 from cardlab.fairness.report import Comparison, Report, Result
 from cardlab.fairness.sampling import add_up, batches, count_shuffles, tally
 from cardlab.fairness.seven import FEWEST_RUNS, TESTS, runs_needed
-from cardlab.inputs import one_of, whole_number
+from cardlab.inputs import one_of, whole_number, yes_or_no
 
 MOST_RUNS = 100_000_000
 Keys = Iterable[str] | None
@@ -75,6 +75,7 @@ def audit_orders(
     ['rising', 'fixed_points', 'parity', 'repeats']
     """
     record, alpha = as_orders(orders), _checked_alpha(alpha)
+    chained = yes_or_no(chained, "chained")
     rows, cards = record.decks, len(record.names)
     first = np.arange(cards, dtype=rows.dtype) if start is None else record.numbered(start)
     if chained:

@@ -4,7 +4,7 @@ import re
 import reprlib
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -36,6 +36,7 @@ class Orders:
     source: str = "recorded orders"
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()  # the first row's cells that were not taken for cards
 
     @property
     def names(self) -> list[str]:
@@ -52,7 +53,8 @@ class Orders:
         lines = [s for s in self.skipped if s.text]
         notes = [f"Skipped line {s.line} ({s.reason}): {reprlib.repr(s.text)}" for s in lines[:5]]
         more = [f"Skipped {len(lines) - 5:,} more lines that hold no deck."] * (len(lines) > 5)
-        return (*self.warnings, *notes, *more)
+        labels = [f"Read as labels, not as cards: {reprlib.repr(list(self.labels))} and the like."]
+        return (*self.warnings, *notes, *more, *labels * bool(self.labels))
 
     def numbered(self, order: Iterable[Any] | str) -> NDArray[np.int16]:
         """One order of these cards, given by their names or numbered from 0, as numbers from 0."""
@@ -104,7 +106,7 @@ def face_name(face: Face) -> str:
 
 
 def usual_deck(rows: Sequence[Sequence[Any]], any_numbers: bool = False) -> tuple[Face, ...]:
-    """The cards that most of the rows agree on. Numbers must count from 0 or from 1."""
+    """The cards that most of the rows agree on. Numbers must leave no gaps."""
     size = Counter(map(len, rows)).most_common(1)[0][0]
     seen = Counter(face for row in rows for face in set(row) if isinstance(face, (int, Card)))
     cards = [face for face, _ in seen.most_common() if isinstance(face, Card)]
@@ -112,7 +114,10 @@ def usual_deck(rows: Sequence[Sequence[Any]], any_numbers: bool = False) -> tupl
         return tuple(sorted(cards[:size]))
     if any_numbers:
         return tuple(sorted([f for f, _ in seen.most_common() if isinstance(f, int)][:size]))
-    lowest = int(seen[size] > seen[0])
+    numbers = [face for face, _ in seen.most_common(size) if isinstance(face, int)]
+    # Numbers start at 0 or 1, unless every card says otherwise, as in a deck of 2 to 10.
+    unbroken = len(numbers) == size and max(numbers) - min(numbers) == size - 1
+    lowest = min(numbers) if unbroken and min(numbers) < 14 else int(seen[size] > seen[0])
     return tuple(range(lowest, lowest + size))
 
 
@@ -156,6 +161,6 @@ def _whole_numbers(rows: Any, faces: tuple[Face, ...]) -> NDArray[np.int16] | No
 
 def _faces(row: Any, what: str) -> list[Any]:
     """A row's cards. A cell that is no card is kept as text, to be shown in the complaint."""
-    if isinstance(row, (str, bytes)) or not isinstance(row, Iterable):
+    if isinstance(row, (str, bytes, Mapping, Set)) or not isinstance(row, Iterable):
         raise ValueError(f"{what} must be a list of cards, not {reprlib.repr(row)}.")
     return [text if (face := face_of(text)) is None else face for text in map(str, row)]

@@ -6,18 +6,19 @@ import reprlib
 import sys
 import warnings
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, repeat
 from pathlib import Path
 
 import numpy as np
 
 from cardlab.adapter import flaw_in
+from cardlab.fairness.formats import rows_of
 from cardlab.fairness.laws import checked_cards
 from cardlab.fairness.layout import Layout, find_layout
 from cardlab.fairness.orders import Orders, Skipped, face_name, face_of
-from cardlab.fairness.rows import Row, rows_of
-from cardlab.fairness.skipping import counts_upward, cut_short, why_no_deck
+from cardlab.fairness.rows import Row, peeled
+from cardlab.fairness.skipping import cut_short, why_no_deck
 
 MOST_BYTES = 500_000_000
 
@@ -32,13 +33,7 @@ def read_orders(path: str | os.PathLike[str]) -> Orders:
         raise ValueError(f"The path must be the name of a file, not {reprlib.repr(path)}.")
     source = "standard input" if path == "-" else Path(path).name
     try:
-        rows = rows_of(_bytes_of(path))
-        sample: list[Row] = []
-        while sum(len(row.cells) > 1 for row in sample) < 200 and (more := list(islice(rows, 200))):
-            sample += more
-        layout = find_layout([row.cells for row in sample])
-        checked_cards(len(layout.faces))
-        orders = _collect(chain(sample, rows), layout, source)
+        orders = _collect(*_with_layout(rows_of(_bytes_of(path))), source)
     except ValueError as error:
         raise ValueError(f"{source}: {str(error)[0].lower()}{str(error)[1:]}") from None
     for warning in orders.warnings:
@@ -54,11 +49,30 @@ def _bytes_of(path: str | os.PathLike[str]) -> bytes:
     raise ValueError(f"The file is larger than the limit of {MOST_BYTES // 10**6} MB.")
 
 
+def _with_layout(rows: Iterator[Row]) -> tuple[Iterator[Row], Layout]:
+    """Look at the first rows, to see where the cards are."""
+    sample: list[Row] = []
+    while sum(len(row.cells) > 1 for row in sample) < 200 and (more := list(islice(rows, 200))):
+        sample += more
+
+    def cards_read(table: list[list[str]]) -> tuple[int, Layout]:
+        layout = find_layout(table)
+        return sum(map(layout.fits, table)) * len(layout.faces), layout
+
+    # The 3 in "Ann 3, 1, 2" is a card, and the 3 in "Pair 3, 1, 2" may not be. Try it both ways.
+    plain, parted = [row.cells for row in sample], [peeled(row).cells for row in sample]
+    rows, (cards, layout) = chain(sample, rows), cards_read(plain)
+    if parted != plain and not layout.headed and (other := cards_read(parted))[0] > cards:
+        rows, layout = map(peeled, rows), other[1]
+    checked_cards(len(layout.faces))
+    return rows, layout
+
+
 def _collect(rows: Iterable[Row], layout: Layout, source: str) -> Orders:
     size, columns = len(layout.faces), slice(layout.first, layout.end)
     numbers: dict[str, int] = {}  # each spelling of a card that has been seen, and its number
     decks, skipped, doubts = array("h"), list[Skipped](), list[str]()
-    header = None
+    header, labels = None, list[str]()
     for row in rows:
         deck = list(map(numbers.get, row.cells[columns], repeat(-1)))
         sound = len({-1, *deck}) == size + 1 and not layout.strays(row.cells)
@@ -71,7 +85,9 @@ def _collect(rows: Iterable[Row], layout: Layout, source: str) -> Orders:
             _check(row, layout, len(decks) // size + 1)
             deck = [layout.faces.index(face_of(cell)) for cell in row.cells[columns]]
             numbers.update(zip(row.cells[columns], deck, strict=True))
-            if not decks and counts_upward(row.cells[columns]):
+            if not decks and not layout.headed:
+                labels = list(filter(None, row.cells[: layout.first] + row.cells[layout.end :]))
+            if not decks and deck == sorted(deck):
                 doubts.append(
                     f"Line {row.line} counts upward like a header, but was kept as a deck. "
                     "If it is a header, delete it."
@@ -82,7 +98,7 @@ def _collect(rows: Iterable[Row], layout: Layout, source: str) -> Orders:
     if header and _out_of_order(header[columns]):
         doubts.append("The header's numbers are out of order, but rows were read left to right.")
     table = np.frombuffer(decks, np.int16).reshape(-1, size)
-    return Orders(table, layout.faces, source, tuple(skipped), tuple(doubts))
+    return Orders(table, layout.faces, source, tuple(skipped), tuple(doubts), tuple(labels))
 
 
 def _out_of_order(headings: list[str]) -> bool:
@@ -106,4 +122,6 @@ def _check(row: Row, layout: Layout, number: int) -> None:
     which = f" (deck {number:,})" if row.line < number else ""  # several decks share a line
     deck = f"{len(layout.faces)} cards, {layout.faces[0]} to {layout.faces[-1]}"
     context = f"; the deck seems to be {deck}" if "not in the deck" in flaw else ""
+    if number == 1 and not layout.headed:
+        context += ". If some columns are not cards, add a header such as Name,Card 1,Card 2"
     raise ValueError(f"Line {row.line}{which} has {flaw}{context}.")

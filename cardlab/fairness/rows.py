@@ -1,11 +1,7 @@
-"""From the bytes of a file to rows of cells, whichever program saved it."""
+"""Cut text into rows of cells, whichever program printed it."""
 
-import codecs
 import csv
-import io
-import json
 import re
-import zipfile
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, groupby
@@ -15,15 +11,9 @@ from cardlab.fairness.laws import MOST_CARDS
 from cardlab.fairness.orders import face_of
 
 WRAPPING = " \t[](){}\"'`‘’“”\ufeff\u200b\xa0"
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 NUMPY_NOISE = re.compile(r"np\.\w+\(([^()]*)\)|\barray\(|, *(?:dtype|shape)=(?:\([^)]*\)|[^),]*)")
-COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-NEXT_LIST = re.compile(r"(?<=[\])])[\s,]*(?=[\[(])")
+NEXT_LIST = re.compile(r"(?<=\])[\s,]*(?=[^\[\]]*\[)|(?<=\))[\s,]*(?=\()")
+R_MARGIN = re.compile(r"(?:^|\s)\s*\[([0-9]+)\](?= )")
 OPEN_QUOTE = re.compile(r'(?:^|[,;\t])"(?:[^"]|"")*$')
 LONG_NAME = re.compile(r"(?i)\b(?:\w+ +of +(?:diamond|club|heart|spade)s?|[a-z]+ +joker)\b")
 
@@ -37,19 +27,11 @@ class Row(NamedTuple):
     aside: str = ""
 
 
-def rows_of(data: bytes) -> Iterator[Row]:
-    """The rows of a workbook, of JSON objects, or of any other text."""
-    if data.startswith(b"PK\x03\x04"):
-        return _workbook_rows(data)
-    text = _decoded(data)
-    if re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return _json_rows(text)
-    return (
-        Row(line, part, [], "a comment")
-        if part.lstrip().startswith("# ")
-        else Row(line, part, cells_of(part))
-        for line, part in _records(text)
-    )
+def text_rows(text: str) -> Iterator[Row]:
+    """The rows of CSV, of lists as Python, numpy or R print them, or of plain columns."""
+    for line, part in _records(text):
+        is_comment = part.lstrip().startswith("# ")
+        yield Row(line, part, [], "a comment") if is_comment else Row(line, part, cells_of(part))
 
 
 def cells_of(text: str) -> list[str]:
@@ -79,15 +61,20 @@ def _spread_all(cells: list[str]) -> list[str]:
     return [
         piece
         for cell, group, count in zip(cells, pieces, cards, strict=True)
-        for piece in (
-            group if 2 * count > sum(cards) or _opens_a_list(cell) else [cell.strip(WRAPPING)]
-        )
+        for piece in (group if 2 * count > sum(cards) else [cell.strip(WRAPPING)])
     ]
 
 
-def _opens_a_list(cell: str) -> bool:
-    """Is this a label and the first card run together, as in "Ann: 3" or "7 [3"?"""
-    return bool(re.search(r"(: |[\[(])[^\s\])]+$", cell.strip()))
+def peeled(row: Row) -> Row:
+    """The row with a card parted from the label in its first cell, as in "Ann: 3, 1, 2"."""
+    found = (
+        re.fullmatch(r"(.*?)[\s:=\[(.)'\"-]+([^\s:=\[(.)'\"-]+)", row.cells[0][:200])
+        if row.cells
+        else None
+    )
+    if found and face_of(found[2]) is not None:
+        return row._replace(cells=[found[1], found[2], *row.cells[1:]])
+    return row
 
 
 @lru_cache(maxsize=4096)
@@ -100,29 +87,13 @@ def _spread(cell: str) -> tuple[str, ...]:
         return tuple(words)
     cell = LONG_NAME.sub(lambda name: name[0].replace(" ", "_"), cell)
     words = [word.strip(WRAPPING) for word in re.split(r"[\s,;\[(]+", cell) if word.strip(WRAPPING)]
-    if sum(face_of(word) is not None for word in words) < 2 - _opens_a_list(cell):
+    if sum(face_of(word) is not None for word in words) < 2:
         return (cell,)
     # Words that are not cards stay together, so that "Ann Lee" is one label just as "Bob" is.
     groups = groupby(words, key=lambda word: face_of(word) is not None)
     return tuple(
         chain.from_iterable(group if cards else [" ".join(group)] for cards, group in groups)
     )
-
-
-def _decoded(data: bytes) -> str:
-    encoding = next((name for mark, name in MARKS.items() if data.startswith(mark)), "utf-8-sig")
-    head = data[:400]
-    if encoding == "utf-8-sig" and head.count(0) > len(head) / 4:  # UTF-16 without its mark
-        encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        # Cards that Windows can spell are plain ASCII, so a wrong guess can only garble labels.
-        text = data.decode("cp1252", errors="replace")
-    text = COLOUR_CODE.sub("", text.rstrip("\x00\x1a"))
-    if re.search(r"[\x00-\x08]", text[:2000]):
-        raise ValueError("This is neither text nor an .xlsx workbook: save it as CSV or as .xlsx.")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _records(text: str) -> Iterator[tuple[int, str]]:
@@ -135,6 +106,8 @@ def _records(text: str) -> Iterator[tuple[int, str]]:
         if "[" not in record and "(" not in record:
             yield line, record
             continue
+        if "[1] " in record[:9]:
+            record = R_MARGIN.sub(" ", record)
         if "np." in record or "array(" in record or "=" in record:
             record = NUMPY_NOISE.sub(lambda noise: noise[1] or "", record)
         for part in NEXT_LIST.split(record):
@@ -144,6 +117,11 @@ def _records(text: str) -> Iterator[tuple[int, str]]:
 def _end_of_record(lines: list[str], start: int) -> int:
     """A row goes on past its line only if it opens a list or a quotation that soon closes."""
     line = lines[start]
+    if "[1] " in line[:9]:  # R starts each further line of a list with its place, such as [27]
+        end = start + 1
+        while end < len(lines) and (margin := R_MARGIN.match(lines[end])) and margin[1] != "1":
+            end += 1
+        return end
     if line.rfind("[") > line.rfind("]"):
         for end in range(start + 1, min(start + MOST_CARDS + 2, len(lines))):
             if "[" in lines[end]:
@@ -157,63 +135,7 @@ def _end_of_record(lines: list[str], start: int) -> int:
     return start + 1
 
 
-def _json_rows(text: str) -> Iterator[Row]:
-    """JSON objects: one for each line, or one document. A line is then the number of a record."""
-    try:
-        try:
-            data = json.loads(text)
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
-            data = json.loads("[" + re.sub(r"\}(\s*\n\s*)\{", r"},\1{", text) + "]")
-    except json.JSONDecodeError as error:
-        raise ValueError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
-    if isinstance(data, dict):
-        tables = [key for key, value in data.items() if isinstance(value, list) and _nested(value)]
-        if len(tables) > 1:
-            raise ValueError(f"Both {tables[0]!r} and {tables[1]!r} could be the decks: keep one.")
-        if tables:
-            yield from (Row(1, key, [], "another JSON key") for key in data if key != tables[0])
-            data = data[tables[0]]
-        else:
-            data = [_values(value) for value in data.values() if isinstance(value, (list, dict))]
-            same_cards = len({frozenset(map(str, row)) for row in data}) == 1
-            if not same_cards and text.count("{") > 1:  # pandas writes a table column by column
-                data = [list(row) for row in zip(*data, strict=False)]
-    for number, record in enumerate(data, 1):
-        yield _row_from(number, _values(record))
-
-
-def _nested(values: list[Any]) -> bool:
-    return any(isinstance(value, (list, dict)) for value in values)
-
-
-def _values(record: Any) -> list[Any]:
-    """A record's values in a flat list."""
-    if not isinstance(record, (list, dict)):
-        return [record]
-    parts = record.values() if isinstance(record, dict) else record
-    return [value for part in parts for value in _values(part)]
-
-
-def _workbook_rows(data: bytes) -> Iterator[Row]:
-    """The rows of the sheet that has the most cards on it."""
-    from openpyxl import load_workbook  # slow to import, and seldom needed
-
-    try:
-        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        sheets = {}
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # some programs record a size that is too small
-            sheets[sheet.title] = [_row_from(*row) for row in enumerate(sheet.values, 1)]
-    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError):
-        raise ValueError("This is not a sound .xlsx workbook: save it as CSV or .xlsx.") from None
-    cards = {t: sum(face_of(c) is not None for r in sheets[t] for c in r.cells) for t in sheets}
-    best = max(cards, key=cards.__getitem__)
-    yield from (Row(1, t, [], "another whole sheet") for t in sheets if t != best and sheets[t])
-    yield from sheets[best]
-
-
-def _row_from(line: int, values: Any) -> Row:
+def row_from(line: int, values: Any) -> Row:
+    """A row whose cells are known already."""
     cells = ["" if value is None else str(value) for value in values]
     return Row(line, ",".join(cells).strip(","), _spread_all(cells))

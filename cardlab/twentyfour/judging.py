@@ -3,16 +3,19 @@
 import re
 import reprlib
 from dataclasses import dataclass
+from itertools import product
 
 from cardlab.twentyfour.expressions import Expression, Tree, evaluate
+from cardlab.twentyfour.habits import other_readings
 from cardlab.twentyfour.hands import Hand, Numbers, checked_target, numbers_of
 from cardlab.twentyfour.solver import solve
 from cardlab.twentyfour.tokens import LONGEST, Unreadable, simplify
 from cardlab.twentyfour.working import Mistake, follow
 
-NO_SOLUTION = re.compile(
-    r"(thereis|theres|itis|its|ithas)?"
-    r"(no|none|no(solution|answer|way)s?|impossible|notpossible|unsolvable|can(no)?tbedone|无解|無解)"
+NO_SOLUTION = re.compile(  # matched against the letters and digits alone
+    r"(ithink)?(thereis|theres|thereare|itis|its|ithas|it|this|you)?"
+    r"(no|none|no(possible)?(solution|answer|way)s?(possible|exists?)?|(im|not)possible"
+    r"|(un|not)solvable|can(no)?t(be(done|solved|made))?|无解|無解|没有解)((to)?make[0-9]+)?"
 )
 
 
@@ -47,9 +50,12 @@ def judge(answer: str | Expression, hand: Hand, target: int = 24) -> Verdict:
         if solve(numbers, target) is None:
             return Verdict(True, f"Yes! There is no way to make {target} from these cards.")
         return Verdict(False, f"There is a way to make {target} from these cards.")
-    # In working, 8/3 may be an earlier result or two fresh cards, so try both readings.
     verdict = _mark(text, numbers, target, reuse_fractions=True)
-    return verdict or _mark(text, numbers, target, reuse_fractions=False) or verdict
+    if verdict.correct or len(text) > LONGEST:
+        return verdict
+    # In working, 8/3 may be an earlier result or two fresh cards. Any reading that is right counts.
+    readings = product([text, *other_readings(text)], [True, False])
+    return next(filter(None, (_mark(t, numbers, target, reuse) for t, reuse in readings)), verdict)
 
 
 def says_no_solution(text: str) -> bool:

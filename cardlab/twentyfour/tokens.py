@@ -63,6 +63,7 @@ FORBIDDEN = {
     "Remainders are": r"%|mod",
     "Roots are": r"√|sqrt",
 }
+STEP_NUMBER = re.compile(r"(?im)^ *(step *[1-9][.:)]?|[1-9][.)]) ")
 PATTERNS = {kind: re.compile(pattern) for kind, pattern in (FORBIDDEN | SPELLINGS).items()}
 
 
@@ -74,7 +75,11 @@ def tokenize(text: str) -> list[Token]:
     """
     if len(text) > LONGEST:
         raise Unreadable(f"That is too long: an answer can have up to {LONGEST} characters.")
-    plain = "".join(map(simplify, text))
+    if len(STEP_NUMBER.findall(text)) > 1:
+        text = STEP_NUMBER.sub(_blank, text)
+    plain = re.sub(
+        r"[, ]+(?==[^>])|(?<==)[, ]+", _blank, "".join(map(simplify, text))
+    )  # = joins lines
     plain = re.sub(r"(= *[0-9]+)[! ]+$", r"\1", plain).rstrip(
         "? "
     )  # "= 24!" is joy, not 24 × 23 × …
@@ -110,6 +115,10 @@ def simplify(character: str) -> str:
     return plain if len(plain) == 1 else "?"
 
 
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
 def _number(word: str) -> Tree:
     if word in RANK_SPELLINGS:
         return RANK_SPELLINGS[word]
@@ -124,5 +133,5 @@ def _puzzled_by(text: str, plain: str, start: int) -> str:
             start, end = word.span()
     return (
         f"I cannot read {text[start:end][:20]!r} at character {start + 1}. "
-        "Use your cards, + − × ÷ and brackets."
+        "Use your cards, + − × ÷ and brackets, or type 'no solution'."
     )

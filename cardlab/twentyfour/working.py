@@ -26,17 +26,22 @@ def follow(text: str, hand: Numbers, reuse_fractions: bool = True) -> list[Tree]
     [6, ((13, '-', 1), '*', 12)]
     """
     table = Table(hand, list(hand), reuse_fractions)
-    for first, *others in statements(tokenize(text)):
+    steps = statements(tokenize(text))
+    for first, *others in steps:
         if others and _is_one_number(first):  # "24 = ..." says the same as "... = 24"
             first, others = others[0], [first, *others[1:]]
-        table.play(first)
+        # Once every card is used, what follows may say the same again, if its sums are right.
+        recap = len(table.piles) == 1 < len(hand)
+        recap = recap and evaluate(read_all(steps[-1][-1])) == evaluate(table.piles[0])
+        if not recap:
+            table.play(first)
         for side in others:
-            made, written = evaluate(table.piles[-1]), text[first[0].start : first[-1].end]
-            if table.carries_on(side):  # "13 - 1 = 12 * 12 = 144", as children write it
+            made = evaluate(read_all(first) if recap else table.piles[-1])
+            if not recap and table.carries_on(side):  # "13 - 1 = 12 * 12 = 144"
                 table.play(side)
                 first = side
             elif evaluate(read_all(side)) != made:
-                claim = text[side[0].start : side[-1].end]
+                written, claim = (text[s[0].start : s[-1].end] for s in (first, side))
                 advice = "" if made.denominator == 1 else " Keep fractions as fractions."
                 raise Mistake(f"{written} makes {made}, not {claim}.{advice}")
     return table.piles

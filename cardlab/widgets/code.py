@@ -43,4 +43,5 @@ def _kind(token: tuple[Any, str]) -> str:
 
 def show_source(function: Callable[..., Any] | property) -> Source:
     """The code that really runs when this function is called."""
-    return Source(textwrap.dedent(inspect.getsource(getattr(function, "fget", function))))
+    code: Any = function.fget if isinstance(function, property) else function
+    return Source(textwrap.dedent(inspect.getsource(code)))

@@ -410,7 +410,7 @@ def test_a_result_of_any_kind_gets_a_sentence(name, value):
 
 
 def test_an_exception_points_at_the_readers_own_line(tmp_path, capsys):
-    code = "def helper(n):\n    print(n)\n    return [][n]\ndef rank_and_suit(n):\n    return helper(n)"
+    code = "def at(n):\n    print(n)\n    return [][n]\ndef rank_and_suit(n):\n    return at(n)"
     tracer = sys.gettrace()
     message = mark(run_cell(code, tmp_path)["rank_and_suit"]).message
     assert message.startswith("rank_and_suit(0) raised IndexError")

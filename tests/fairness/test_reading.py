@@ -71,6 +71,25 @@ FORMS = {
     "colour codes": lines("\x1b[31m{name}\x1b[0m,{cards}"),
     "exponents": lines(card="{}E+00".format),
     "label with a colon": lines("{name}: {cards}", sep=", "),
+    "label and a space": lines("{name} {cards}", sep=", "),
+    "label and a space, symbols": lines("Deck {cards}", sep=", ", card=club),
+    "numbered list": lines("{run}. {cards}", sep=", ", card=from_one),
+    "label and equals": lines("deck={cards}"),
+    "label ends in a number": lines("Pair {run},{cards}"),
+    "printed dict": repr(dict(zip(PEOPLE, ROWS, strict=True))),
+    "a count that could be a card": "Riffles,"
+    + ",".join(f"Card {i}" for i in range(1, 11))
+    + "\n"
+    + lines("11,{cards}", card=from_one),
+    "headings like clubs": ",".join(f"c{i}" for i in range(1, 11)) + "\n" + lines(),
+    "from 2": lines(card=lambda n: str(n + 2)),
+    "R wrapped": "".join(
+        f" [1] {' '.join(map(str, r[:6]))}\n [7] {' '.join(map(str, r[6:]))}\n" for r in ROWS
+    ),
+    "json keys sorted": json.dumps(
+        [{f"card{i}": c for i, c in enumerate(r, 1)} for r in ROWS], sort_keys=True
+    ),
+    "json seed last": "\n".join(json.dumps({"deck": row, "seed": i}) for i, row in enumerate(ROWS)),
     "names last": lines("{cards},{name}"),
     "run numbers": lines("{run},{cards}", card=from_one),
     "index from 0": lines("{i},{cards}", card=from_one),
@@ -129,10 +148,12 @@ def test_a_workbook(tmp_path):
     sheet = book.create_sheet("Shuffles")
     for row in [["Name", *range(1, 11)], [], *([n, *r] for n, r in zip(PEOPLE, ROWS, strict=True))]:
         sheet.append(row)
+    sheet.append(["=A3"] * 11)
     book.save(tmp_path / "class.xlsx")
     orders = read_orders(tmp_path / "class.xlsx")
     assert np.asarray(orders).tolist() == ROWS
     assert "another whole sheet" in repr(orders)
+    assert "formulas with no saved values" in repr(orders)
 
 
 def test_standard_input(monkeypatch):
@@ -175,6 +196,19 @@ def test_a_first_row_that_counts_upward_with_no_label_is_kept_with_a_warning(tex
         (lines() + ",".join(map(club, range(10))), "line 7 has A♣, which is not in the deck"),
         (lines("{name},{cards}") + "Kim,3,1,,,,,,,,", "line 7 has no card 0"),
         (lines("{name},{cards}") + "Total,0,1,2,3,4,5,6,7,9,8\nKim,1", "line 8 has no card 0"),
+        (lines() + ",".join(["-858993460"] * 10), "line 7 has '-858993460'"),
+        (",".join(["undefined"] * 10) + "\n" + lines(), "line 1 has 'undefined'"),
+        (lines("[{cards}]") + "... 900 more items", "line 7 has '...'"),
+        ("Kim,3,1,,,x,,,,,\n" + lines("{name},{cards}"), "line 1 has 'x'"),
+        (lines("{cards},undefined"), "line 1 has 'undefined'"),
+        (lines("{name},{cards}") + "Kim,0-1-2-3-4-5-6-7-9-8", "line 7 has '0-1-2-3"),
+        ("Kim,0-1-2-3-4-5-6-7-9-8\n" + lines("{name},{cards}"), "line 1 has '0-1-2-3"),
+        ("Kim,?,4,3,?,,,,,,\n" + lines("{name},{cards}"), "line 1 has '.'"),
+        (
+            ",".join(f"pos{i}" for i in range(11)) + "\n" + lines("{cards},3"),
+            "line 2 has card 3 twice",
+        ),
+        (lines("{cards} and {cards}", sep=" "), "line 1 has card . twice"),
         (lines("{cards},3"), "line 1 has card 3 twice"),
         (json.dumps([*ROWS, [0] * 10]), r"line 1 \(deck 7\) has card 0 10 times"),
         (np.array2string(np.tile(CLEAN, (200, 1))), "line 1 has '...'"),
@@ -195,6 +229,21 @@ def test_a_wrong_row_is_named(content, complaint, read):
 def test_columns_out_of_order_get_a_warning(read):
     with pytest.warns(UserWarning, match="out of order"):
         read(",".join(f"card {10 - i}" for i in range(10)) + "\n" + lines())
+
+
+@pytest.mark.parametrize(
+    "text", [",0,1,2,3\n0,3,1,2,4", "Run,Card 1,Card 2,Card 3,Card 4\n1,3,1,2,4"]
+)
+def test_a_header_settles_the_columns_of_a_single_row(text, read):
+    assert np.asarray(read(text)).tolist() == [[2, 0, 1, 3]]
+
+
+def test_a_card_that_never_moves_is_not_lost_in_a_label(read):
+    assert read("Deck AS, 3S, 2S\nDeck AS, 2S, 3S").names == ["A♠", "2♠", "3♠"]
+
+
+def test_columns_that_were_not_read_are_mentioned(read):
+    assert "not as cards: ['32767']" in repr(audit_orders(read(lines("{cards},32767"))))
 
 
 def test_the_size_limit(read, monkeypatch):

@@ -47,6 +47,15 @@ HANDS = st.lists(st.integers(1, 13), min_size=4, max_size=4)
         "1-13=-12, 12/6=2, -(-12)*2=24",
         "6/12=0.5, 13-1=12, 12/0.5=24",
         "6/12=1/2, 13-1=12, 12÷1/2=24",
+        "(13-1)*12/6\n= 12*12/6 =\n144/6\n= 24",
+        "13-1=12, 12/6=2, 12*2=24, so (13-1)*12/6=24",
+        "(13-1)*12/6=24; 13-1=12; 12*2=24",
+        "1. 13-1=12\n2. 12/6=2\n3) 12*2=24",
+        "13-1=12, x12=144, then ÷6=24",
+        "1-13=-12  -12/6=-2  -(-2)*12=24",
+        "6/12=½, 13-1=12, 12÷½=24",
+        "6/12=0,5; 13-1=12; 12:0,5=24",
+        "(13-1)÷(6÷12) = 12÷1/2 = 24",
         r"$\frac{(13-1) \cdot 12}{6}$",
     ],
 )
@@ -76,6 +85,8 @@ def test_answers_as_people_type_them(answer):
         ("6/1=6, 13-12=1", "you left out the 6 that you made"),
         ("1-13=-12, 12*12=144, 144/6=24", "You used 12 twice"),
         ("13-1=12*2=24", "2 is not one of your cards"),
+        ("(13-1)*12/6=24, 5*5=24", "5*5 makes 25, not 24."),
+        ("13+12+6+1=32, 32-8=24", "8 is not one of your cards"),
         ("6/(13-12-1)", "divides by zero"),
         ("12*(13-1/6", "The bracket at character 4 is never closed."),
         ("13-1)*12/6", "The bracket at character 5 closes, but was never opened."),
@@ -101,11 +112,26 @@ def test_a_wrong_answer_is_told_why(answer, why):
 
 
 @pytest.mark.parametrize(
-    "answer", ["No solution", "no solution!", "IMPOSSIBLE", "there's no way", "无解"]
+    "answer",
+    [
+        "No solution",
+        "no solution!",
+        "IMPOSSIBLE",
+        "there's no way",
+        "无解",
+        "It can't be done",
+        "not solvable",
+        "There is no way to make 24",
+    ],
 )
 def test_no_solution_is_right_only_when_there_is_none(answer):
     assert judge(answer, [1, 1, 1, 1]).correct
     assert not judge(answer, [1, 1, 1, 1], target=4).correct
+
+
+def test_a_mixed_number():
+    assert judge("5-1/5=4 4/5, 4 4/5*5=24", [1, 5, 5, 5]).correct
+    assert not judge("5-1/5=4 3/5, 4 3/5*5=24", [1, 5, 5, 5]).correct
 
 
 def test_every_solution_in_every_printed_form_is_accepted():

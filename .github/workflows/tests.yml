@@ -1,0 +1,36 @@
+name: tests
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  schedule:
+    - cron: "17 5 * * 1"
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+        python: ["3.11", "3.13"]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - name: The README's test command
+        if: github.event_name != 'schedule'
+        shell: bash
+        run: python3 -m pip install -qU --target .uv uv && .uv/bin/uv run --group test pytest
+      - name: The newest dependencies, since pip ignores the caps in pyproject.toml
+        if: github.event_name == 'schedule'
+        shell: bash
+        run: |
+          python -m pip install --upgrade pip
+          python -m pip install --upgrade --editable . --group test
+          python -m pytest
