@@ -69,7 +69,7 @@ class Deal:
 
     def __repr__(self) -> str:
         piles = zip((*SEATS, "Landlord's cards"), (*self.hands, self.landlord_cards), strict=True)
-        return "\n".join(f"{name}: {', '.join(map(str, cards))}" for name, cards in piles)
+        return "\n".join(f"{name}: {' '.join(map(str, cards))}" for name, cards in piles)
 
 
 def deal(cards: Deck | Iterable[Card | int], blocks: bool = False) -> Deal:

@@ -80,8 +80,8 @@ class Attempt:
         except OutOfSteps as stop:
             raise Wrong(
                 f"{self.last} was stopped after {self.steps:,} steps{self._where(stop)}\n"
-                "It looks like a loop that never ends. What must change for the loop to finish, "
-                "and can that always happen?"
+                "It looks like a loop that never ends, or one that takes far too long. What must "
+                "change for the loop to finish, and can that always happen?"
             ) from None
         except RecursionError as error:
             raise Wrong(

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
+from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 from numbers import Integral
 from typing import Any
@@ -15,8 +17,10 @@ from cardlab.exercises.attempt import Attempt, Wrong, show
 from cardlab.exercises.marking import exercise
 from cardlab.exercises.shuffle_check import BAD_LUCK
 from cardlab.fairness import many_orders
+from cardlab.fairness.exact import ScriptedRng, TooUnlikely
 
 MANY_STEPS = 50_000_000
+THROW_AWAY = "No formula can share the tosses out evenly: some must be thrown away."
 
 
 def dealer(cards: list[int], rng: Generator) -> None:
@@ -49,9 +53,11 @@ def _(attempt: Attempt) -> str:
         (six_coins, 53, list(range(10))),
     ):
         got = sorted(attempt(shuffle, position, returns=Collection, wanted="a list of cards"))
+        if not all(isinstance(card, Integral) for card in got):
+            raise Wrong(f"{attempt.last} gave {show(got)}. Return the cards as plain numbers.")
         if got != right:
             cause = "Use the shuffle and the position that you were given."
-            if shuffle is shuffles.library_shuffle:
+            if shuffle is shuffles.library_shuffle and got != list(range(10)):
                 cause = "That shuffle is fair, so these were only lucky: use more runs."
             raise attempt.differs(got, right, cause)
     return "It finds real favourites, and is not fooled by luck."
@@ -82,7 +88,7 @@ def _(attempt: Attempt) -> str:
         return stacked
 
     for shuffle, right, cause in (
-        (jokers_at(0, 3), [1, 0, 0], "A share is a count divided by the runs."),
+        (jokers_at(0, 3), [1, 0, 0], "The jokers are 52 and 53, and a share is from 0 to 1."),
         (jokers_at(0, 16), [1, 0, 0], "Seat A gets the block from position 0 to 16."),
         (jokers_at(16, 17), [0, 0, 0], "A rocket needs both jokers in one hand."),
         (jokers_at(17, 33), [0, 1, 0], "Seat B gets positions 17 to 33."),
@@ -115,10 +121,11 @@ def draw_below(n: int, six_coins: Callable[[], int]) -> int:
     "Toss again whenever the number is too large to be used.",
 )
 def _(attempt: Attempt) -> str:
-    rng, tosses = np.random.default_rng(0), Counter[int]()
+    for n in 48, 54, 40, 3:
+        _no_result_has_too_many_paths(attempt, n)
+    rng = np.random.default_rng(0)
 
     def six_coins() -> int:
-        tosses[n] += 1
         return int(rng.integers(64))
 
     for n in 1, 48, 54, 20, 64:
@@ -127,13 +134,34 @@ def _(attempt: Attempt) -> str:
         ]
         if strays := set(draws) - set(range(n)):
             raise Wrong(f"{attempt.last} gave {show(min(strays))}, outside 0 to {n - 1}.")
-        if n > 1 and not tosses[n]:
-            raise Wrong("The machine has no other luck: take all of it from six_coins().")
         counts = np.bincount(draws, minlength=n)
         if n > 1 and stats.chisquare(counts).pvalue < BAD_LUCK:
             raise Wrong(
                 f"In 8,000 draws below {n}, {counts.argmax()} came up {counts.max()} times and "
-                f"{counts.argmin()} only {counts.min()}. No formula spreads 64 outcomes evenly "
-                f"over {n} results: some tosses must be thrown away."
+                f"{counts.argmin()} only {counts.min()}. {THROW_AWAY}"
             )
     return "No bias found in any of five ranges. The machine is mended."
+
+
+def _no_result_has_too_many_paths(attempt: Attempt, n: int) -> None:
+    """Follow every path of one or two tosses, which shows a bias too fine for an experiment."""
+    chances: dict[int, Fraction] = {}
+    script: list[int] | None = []
+    while script is not None:
+        rng = ScriptedRng(script, limit=64**2)
+
+        def six_coins(rng: ScriptedRng = rng) -> int:
+            return int(rng.integers(64))
+
+        with suppress(TooUnlikely):
+            result = attempt(n, six_coins, returns=Integral, wanted="a whole number")
+            if not rng.options:
+                raise Wrong("The machine has no other luck: take all of it from six_coins().")
+            chances[result] = chances.get(result, 0) + Fraction(1, rng.one_in)
+        script = rng.next_script()
+    for result, chance in sorted(chances.items(), key=lambda pair: -pair[1])[:1]:
+        if chance > Fraction(1, n):
+            raise Wrong(
+                f"{attempt.last} gives {result} with a chance of at least {chance}, "
+                f"which is more than 1/{n}. {THROW_AWAY}"
+            )

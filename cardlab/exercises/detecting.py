@@ -76,21 +76,27 @@ def looks_biased(orders: list[list[int]]) -> bool:
 def _(attempt: Attempt) -> str:
     attempt.steps = 5_000_000
 
-    def accusations(shuffle: Shuffle) -> int:
-        batches = many_orders(shuffle, 8, 20 * 100, seed=0).reshape(20, 100, 8).tolist()
-        return sum(attempt(b, returns=(bool, np.bool_), wanted="True or False") for b in batches)
+    def accused(shuffle: Shuffle, times: int) -> float:
+        batches = many_orders(shuffle, 8, times * 100, seed=0).reshape(times, 100, 8).tolist()
+        return (
+            sum(attempt(b, returns=(bool, np.bool_), wanted="True or False") for b in batches)
+            / times
+        )
 
-    if (false_alarms := accusations(shuffles.fisher_yates)) > 6:
+    false_alarms, caught = accused(shuffles.fisher_yates, 300), accused(shuffles.even_only, 20)
+    if false_alarms > 0.11:  # far beyond what luck does to a test with alpha = 0.05
+        cause = "Leave room for luck: 100 fair orders may well hold 42 odd ones, or 58."
+        if false_alarms == 1:
+            cause = "Print what you count for some fair orders. Is it what you expected?"
         raise Wrong(
-            f"Your test accuses a fair shuffle in {false_alarms} of 20 experiments. "
-            "Leave room for luck: 100 fair orders seldom hold exactly 50 odd ones."
+            f"Your test accuses a fair shuffle in {false_alarms:.0%} of experiments. {cause}"
         )
-    if (caught := accusations(shuffles.even_only)) < 18:
+    if caught < 0.9:
         raise Wrong(
-            f"Your test catches even_only in {caught} of 20 experiments. Its cards land everywhere "
-            "equally often, so count something about each whole order."
+            f"Your test catches even_only in {caught:.0%} of experiments. Its cards land "
+            "everywhere equally often, so count something about each whole order."
         )
-    return f"It caught even_only {caught} times in 20, with {false_alarms} false alarms in 20."
+    return f"It caught even_only {caught:.0%} of the time, with {false_alarms:.0%} false alarms."
 
 
 def guess_deck(first_cards: list[int], now: int) -> list[int] | None:

@@ -45,7 +45,8 @@ def _(attempt: Attempt) -> str:
                     (counts - np.array(floor)) ** 2
                 ).sum()
                 / floor,
-                "Add the terms up; do not average them.": right / len(counts),
+                "Add up all the terms: do not average them, or return after the first.": right
+                / len(counts),
             }
             raise attempt.differs(got, round(right, 6), cause_of(got, causes))
     return "That is Pearson's chi-square statistic."
@@ -120,5 +121,5 @@ def mended_shuffle(cards: list[int], rng: Generator) -> None:
 exercise(
     mended_shuffle,
     "Which squares of the heat map are empty, and what would it take for a card to land there?",
-    "The last card needs 52 choices, not 51. One of them is to stay.",
+    "The last card needs one more choice than it has. It must be able to stay.",
 )(must_be_fair)

@@ -92,3 +92,34 @@ def _(attempt: Attempt) -> str:
         if got != uses_the_cards(tokens_of(text), hand):
             raise attempt.differs(got, not got, cause)
     return "No card can be left out, used twice or smuggled in."
+
+
+def unclosed(tokens: list[Any]) -> list[int]:
+    """The positions of the opening brackets that are never closed."""
+    still_open = []
+    for position, token in enumerate(tokens):
+        if token == "(":
+            still_open.append(position)
+        elif token == ")" and still_open:
+            still_open.pop()
+    return still_open
+
+
+@exercise(
+    unclosed,
+    "A closing bracket belongs to the nearest bracket before it that is still open.",
+    "Keep a list of open positions. Append at each ( and pop the last at each ).",
+)
+def _(attempt: Attempt) -> str:
+    for text, cause in (
+        ("(1+2)", "A bracket that is closed does not count."),
+        ("3*(1+2", "Positions count tokens, from 0."),
+        ("((1+2)*3", "A closing bracket closes the latest one that is open, not the earliest."),
+        ("(1+2)*(3", "The first pair is complete before the last bracket opens."),
+        ("(1*(2", "There may be more than one."),
+        ("1)+(2", "A closing bracket cannot close one that comes after it."),
+    ):
+        got = sorted(attempt(tokens_of(text), returns=(list, tuple, set), wanted="a list"))
+        if got != unclosed(tokens_of(text)):
+            raise attempt.differs(got, unclosed(tokens_of(text)), cause)
+    return "A list used in this way, last in and first out, is called a stack."

@@ -98,7 +98,7 @@ def _(attempt: Attempt) -> str:
             if got.get(order, 0) != paths:
                 raise Wrong(
                     f"For {n} cards you count {got.get(order, 0)} paths to {order}, but there are "
-                    f"{paths}. Does every path start from a fresh, sorted list?"
+                    f"{paths}. Does every path start from a fresh, sorted list of n cards?"
                 )
     counts = attempt(4).values()
     return f"With 4 cards, the 256 paths give an order from {min(counts)} to {max(counts)} times."

@@ -28,6 +28,8 @@ HANDS: list[tuple[list[int], int, str]] = [
     ([2, 2, 6], 24, "When two numbers are equal, do you remove only one of them?"),
     ([3, 3, 24], 24, ""),
     ([1, 1, 1, 1], 24, ""),
+    ([4, 4, 6, 6], 24, "When cards are equal, do you remove only the two that you picked?"),
+    ([1, 1, 2, 7], 24, "When cards are equal, do you remove only the two that you picked?"),
     ([1, 2, 7, 7], 24, "Do you try every pair, and every value, before giving up?"),
     ([1, 1, 11, 13], 24, ""),
     ([5, 5, 7, 7], 24, "Can you combine two pairs, as in 7 * 7 - 5 * 5?"),
@@ -103,6 +105,7 @@ def deals_of(hand: list[int]) -> int:
     "Choosing k of the 4 suits can be done in comb(4, k) ways. Multiply over the ranks.",
 )
 def _(attempt: Attempt) -> str:
+    attempt.steps = SEARCH_STEPS  # going through every deal is slow, but it is right
     for hand in [1, 2, 3, 4], [5, 5, 7, 9], [3, 3, 8, 8], [2, 9, 2, 2], [6, 6, 6, 6]:
         got = attempt(hand.copy(), returns=Integral, wanted="a whole number")
         if got != deals_of(hand):

@@ -29,7 +29,7 @@ def position(counts: Counts, runs: int, names: Names) -> Outcome:
     finding = f"{names[card]} lands {place(at, n)} {how_often(counts[card, at], expected)}"
     # The worst of many cells owes something to luck. What the whole table shows does not.
     typical = (max(statistic - freedom, 0) / (runs * (n - 1))) ** 0.5
-    finding += f"; over all cards and places, the typical error is {percent(typical)}"
+    finding += f". That is the worst of many counts; the typical error is {percent(typical)}"
     return statistic, stats.chi2.sf(statistic, freedom), finding
 
 

@@ -30,7 +30,7 @@ def heat_maps(tables: Mapping[str, ArrayLike], alt: str = "", span: float = 0.5)
         raise ValueError("heat_maps needs at least one table, as in {'title': counts}.")
     across = 2 if len(tables) == 4 else min(len(tables), 3)
     down = -(-len(tables) // across)
-    width, height = {1: (430, 340), 2: (680, 300), 3: (740, 245)}[across]
+    width, height = {1: (430, 340), 2: (680, 300), 3: (740, 265)}[across]
     figure = new_figure(width, height * down, layout="constrained")
     for i, (title, table) in enumerate(tables.items()):
         ax = figure.add_subplot(down, across, i + 1)

@@ -30,9 +30,11 @@ def bar_chart(bars: Mapping[Any, Any], x: str, y: str, alt: str, marks: Marks = 
     """A bar for each key. `x` and `y` label the axes, and each mark is a named level line."""
     figure, ax = _chart()
     labels = [" ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in bars]
-    ax.bar(labels, [float(height) for height in bars.values()], color=BLUE, width=0.7)
+    drawn = ax.bar(labels, [float(height) for height in bars.values()], color=BLUE, width=0.7)
     if len(labels) > 20:
         ax.xaxis.set_major_locator(MaxNLocator(12, integer=True))
+    else:
+        ax.bar_label(drawn, fmt=lambda height: f"{round(height, 2):,.10g}", padding=2)
     _mark(ax.axhline, marks)
     label(ax, x, y)
     return picture(figure, alt)
@@ -50,7 +52,7 @@ def line_chart(
     """A line for each key. `log` names the axes that have a logarithmic scale: "x", "y" or "xy"."""
     figure, ax = _chart()
     for (name, ys), (colour, style) in zip(lines.items(), cycle(LINES)):
-        ax.plot(xs, ys, style, color=colour, label=name, markersize=5, markevery=1 + len(xs) // 25)
+        ax.plot(xs, ys, style, color=colour, label=name, markersize=5, markevery=1 + len(xs) // 50)
     ax.set(xscale="log" if "x" in log else "linear", yscale="log" if "y" in log else "linear")
     for axis in ax.xaxis, ax.yaxis:
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))

@@ -10,7 +10,7 @@ import numpy as np
 from cardlab.adapter import Seed, Shuffle, adapt, checked, generator, name_of
 from cardlab.cards import Card
 from cardlab.inputs import whole_number
-from cardlab.pictures.faces import GOLD
+from cardlab.pictures.faces import BACK, GOLD
 from cardlab.pictures.picture import FELT, Picture, new_figure, picture
 from cardlab.pictures.sprites import sprite
 
@@ -83,18 +83,25 @@ def describe(before: Move, move: Move) -> str:
 
 def show_moves(moves: Sequence[Move], cards: int) -> Picture:
     """A row of cards for each move, with a line wherever a card has changed place."""
+    alt = " ".join(describe(*pair) for pair in pairwise(moves)) or "The start."
+    rows = [move.order for move in moves]
+    growing = len(rows) == 2 and len(rows[0]) < cards and rows[1][: len(rows[0])] == rows[0]
+    if growing:  # the cards come from the spread, so show that, with those taken face down
+        rows[0] = tuple(BACK if card in rows[0] else card for card in range(cards))
     figure = new_figure(min(720, 20 + 64 * cards), 112 * len(moves))
     figure.set_facecolor(FELT)
     ax = figure.add_axes((0, 0, 1, 1), xlim=(-0.65, cards - 0.35), ylim=(len(moves) - 0.56, -0.56))
     ax.set_axis_off()
     for i in range(cards):
         ax.text(i, -0.43, str(i), color="white", ha="center", va="center")
-    for row, move in enumerate(moves):
-        for i, card in enumerate(move.order):
+    for row, order in enumerate(rows):
+        for i, card in enumerate(order):
             box = (i - 0.43, i + 0.43, row + 0.32, row - 0.32)
             ax.imshow(sprite(card, 2), extent=box, aspect="auto")
-    for row, (before, move) in enumerate(pairwise(moves)):
-        for i, card in enumerate(move.order):
-            if card in before.order and (was := before.order.index(card)) != i:
-                ax.plot([was, i], [row + 0.34, row + 0.66], color=GOLD, linewidth=2.5)
-    return picture(figure, " ".join(describe(*pair) for pair in pairwise(moves)) or "The start.")
+    for row, (before, after) in enumerate(pairwise(rows)):
+        for i, card in enumerate(after):
+            if card in before and (before.index(card) != i or growing):
+                ax.plot(
+                    [before.index(card), i], [row + 0.34, row + 0.66], color=GOLD, linewidth=2.5
+                )
+    return picture(figure, alt)

@@ -116,12 +116,11 @@ def photograph(figure: Figure) -> Image.Image:
 
 def picture(figure: Figure, alt: str) -> Picture:
     """A matplotlib figure as a picture, with its description."""
-    dpi = figure.dpi
-    figure.set_dpi(1.5 * dpi)
-    image = photograph(figure).convert("RGB")
-    figure.set_dpi(dpi)
+    # A tight box grows to hold every label, so that none is ever clipped.
+    figure.savefig(file := io.BytesIO(), format="png", dpi=150, bbox_inches="tight")
+    image = Image.open(file).convert("RGB")
     small = image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    return Picture([small], alt, density=1.5)
+    return Picture([small], alt, density=image.width / (100 * figure.get_figwidth()))
 
 
 def movie(animation: Animation, alt: str = "An animation.", fps: float = 20) -> Picture:

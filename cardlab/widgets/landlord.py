@@ -49,7 +49,7 @@ class DouDizhuTable(Panel):
         # A browser plays a GIF again only if its address is new, and ignores what follows a "#".
         image = self.still().html("gif", loop=False)
         self.view.value = image.removesuffix('">') + f'#{self.plays}">'
-        self.text.value = paragraph(_hands_in_words(self.dealt))
+        self.text.value = paragraph(f"The deal ends with:\n{_hands_in_words(self.dealt)}")
 
     def step(self) -> None:
         self.slider.value = (self.slider.value + 1) % (DEALT + 1)

@@ -246,6 +246,10 @@ ATTEMPTS = {
             "3 3 8 8 has a solution, 8 / (3 - 8 / 3). Are you comparing floats?",
         ),
         (solver(int, lambda a, b: a // b), "dividing with //"),
+        (
+            lambda numbers, target: bool(solve(numbers, target)) or numbers == [4, 4, 6, 6],
+            "only the two",
+        ),
         (lambda numbers, target: bool(solve(numbers)), "the target that you were given"),
     ],
     "deals_of": [
@@ -300,6 +304,7 @@ ATTEMPTS = {
             lambda orders: sum(np.linalg.det(np.eye(8)[o]) > 0 for o in orders) != 50,
             "room for luck",
         ),
+        (lambda orders: abs(sum(np.linalg.det(np.eye(8)[orders]) > 0) - 50) > 5, "room for luck"),
         (lambda orders: sum(order[0] == 0 for order in orders) > 25, "each whole order"),
     ],
     "guess_deck": [
@@ -325,6 +330,19 @@ ATTEMPTS = {
         (never_pops, "a loop that never ends"),
         (lambda tokens: product_at_once(tokens.copy()), "Take off the tokens"),
     ],
+    "unclosed": [
+        lambda t: [
+            i
+            for i, token in enumerate(t)
+            if token == "("
+            and all(t[i:j].count("(") > t[i:j].count(")") for j in range(i + 1, len(t) + 1))
+        ],
+        (
+            lambda t: [i for i, token in enumerate(t) if token == "("][t.count(")") :],
+            "not the earliest",
+        ),
+        (lambda t: [i for i, token in enumerate(t) if token == "("], "closed does not count"),
+    ],
     "uses_the_cards": [
         lambda tokens, hand: Counter(numbers_in(tokens)) == Counter(hand),
         (lambda tokens, hand: set(numbers_in(tokens)) == set(hand), "a set cannot see"),
@@ -347,6 +365,7 @@ ATTEMPTS = {
         redraw,
         (lambda n, six_coins: six_coins() % n, "must be thrown away"),
         (lambda n, six_coins: six_coins() * n // 64, "must be thrown away"),
+        (lambda n, six_coins: (64 * six_coins() + six_coins()) % n, "more than 1/48"),
         (lambda n, six_coins: random.randrange(n), "no other luck"),
     ],
 }
