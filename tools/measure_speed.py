@@ -1,5 +1,6 @@
 """Measure the solver, the audit and the buttons, each beside a plain baseline from the same run."""
 
+import gc
 import tempfile
 import time
 import tracemalloc
@@ -24,14 +25,10 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     """The median time, each from a cold start: the solver remembers nothing."""
     times = []
     for _ in range(repeats):
-        for memory in (
-            solver.values,
-            solver.splits,
-            sameness.flatten,
-            sameness.strike,
-            sameness.clutter,
-        ):
-            memory.cache_clear()
+        for function in *vars(solver).values(), *vars(sameness).values():
+            if hasattr(function, "cache_clear"):
+                function.cache_clear()
+        gc.collect()
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
@@ -52,12 +49,16 @@ def plain_solver(numbers: list[Fraction]) -> bool:
 
 
 def solving() -> None:
-    plain = seconds(lambda: [plain_solver(list(map(Fraction, hand))) for hand in HANDS], 3)
-    print(f"The plain solver on 1,820 hands: {plain:.1f} s")
-    print(f"  solve: {plain / seconds(lambda: list(map(solve, HANDS)), 3):.0f} times as fast")
-    print(
-        f"  solutions: {plain / seconds(lambda: list(map(solutions, HANDS)), 3):.0f} times as fast"
-    )
+    solvers: list[Callable[[tuple[int, ...]], object]] = [
+        lambda hand: plain_solver(list(map(Fraction, hand))),
+        solve,
+        solutions,
+    ]
+    # Taking turns keeps a change in the machine's load from favouring one of them.
+    rounds = np.array([[seconds(partial(list, map(f, HANDS))) for f in solvers] for _ in range(5)])
+    _, one, every = np.median(rounds[:, :1] / rounds, axis=0)
+    print(f"The plain solver on 1,820 hands: {np.median(rounds[:, 0]):.1f} s")
+    print(f"  solve is {one:.0f} times as fast, and solutions {every:.0f} times")
     cases = [
         (RNG.integers(top, size=6), RNG.integers(goal))
         for top in (14, 10**6)

@@ -7,9 +7,12 @@ from functools import lru_cache
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
+from cardlab.cards import Card
 from cardlab.fairness.laws import MOST_CARDS
 from cardlab.fairness.orders import face_of
 
+# Cells that need no tidying. Passing over them is what makes a million rows quick.
+PLAIN = {*map(str, range(MOST_CARDS + 1)), *(str(Card(n)) for n in range(54))}
 WRAPPING = " \t[](){}\"'`‘’“”\ufeff\u200b\xa0"
 NUMPY_NOISE = re.compile(r"np\.\w+\(([^()]*)\)|\barray\(|, *(?:dtype|shape)=(?:\([^)]*\)|[^),]*)")
 NEXT_LIST = re.compile(r"(?<=\])[\s,]*(?=[^\[\]]*\[)|(?<=\))[\s,]*(?=\()")
@@ -43,20 +46,24 @@ def cells_of(text: str) -> list[str]:
     # A comma may be a decimal comma or part of a name, so the other separators count double.
     separator = max("\t;|,", key=lambda mark: text.count(mark) * (1 if mark == "," else 2))
     if separator not in text:
+        words = text.strip(WRAPPING).split()
+        if len(words) > 6 and PLAIN.issuperset(words[4:]):  # only the start can hold a label
+            return [*_spread(" ".join(words[:6])), *words[6:]]
         return list(_spread(text))
     if '"' in text and len(text) < csv.field_size_limit():
         cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
     else:
-        cells = text.split(separator)
+        cells = text.replace(f"{separator} ", separator).split(separator)
     return _spread_all(cells)
 
 
 def _spread_all(cells: list[str]) -> list[str]:
     """Split the cell that holds the deck, if one does, but not a label like "Group 2 table 3"."""
+    untidy = {cell: _spread(cell) for cell in set(cells) - PLAIN}
+    if all(len(group) == 1 for group in untidy.values()):
+        tidied = {cell: group[0] for cell, group in untidy.items() if group[0] != cell}
+        return list(map(tidied.get, cells, cells)) if tidied else cells
     pieces = list(map(_spread, cells))
-    flat = list(chain.from_iterable(pieces))
-    if len(flat) == len(cells):
-        return flat
     cards = [sum(face_of(piece) is not None for piece in group) for group in pieces]
     return [
         piece

@@ -11,19 +11,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
-from tqdm.auto import tqdm
 
 from cardlab.adapter import Seed, Shuffle, adapt, checked, generator, name_of
 from cardlab.fairness import counting
 from cardlab.fairness.batched import Decks, Twin, sorted_decks, twin_of
 from cardlab.fairness.counting import Batch, Counts
 from cardlab.fairness.laws import checked_cards
+from cardlab.fairness.progress import progress_bar
 from cardlab.inputs import whole_number
 
 THREADS = min(4, os.cpu_count() or 1)
 BATCH_RUNS = (2048, 16_384)
 MOST_KEPT = 250_000_000  # cards, at two bytes each
-QUIET_SECONDS = 2  # an audit that ends sooner shows no progress bar
 COUNTERS: dict[str, Callable[[Batch], Counts]] = {
     "position": counting.position,
     "neighbours": counting.neighbours,
@@ -87,7 +86,7 @@ def many_orders(shuffle: Shuffle, cards: int, runs: int, seed: Seed = None) -> N
         if twin:
             twin(decks := sorted_decks(cards, len(part)), *rng.spawn(1))
         else:
-            decks = _one_by_one(shuffle, cards, part, rng, progress=lambda: None)
+            decks = _one_by_one(shuffle, cards, part, rng, progress=lambda count: None)
         orders[part.start : part.stop] = decks.T
     return orders
 
@@ -96,12 +95,10 @@ def count_shuffles(
     shuffle: Shuffle, cards: int, runs: int, rng: Generator, keys: Sequence[str]
 ) -> dict[str, Counts]:
     """Shuffle a sorted deck `runs` times, and count what the tests named in `keys` need."""
-    with tqdm(
-        total=runs, desc=name_of(shuffle), unit=" runs", delay=QUIET_SECONDS, leave=False
-    ) as bar:
+    with progress_bar(name_of(shuffle), runs) as progress:
         if twin := _checked_twin(shuffle):
-            return add_up(_with_twin(twin, cards, runs, rng, keys, bar.update), runs)
-        made = (_one_by_one(shuffle, cards, part, rng, bar.update) for part in batches(cards, runs))
+            return add_up(_with_twin(twin, cards, runs, rng, keys, progress), runs)
+        made = (_one_by_one(shuffle, cards, part, rng, progress) for part in batches(cards, runs))
         return add_up((tally(decks, keys) for decks in made), runs)
 
 
@@ -142,7 +139,7 @@ def _with_twin(
 
 
 def _one_by_one(
-    shuffle: Shuffle, cards: int, runs: range, rng: Generator, progress: Callable[[], object]
+    shuffle: Shuffle, cards: int, runs: range, rng: Generator, progress: Callable[[int], object]
 ) -> Decks:
     def check(order: list[int], run: int) -> list[int]:
         return checked(order, cards, f"In run {run + 1:,}, {name_of(shuffle)}")
@@ -154,7 +151,7 @@ def _one_by_one(
             kept.fromlist(order if len(order) == cards else check(order, run))
         except (TypeError, OverflowError):
             kept.fromlist(check(order, run))
-        progress()
+        progress(1)
     # Checking the whole batch at once costs a tenth of checking each deck in the loop.
     orders = np.frombuffer(kept, np.uint16).reshape(-1, cards)
     for i in np.flatnonzero((np.sort(orders) != start).any(axis=1))[:1]:

@@ -28,9 +28,22 @@ def solutions(hand: Hand, target: int = 24) -> list[Expression]:
     [5 * 5 * 1 - 1, (5 + 1) * (5 - 1)]
     """
     simplest: dict[Form, Tree] = {}
-    for tree in sorted(all_trees(hand, target), key=clutter):
+    for tree in sorted(filter(plainly_grouped, all_trees(hand, target)), key=clutter):
         simplest.setdefault(essence(tree), tree)
     return [Expression(lean_left(tree)) for tree in simplest.values()]
+
+
+def plainly_grouped(tree: Tree) -> bool:
+    """Does the last chain run from left to right, with its minuses or divisions at the end?
+
+    Every tree has a regrouping of that kind, so the others need not be looked at.
+    """
+    if isinstance(tree, int):
+        return True
+    left, op, right = tree
+    if not isinstance(right, int) and KIND[right[1]] == KIND[op]:
+        return False
+    return isinstance(left, int) or (left[1], op) not in (("-", "+"), ("/", "*"))
 
 
 def same_solution(first: Tree, second: Tree) -> bool:

@@ -49,16 +49,27 @@ def trees(numbers: Numbers, goal: Ratio) -> Iterator[Tree]:
         # Five numbers make too many values to list; it is quicker to search them again.
         possible = values(large) if len(large) < 5 else None
         for a in values(small):
-            for op, small_first, b in still_needed(a, goal, large):
+            needs = still_needed(a, goal)
+            if a == goal == ZERO:  # 0 × anything and 0 ÷ anything make 0
+                needs = needs + [("*", False, b) for b in values(large)]
+                needs += [("/", True, b) for b in values(large) if b != ZERO]
+            for op, small_first, b in needs:
                 if possible is None or b in possible:
-                    for y in trees(large, b):
-                        for x in trees(small, a):
+                    for y in few_trees(large, b) if len(large) < 4 else trees(large, b):
+                        for x in few_trees(small, a):
                             if small == large and op in "+*" and (a, str(x)) > (b, str(y)):
                                 continue  # its mirror image comes up too
                             yield (x, op, y) if small_first else (y, op, x)
 
 
-def still_needed(a: Ratio, goal: Ratio, rest: Numbers) -> list[tuple[str, bool, Ratio]]:
+@lru_cache(maxsize=8192)
+def few_trees(numbers: Numbers, goal: Ratio) -> list[Tree]:
+    """The trees of up to three numbers, which are few enough to remember."""
+    return list(trees(numbers, goal))
+
+
+@lru_cache(maxsize=8192)
+def still_needed(a: Ratio, goal: Ratio) -> list[tuple[str, bool, Ratio]]:
     """What the rest must make to turn `a` into `goal`, as (operation, a comes first?, value)."""
     (p, q), (r, s) = a, goal
     gap = r * q - p * s
@@ -71,9 +82,6 @@ def still_needed(a: Ratio, goal: Ratio, rest: Numbers) -> list[tuple[str, bool, 
         needs += ("*", False, ratio(r * q, s * p)), ("/", False, ratio(r * p, s * q))
         if r:
             needs.append(("/", True, ratio(p * s, q * r)))
-    elif not r:  # 0 × anything and 0 ÷ anything make 0
-        needs += [("*", False, b) for b in values(rest)]
-        needs += [("/", True, b) for b in values(rest) if b != ZERO]
     return needs
 
 

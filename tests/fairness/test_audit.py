@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from cardlab import Card, audit, audit_orders, compare, shuffles
-from cardlab.fairness import many_orders, sampling
+from cardlab.fairness import many_orders, progress, sampling
 
 
 @pytest.mark.parametrize(("cards", "runs"), [(3, 30), (5, 200), (8, 12), (52, 30)])
@@ -159,9 +159,9 @@ def test_the_same_seed_gives_the_same_report_with_any_number_of_threads(monkeypa
 @pytest.mark.parametrize("shuffle", [shuffles.fisher_yates, random.shuffle])
 @pytest.mark.parametrize(("quiet_seconds", "shown"), [(0, True), (60, False)])
 def test_only_a_long_audit_shows_progress(shuffle, quiet_seconds, shown, monkeypatch, capsys):
-    eager = partial(sampling.tqdm, disable=False, mininterval=0, miniters=1)
-    monkeypatch.setattr(sampling, "tqdm", eager)
-    monkeypatch.setattr(sampling, "QUIET_SECONDS", quiet_seconds)
+    eager = partial(progress.tqdm, disable=False, mininterval=0, miniters=1)
+    monkeypatch.setattr(progress, "tqdm", eager)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", quiet_seconds)
     monkeypatch.setattr(sampling, "BATCH_RUNS", (7, 7))
     audit(shuffle, runs=100)
     assert ("100/100" in capsys.readouterr().err) is shown

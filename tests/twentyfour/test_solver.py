@@ -4,12 +4,13 @@ from itertools import combinations, combinations_with_replacement
 from math import comb, prod
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardlab import Card, solutions, solve
-from cardlab.twentyfour import Expression, as_text, evaluate, parse
+from cardlab.twentyfour import Expression, all_trees, as_text, count_trees, evaluate, parse
 from cardlab.twentyfour.expressions import steps_of
+from cardlab.twentyfour.sameness import essence
 
 HANDS = list(combinations_with_replacement(range(1, 14), 4))
 TREES = st.recursive(st.integers(1, 13), lambda t: st.tuples(t, st.sampled_from("+-*/"), t))
@@ -90,6 +91,17 @@ def test_six_numbers_reach_any_target_that_was_built_from_them(hand, ops):
     if value is not None and value.denominator == 1 and abs(value) <= 10**6:
         answer = solve(hand, int(abs(value)))
         assert (answer.value, sorted(leaves(answer.tree))) == (abs(value), sorted(hand))
+
+
+@given(st.lists(st.integers(0, 6), min_size=2, max_size=5), st.sampled_from([0, 1, 6, 24]))
+@settings(max_examples=50)
+def test_every_tree_is_the_same_as_exactly_one_solution(hand, target):
+    found = [essence(expression.tree) for expression in solutions(hand, target)]
+    assert sorted(found) == sorted(set(map(essence, all_trees(hand, target))))
+
+
+def test_counting_every_tree():
+    assert sum(map(count_trees, HANDS)) == 53_282
 
 
 @given(TREES)
