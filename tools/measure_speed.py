@@ -72,12 +72,14 @@ def solving() -> None:
 
 def auditing() -> None:
     decks = np.tile(np.arange(54), (10**6, 1))
-    making = seconds(lambda: RNG.permuted(decks, axis=1, out=decks), 5)
-    print(f"Generator.permuted, a million decks of 54 in place: {making:.2f} s")
     for threads in 1, sampling.THREADS:
         sampling.THREADS = threads
-        million = seconds(lambda: audit(shuffles.fisher_yates, 54, 10**6), 5)
-        print(f"  made and fully tested, threads = {threads}: {million / making:.2f} times that")
+        making = partial(RNG.permuted, decks, axis=1, out=decks)
+        testing = partial(audit, shuffles.fisher_yates, 54, 10**6)
+        rounds = np.array([[seconds(making), seconds(testing)] for _ in range(7)])
+        million, ratio = np.median(rounds[:, 1]), np.median(rounds[:, 1] / rounds[:, 0])
+        print(f"A million decks made and tested, threads = {threads}: {million:.2f} s")
+        print(f"  {ratio:.2f} times what Generator.permuted needs to shuffle them in place")
     ten_million = seconds(lambda: audit(shuffles.fisher_yates, 54, 10**7))
     tracemalloc.start()
     audit(shuffles.fisher_yates, 54, 10**7)

@@ -5,7 +5,7 @@ an array [position, run], so that "position i of every deck" is one row.
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -40,10 +40,14 @@ def draw(rng: Generator, below: int, size: int | tuple[int, ...]) -> NDArray[Any
 def flat_places(positions: NDArray[Any]) -> NDArray[np.intp]:
     """Where one position in each deck is found in `decks.ravel()`."""
     runs = positions.shape[-1]
-    places = positions.astype(np.intp)
-    places *= runs
-    places += np.arange(runs)
+    places: NDArray[np.intp] = np.multiply(positions, runs, dtype=np.intp)
+    places += _run_numbers(runs)
     return places
+
+
+@lru_cache(maxsize=4)
+def _run_numbers(runs: int) -> NDArray[np.intp]:
+    return np.arange(runs, dtype=np.intp)
 
 
 def swap(decks: Decks, i: int, j: NDArray[Any]) -> None:

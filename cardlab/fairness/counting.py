@@ -58,6 +58,13 @@ def fixed_points(batch: Batch) -> Counts:
 
 def parity(batch: Batch) -> Counts:
     """How many orders were even and how many odd: odd if an odd number of pairs is reversed."""
+    if batch.cards <= 64:  # a bit for each card seen, so that one shift finds all the larger ones
+        seen, larger = np.zeros((2, batch.runs), np.uint64)
+        for cards in batch.decks:
+            wide = cards.astype(np.uint64)
+            larger ^= seen >> wide
+            seen |= np.uint64(1) << wide
+        return np.bincount(np.bitwise_count(larger) % 2, minlength=2)
     odd = np.zeros(batch.runs, np.uint8)
     for i in range(1, batch.cards):
         odd ^= np.bitwise_xor.reduce((batch.decks[:i] > batch.decks[i]).view(np.uint8))
