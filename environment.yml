@@ -11,7 +11,7 @@ dependencies:
   - notebook>=7.4
   - numpy>=2.0
   - openpyxl>=3.1
-  - pillow>=10.4
+  - pillow>=11.0
   - pygments>=2.16
   - scipy>=1.13
   - tqdm>=4.66.3
