@@ -24,7 +24,7 @@ THROW_AWAY = "No formula can share the tosses out evenly: some must be thrown aw
 
 
 def dealer(cards: list[int], rng: Generator) -> None:
-    """The club's shuffling machine. Its only luck is six coins, read as a number from 0 to 63."""
+    """The club's machine. It reads six coins as a number, 0 to 63."""
     tosses = rng.integers(64, size=len(cards)).tolist()
     for i in range(len(cards) - 1, 0, -1):
         j = tosses[i] % (i + 1)

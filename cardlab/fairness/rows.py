@@ -14,10 +14,13 @@ from cardlab.fairness.orders import face_of
 # Cells that need no tidying. Passing over them is what makes a million rows quick.
 PLAIN = {*map(str, range(MOST_CARDS + 1)), *(str(Card(n)) for n in range(54))}
 WRAPPING = " \t[](){}\"'`‘’“”\ufeff\u200b\xa0"
+# The "np.int64(", "array(" and ", dtype=uint8" of numpy's printing.
 NUMPY_NOISE = re.compile(r"np\.\w+\(([^()]*)\)|\barray\(|, *(?:dtype|shape)=(?:\([^)]*\)|[^),]*)")
+# The gap between two lists or two tuples on one line.
 NEXT_LIST = re.compile(r"(?<=\])[\s,]*(?=[^\[\]]*\[)|(?<=\))[\s,]*(?=\()")
 R_MARGIN = re.compile(r"(?:^|\s)\s*\[([0-9]+)\](?= )")
 OPEN_QUOTE = re.compile(r'(?:^|[,;\t])"(?:[^"]|"")*$')
+LABEL_AND_CARD = re.compile(r"(.*?)[\s:=\[(.)'\"-]+([^\s:=\[(.)'\"-]+)")
 LONG_NAME = re.compile(r"(?i)\b(?:\w+ +of +(?:diamond|club|heart|spade)s?|[a-z]+ +joker)\b")
 
 
@@ -74,11 +77,7 @@ def _spread_all(cells: list[str]) -> list[str]:
 
 def peeled(row: Row) -> Row:
     """The row with a card parted from the label in its first cell, as in "Ann: 3, 1, 2"."""
-    found = (
-        re.fullmatch(r"(.*?)[\s:=\[(.)'\"-]+([^\s:=\[(.)'\"-]+)", row.cells[0][:200])
-        if row.cells
-        else None
-    )
+    found = LABEL_AND_CARD.fullmatch(row.cells[0][:200]) if row.cells else None
     if found and face_of(found[2]) is not None:
         return row._replace(cells=[found[1], found[2], *row.cells[1:]])
     return row
@@ -86,6 +85,7 @@ def peeled(row: Row) -> Row:
 
 @lru_cache(maxsize=4096)
 def _spread(cell: str) -> tuple[str, ...]:
+    """A cell without its quotes and brackets, in pieces if it holds two cards or more."""
     cell = cell.strip(WRAPPING)
     if face_of(cell[:40]) is not None and len(cell) <= 40:
         return (cell,)

@@ -34,7 +34,7 @@ class Difficulty(float):
 
 
 def difficulty(hand: Hand, target: int = 24) -> Difficulty:
-    """The seconds that a practised player is expected to need; math.inf if there is no solution.
+    """The seconds that a player is expected to need; math.inf if there is no solution.
 
     >>> seconds = difficulty([3, 3, 8, 8])
     >>> seconds.level, seconds.why

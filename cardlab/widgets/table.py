@@ -119,7 +119,7 @@ class TwentyFourTable(Panel):
 
     def tick(self) -> None:
         with self._lock:
-            if isinstance(self.game, Match) and self.game.racing:
+            if isinstance(self.game, Match) and self.ticker.running:
                 self.game.tick()
                 self.draw()
 

@@ -34,7 +34,8 @@ class Ticker:
             self._tick()
 
     def _take_over(self) -> None:
-        other, Ticker.newest = Ticker.newest, self
+        other = Ticker.newest
         if other is not None and other is not self and other.running:
             other.stop()
             other._on_replaced()
+        Ticker.newest = self

@@ -113,7 +113,7 @@ def test_the_delay_follows_the_hand_and_hides_that_there_is_no_solution():
     assert typical[None] == pytest.approx(typical["hard"], rel=0.2)
 
 
-def test_someone_who_is_five_times_slower_than_a_practised_player_beats_the_beginner():
+def test_someone_who_is_five_times_slower_than_predicted_beats_the_beginner():
     match = Match("beginner", clock=(clock := Clock()), solvable_only=True, seed=1)
     for hand in hands_of(match):
         clock.now += 5 * difficulty(hand)
