@@ -49,9 +49,8 @@ def neighbours(counts: Counts, runs: int, names: Names) -> Outcome:
 def rising(counts: Counts, runs: int, names: Names) -> Outcome:
     """Do runs of cards keep their old order, as they do after too few riffles?"""
     n, mean = len(names), (len(names) + 1) / 2
-    totals = counts @ np.arange(n + 1)
-    side = int(abs(totals - runs * mean).argmax())
-    total = int(totals[side])
+    side = odder_side(counts)
+    total = int(counts[side] @ np.arange(n + 1))
     if n * runs <= EXACT_UP_TO:
         tails = laws.exact_tails(laws.rising_law(n), runs, total)
     else:
@@ -117,6 +116,12 @@ def runs_needed(key: str, cards: int) -> int:
     if key == "repeats" and cards >= 7:  # repeats are then so rare that Poisson's law holds
         return 2
     return 1 if key in ("rising", "fixed_points", "parity") else FEWEST_RUNS
+
+
+def odder_side(counts: Counts) -> int:
+    """Whose rising sequences stray further: the decks' (0) or their inverses' (1)?"""
+    sizes = np.arange(counts.shape[1])
+    return int(abs(counts @ (sizes - len(sizes) / 2)).argmax())
 
 
 def _worst_cell(counts: Counts, expected: float) -> tuple[int, int]:

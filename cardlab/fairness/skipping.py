@@ -25,7 +25,9 @@ def why_no_deck(row: Row, layout: Layout, after_a_deck: bool) -> str:
     words = sum(layout.face(cell) is None and _is_word(cell) for cell in cells)
     if not filled:
         spilled = sum(layout.face(cell) is not None for cell in row.cells) > size / 2 + layout.first
-        return "" if spilled else "no cards" if after_a_deck else "a title"
+        if spilled:  # the cards are there, but in the wrong columns
+            return ""
+        return "no cards" if after_a_deck else "a title"
     if after_a_deck:  # a note starts at the edge with a word, and is not as wide as a deck
         short = len(filled) <= max(1, size / 2)
         return "a note" if short and not layout.first and _is_word(row.cells[0]) and words else ""

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from cardlab.fairness import Report
 from cardlab.fairness.laws import chance_of_a_match, fixed_points_law, rising_law
+from cardlab.fairness.seven import odder_side
 from cardlab.inputs import one_of
 from cardlab.pictures.charts import label
 from cardlab.pictures.picture import INK, SKY, Picture, new_figure, picture
@@ -86,7 +87,7 @@ def _against_chance(ax: Axes, key: str, report: Report) -> None:
         ax.set_xlim(-1.5, 1.5)
     else:
         if key == "rising":
-            side = abs(counts @ np.arange(n + 1) - runs * (n + 1) / 2).argmax()
+            side = odder_side(counts)
             counts, fair = counts[side], runs * rising_law(n)
             x = ("rising sequences in a deck", "ascending runs in a deck")[side]
         else:

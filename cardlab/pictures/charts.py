@@ -34,7 +34,8 @@ def bar_chart(bars: Mapping[Any, Any], x: str, y: str, alt: str, marks: Marks = 
     if len(labels) > 20:
         ax.xaxis.set_major_locator(MaxNLocator(12, integer=True))
     else:
-        ax.bar_label(drawn, fmt=lambda height: f"{round(height, 2):,.10g}", padding=2)
+        backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}  # hides a line behind it
+        ax.bar_label(drawn, fmt=lambda height: f"{round(height, 2):,.10g}", padding=2, bbox=backing)
     _mark(ax.axhline, marks)
     label(ax, x, y)
     return picture(figure, alt)
