@@ -19,6 +19,25 @@ from numpy.random import Generator
 
 from cardlab.inputs import whole_number
 
+__all__ = [  # noqa: RUF022 (in the order of the lessons, which menus follow)
+    "rejection",
+    "random_swaps",
+    "naive_swap",
+    "library_shuffle",
+    "fisher_yates",
+    "sattolo",
+    "cut",
+    "riffle",
+    "overhand",
+    "random_comparator",
+    "random_keys",
+    "modulo_bias",
+    "small_seed",
+    "clock_seed",
+    "even_only",
+    "METHODS",
+]
+
 # The four methods of lesson 02, and two relatives.
 
 
@@ -148,10 +167,5 @@ def even_only(cards: list[int], rng: Generator) -> None:
 
 
 METHODS: dict[str, Callable[..., None]] = {
-    method.__name__: method
-    for method in (
-        *(rejection, random_swaps, naive_swap, library_shuffle, fisher_yates, sattolo),
-        *(cut, riffle, overhand),
-        *(random_comparator, random_keys, modulo_bias, small_seed, clock_seed, even_only),
-    )
+    name: globals()[name] for name in __all__ if name != "METHODS"
 }
