@@ -2,24 +2,15 @@
 
 import inspect
 import reprlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from cardlab.inputs import whole_number
+from cardlab.cards import flaw_in
 
 Shuffle = Callable[..., Any]
-Seed = int | np.random.Generator | None
-
-
-def generator(seed: Seed) -> np.random.Generator:
-    """The random generator for a seed: the same draws for the same number, fresh ones for None."""
-    if seed is not None and not isinstance(seed, np.random.Generator):
-        seed = whole_number(seed, "A seed", 0)
-    return np.random.default_rng(seed)
 
 
 def adapt(shuffle: Shuffle) -> Callable[[list[int], Any], list[int]]:
@@ -83,25 +74,6 @@ def name_of(shuffle: Shuffle) -> str:
         )
         return f"{name_of(shuffle.func)}({options})"
     return str(getattr(shuffle, "__name__", type(shuffle).__name__))
-
-
-def flaw_in(order: Sequence[Any], deck: Sequence[Any], name: Callable[[Any], str]) -> str | None:
-    """What stops `order` from being a rearrangement of `deck`, if anything does.
-
-    >>> flaw_in([7, 7, 9], [7, 8, 9], "card {}".format)
-    'card 7 twice and no card 8'
-    """
-    strangers = [card for card in order if np.ndim(card) or card not in deck]
-    counts = Counter(card for card in order if not np.ndim(card) and card in deck)
-    groups = (
-        [f"{reprlib.repr(card)}, which is not in the deck," for card in strangers],
-        [f"{name(c)} {'twice' if k == 2 else f'{k} times'}" for c, k in counts.items() if k > 1],
-        [f"no {name(card)}" for card in deck if card not in counts],
-    )
-    faults = [fault for group in groups for fault in group[:2]]
-    if more := sum(map(len, groups)) - len(faults):
-        faults.append(f"{more} more {'fault' if more == 1 else 'faults'}")
-    return " and ".join(faults).rstrip(",") or None
 
 
 def checked(order: Sequence[Any], cards: int, who: str) -> list[int]:

@@ -3,9 +3,14 @@
 import re
 import reprlib
 import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from cardlab.inputs import whole_number
+import numpy as np
+
+from cardlab.arguments import whole_number
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("♦", "♣", "♥", "♠")
@@ -106,3 +111,22 @@ def find_card(text: str) -> Card | None:
 def find_rank(text: str) -> int | None:
     """The rank that `text` names, if it names one: "K", "king" and "13" are all 13."""
     return RANK_SPELLINGS.get(_plain(text))
+
+
+def flaw_in(order: Sequence[Any], deck: Sequence[Any], name: Callable[[Any], str]) -> str | None:
+    """What stops `order` from being a rearrangement of `deck`, if anything does.
+
+    >>> flaw_in([7, 7, 9], [7, 8, 9], "card {}".format)
+    'card 7 twice and no card 8'
+    """
+    strangers = [card for card in order if np.ndim(card) or card not in deck]
+    counts = Counter(card for card in order if not np.ndim(card) and card in deck)
+    groups = (
+        [f"{reprlib.repr(card)}, which is not in the deck," for card in strangers],
+        [f"{name(c)} {'twice' if k == 2 else f'{k} times'}" for c, k in counts.items() if k > 1],
+        [f"no {name(card)}" for card in deck if card not in counts],
+    )
+    faults = [fault for group in groups for fault in group[:2]]
+    if more := sum(map(len, groups)) - len(faults):
+        faults.append(f"{more} more {'fault' if more == 1 else 'faults'}")
+    return " and ".join(faults).rstrip(",") or None

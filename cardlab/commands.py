@@ -6,8 +6,8 @@ import warnings
 from pathlib import Path
 
 from cardlab import lessons, terminal
+from cardlab.arguments import one_of
 from cardlab.cards import Card, find_card, find_rank
-from cardlab.inputs import one_of
 from cardlab.shuffles import METHODS
 from cardlab.twentyfour import Game, Match, solutions, solve
 

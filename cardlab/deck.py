@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from cardlab.adapter import Seed, Shuffle, adapt, checked, generator, name_of
+from cardlab.adapter import Shuffle, adapt, checked, name_of
+from cardlab.arguments import Seed, generator, whole_number, yes_or_no
 from cardlab.cards import Card
-from cardlab.inputs import whole_number, yes_or_no
 from cardlab.shuffles import fisher_yates
 
 

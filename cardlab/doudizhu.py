@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from cardlab.adapter import flaw_in
-from cardlab.cards import BIG_JOKER, SMALL_JOKER, Card
+from cardlab.arguments import yes_or_no
+from cardlab.cards import BIG_JOKER, SMALL_JOKER, Card, flaw_in
 from cardlab.deck import Deck
-from cardlab.inputs import yes_or_no
 
 __all__ = ["SEATS", "Deal", "bombs", "deal", "has_rocket", "seat_of", "sort_hand"]
 

@@ -17,7 +17,7 @@ from functools import cmp_to_key
 
 from numpy.random import Generator
 
-from cardlab.inputs import whole_number
+from cardlab.arguments import whole_number
 
 __all__ = [  # noqa: RUF022 (in the order of the lessons, which menus follow)
     "rejection",

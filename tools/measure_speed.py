@@ -14,7 +14,7 @@ import numpy as np
 
 from cardlab import audit, audit_orders, read_orders, shuffles, solutions, solve
 from cardlab.fairness import many_orders, sampling
-from cardlab.twentyfour import sameness, solver
+from cardlab.twentyfour import distinct, solver
 from cardlab.widgets import DouDizhuTable, TwentyFourTable
 
 HANDS = list(combinations_with_replacement(range(1, 14), 4))
@@ -25,7 +25,7 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     """The median time, each from a cold start: the solver remembers nothing."""
     times = []
     for _ in range(repeats):
-        for function in *vars(solver).values(), *vars(sameness).values():
+        for function in *vars(solver).values(), *vars(distinct).values():
             if hasattr(function, "cache_clear"):
                 function.cache_clear()
         gc.collect()

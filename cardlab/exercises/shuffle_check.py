@@ -7,7 +7,8 @@ from math import factorial, lcm
 
 import numpy as np
 
-from cardlab.adapter import adapt, flaw_in
+from cardlab.adapter import adapt
+from cardlab.cards import flaw_in
 from cardlab.exercises.attempt import Attempt, Wrong, show
 from cardlab.fairness import Odds, audit, exact_odds
 

@@ -9,7 +9,7 @@ from cardlab.exercises.attempt import Attempt, Wrong
 from cardlab.exercises.marking import exercise
 from cardlab.twentyfour import PRECEDENCE, as_text, evaluate, parse
 from cardlab.twentyfour.expressions import Tree
-from cardlab.twentyfour.tokens import Unreadable
+from cardlab.twentyfour.parser import Unreadable
 
 # Every shape and every choice of operations with up to three of them, the smallest first.
 TREES: list[Tree] = [7, *((8, op, 3) for op in "+-*/")]

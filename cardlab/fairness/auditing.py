@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.adapter import Seed, Shuffle, generator, name_of
+from cardlab.adapter import Shuffle, name_of
+from cardlab.arguments import Seed, generator, one_of, whole_number, yes_or_no
 from cardlab.fairness.counting import Counts
 from cardlab.fairness.laws import checked_cards
 from cardlab.fairness.orders import as_orders
@@ -15,7 +16,6 @@ from cardlab.fairness.phrases import SMALLEST_P, card_phrases, place, sentence
 from cardlab.fairness.report import Comparison, Report, Result
 from cardlab.fairness.sampling import add_up, batches, count_shuffles, tally
 from cardlab.fairness.seven import FEWEST_RUNS, TESTS, runs_needed
-from cardlab.inputs import one_of, whole_number, yes_or_no
 
 MOST_RUNS = 100_000_000
 Keys = Iterable[str] | None

@@ -10,9 +10,9 @@ from typing import Any, NoReturn
 import numpy as np
 
 from cardlab.adapter import Shuffle, adapt, checked, name_of
+from cardlab.arguments import whole_number
 from cardlab.fairness.laws import checked_cards
 from cardlab.fairness.report import text_table
-from cardlab.inputs import whole_number
 
 Order = tuple[int, ...]
 MOST_PATHS = 2**20

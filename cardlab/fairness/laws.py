@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, stats
 
-from cardlab.inputs import whole_number
+from cardlab.arguments import whole_number
 
 Chances = NDArray[np.float64]
 MOST_CARDS = 500

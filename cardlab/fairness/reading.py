@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cardlab.adapter import flaw_in
+from cardlab.cards import flaw_in
 from cardlab.fairness.formats import rows_of
 from cardlab.fairness.laws import checked_cards
 from cardlab.fairness.layout import Layout, find_layout

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from cardlab.adapter import Seed, Shuffle, adapt, checked, generator, name_of
+from cardlab.adapter import Shuffle, adapt, checked, name_of
+from cardlab.arguments import Seed, generator, whole_number
 from cardlab.fairness import counting
 from cardlab.fairness.batched import Decks, Twin, sorted_decks, twin_of
 from cardlab.fairness.counting import Batch, Counts
 from cardlab.fairness.laws import checked_cards
 from cardlab.fairness.progress import progress_bar
-from cardlab.inputs import whole_number
 
 THREADS = min(4, os.cpu_count() or 1)
 BATCH_RUNS = (2048, 16_384)

@@ -10,10 +10,10 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from cardlab.arguments import one_of
 from cardlab.fairness import Report
 from cardlab.fairness.laws import chance_of_a_match, fixed_points_law, rising_law
 from cardlab.fairness.seven import odder_side
-from cardlab.inputs import one_of
 from cardlab.pictures.charts import label
 from cardlab.pictures.picture import INK, SKY, Picture, new_figure, picture
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.adapter import Seed, Shuffle, adapt, checked, generator, name_of
+from cardlab.adapter import Shuffle, adapt, checked, name_of
+from cardlab.arguments import Seed, generator, whole_number
 from cardlab.cards import Card
-from cardlab.inputs import whole_number
 from cardlab.pictures.faces import BACK, GOLD
 from cardlab.pictures.picture import FELT, Picture, new_figure, picture
 from cardlab.pictures.sprites import sprite

@@ -10,8 +10,8 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from cardlab.arguments import whole_number
 from cardlab.cards import Card
-from cardlab.inputs import whole_number
 from cardlab.pictures.faces import BACK, GOLD, HEIGHT, WIDTH, shapes_of
 from cardlab.pictures.picture import FELT, Picture, new_figure, photograph
 

@@ -9,9 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from cardlab.adapter import generator
+from cardlab.arguments import generator, one_of, whole_number
 from cardlab.cards import RANKS, Card
-from cardlab.inputs import one_of, whole_number
 from cardlab.pictures.sprites import sprite
 from cardlab.twentyfour import difficulty, solutions
 from cardlab.twentyfour.hardness import LEVELS

@@ -1,15 +1,13 @@
 """The 24 game: make 24 from four cards with + − × ÷, using each card once."""
 
-from cardlab.twentyfour.census import count_trees
+from cardlab.twentyfour.answers import Verdict, judge
+from cardlab.twentyfour.distinct import same_solution, solutions
 from cardlab.twentyfour.expressions import PRECEDENCE, Expression, as_text, evaluate, needs_brackets
-from cardlab.twentyfour.game import Game
+from cardlab.twentyfour.game import Game, hints
 from cardlab.twentyfour.hardness import LEVELS, TREE_WEIGHTS, difficulty, tree_features
-from cardlab.twentyfour.hinting import hints
-from cardlab.twentyfour.judging import Verdict, judge
 from cardlab.twentyfour.match import Match
 from cardlab.twentyfour.parser import parse
-from cardlab.twentyfour.sameness import same_solution, solutions
-from cardlab.twentyfour.solver import all_trees, solve
+from cardlab.twentyfour.solver import all_trees, count_trees, solve
 
 __all__ = [
     "LEVELS",

@@ -1,18 +1,42 @@
-"""The rules and the score of a game of 24. The notebook's table and the terminal both drive it."""
+"""The rules, hints and score of a game of 24. The notebook's table and the terminal drive it."""
 
 from collections import Counter
 from itertools import combinations_with_replacement
 
-from cardlab.adapter import Seed, generator
+from cardlab.arguments import Seed, generator, one_of
 from cardlab.cards import Card
-from cardlab.inputs import one_of
-from cardlab.twentyfour.expressions import Expression
-from cardlab.twentyfour.hands import Hand, checked_target, numbers_of
+from cardlab.twentyfour.answers import Verdict, judge
+from cardlab.twentyfour.distinct import same_solution, solutions
+from cardlab.twentyfour.expressions import Expression, steps_of
 from cardlab.twentyfour.hardness import LEVELS, difficulty
-from cardlab.twentyfour.hinting import hints
-from cardlab.twentyfour.judging import Verdict, judge
-from cardlab.twentyfour.sameness import same_solution, solutions
-from cardlab.twentyfour.solver import solve
+from cardlab.twentyfour.solver import Hand, checked_target, numbers_of, solve
+
+OPERATION_NAMES = {
+    "+": "an addition",
+    "-": "a subtraction",
+    "*": "a multiplication",
+    "/": "a division",
+}
+
+
+def hints(hand: Hand, target: int = 24) -> list[str]:
+    """Hints that give away more and more. The last is the whole answer.
+
+    >>> hints([3, 3, 8, 8])
+    ['You will need a fraction on the way.', 'Start with 8 ÷ 3 = 8/3.', '8 ÷ (3 − 8 ÷ 3) = 24']
+    """
+    found = solutions(hand, target)
+    if not found:
+        return ["Not every hand can be solved.", f"There is no way to make {target}."]
+    answer = f"{found[0].pretty()} = {target}"
+    steps = list(steps_of(found[0].tree))
+    if not steps:
+        return ["There is nothing to work out.", answer]
+    if any(step.value.denominator != 1 for step in steps):
+        nudge = "You will need a fraction on the way."
+    else:
+        nudge = f"The last step can be {OPERATION_NAMES[steps[-1].op]}."
+    return [nudge, f"Start with {steps[0]}.", answer] if len(steps) > 1 else [nudge, answer]
 
 
 class Game:

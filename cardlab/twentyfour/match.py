@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from cardlab.inputs import one_of
+from cardlab.arguments import one_of
+from cardlab.twentyfour.answers import Verdict, says_no_solution
 from cardlab.twentyfour.game import Game
 from cardlab.twentyfour.hardness import difficulty
-from cardlab.twentyfour.judging import Verdict, says_no_solution
 
 PACES = {"beginner": 8.0, "regular": 3.0, "champion": 1.3}  # times a hand's predicted seconds
 PATIENCE = 45  # when taking turns, the computer passes if it would need more seconds than this

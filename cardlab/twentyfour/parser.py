@@ -1,4 +1,6 @@
-"""Turn tokens into a tree by recursive descent: one function for each level of precedence.
+"""From typed text to a tree: cut it into tokens, however they were spelled, and read those.
+
+The reading is by recursive descent, with one function for each level of precedence.
 
     sum     = product, then any number of (+ or −, product)
     product = factor, then any number of (× or ÷, factor)
@@ -7,10 +9,143 @@
 Each function takes its tokens off the front of a queue, and leaves the rest for its caller.
 """
 
+import re
+import unicodedata
 from collections import deque
+from dataclasses import dataclass
+from fractions import Fraction
 
+from cardlab.cards import RANK_SPELLINGS
 from cardlab.twentyfour.expressions import Tree
-from cardlab.twentyfour.tokens import Token, Unreadable, tokenize
+
+LONGEST = 500
+
+
+class Unreadable(ValueError):
+    """An answer that cannot be read. The message tells the player why."""
+
+
+@dataclass(frozen=True)
+class Token:
+    """One piece of an answer. Its kind is "number", a sign, a bracket, "=" or ","."""
+
+    kind: str
+    start: int
+    end: int
+    tree: Tree = 0  # what a number stands for
+
+    @property
+    def place(self) -> str:
+        return f"at character {self.start + 1}"
+
+
+LOOK_ALIKES = {
+    "+": "➕✚",
+    "-": "−–—‐‑‒―➖ー˗⁃",
+    "*": "×·∙⋅•✕✖∗⨯⨉・╳хХ",
+    "/": "∕⁄⧸",
+    "÷": ":∶➗",
+    "=": "═꞊",
+    ",": ";、。→⇒\n\r",
+    " ": "♦♣♥♠♢♧♡♤$\ufe0e\ufe0f",
+    "a": "АаΑ",  # Cyrillic and Greek letters that look like the cards' letters
+    "k": "КкΚ",
+}
+PLAIN = {character: plain for plain, group in LOOK_ALIKES.items() for character in group}
+SPELLINGS = {
+    "+": r"\+|plus",
+    ",": r",|[-=]>|then|and|so|\.(?![0-9])",
+    "-": r"-|minus",
+    "*": r"\*|x|times|multiplied *by|\\times|\\cdot",
+    "/": r"/|divided *by|over",
+    "÷": r"÷|\\div",
+    "frac": r"\\d?frac",
+    "(": r"\(|\\left\(",
+    ")": r"\)|\\right\)",
+    "=": r"=|equals|makes|is",
+    "number": r"[0-9]*\.?[0-9]+|"
+    + "|".join(sorted(filter(str.isalpha, RANK_SPELLINGS), key=len)[::-1]),
+}
+FORBIDDEN = {
+    "Powers are": r"\^|\* *\*|pow",
+    "Factorials are": r"!",
+    "Dividing with // rounds down, so it is": r"/ */",
+    "Remainders are": r"%|mod",
+    "Roots are": r"√|sqrt",
+}
+STEP_NUMBER = re.compile(r"(?im)^ *(step *[1-9][.:)]?|[1-9][.)]) ")
+PATTERNS = {kind: re.compile(pattern) for kind, pattern in (FORBIDDEN | SPELLINGS).items()}
+
+
+def tokenize(text: str) -> list[Token]:
+    """The tokens of an answer, from left to right.
+
+    >>> [token.kind for token in tokenize("[K − 1] x ２")]
+    ['(', 'number', '-', 'number', ')', '*', 'number']
+    """
+    if len(text) > LONGEST:
+        raise Unreadable(f"That is too long: an answer can have up to {LONGEST} characters.")
+    if len(STEP_NUMBER.findall(text)) > 1:
+        text = STEP_NUMBER.sub(_blank, text)
+    plain = re.sub(
+        r"[, ]+(?==[^>])|(?<==)[, ]+", _blank, "".join(map(simplify, text))
+    )  # = joins lines
+    plain = re.sub(r"(= *[0-9]+)[! ]+$", r"\1", plain).rstrip(
+        "? "
+    )  # "= 24!" is joy, not 24 × 23 × …
+    tokens, start = [], 0
+    while start < len(plain):
+        if plain[start] == " ":
+            start += 1
+            continue
+        found = [(m.end(), kind) for kind, p in PATTERNS.items() if (m := p.match(plain, start))]
+        if not found:
+            raise Unreadable(_puzzled_by(text, plain, start))
+        end, kind = max(found)  # the longest match, so that "ten" is not the card T and then "en"
+        if kind in FORBIDDEN:
+            raise Unreadable(f"{kind} not allowed in this game. Use only + − × ÷ and brackets.")
+        tokens.append(Token(kind, start, end, _number(plain[start:end]) if kind == "number" else 0))
+        start = end
+    return tokens
+
+
+def simplify(character: str) -> str:
+    """The plain character that this one stands for. Always one for one, so that places hold."""
+    category = unicodedata.category(character)
+    if unicodedata.decomposition(character).startswith("<super>"):
+        return "^"
+    if category in ("Ps", "Pe"):
+        return "(" if category == "Ps" else ")"
+    if category == "Nd":
+        return str(unicodedata.digit(character))
+    plain = unicodedata.normalize("NFKC", character)
+    plain = PLAIN.get(character) or PLAIN.get(plain) or plain.lower()
+    if plain.isspace() or category == "Cf":  # Cf: the invisible marks that come with pasted text
+        return " "
+    return plain if len(plain) == 1 else "?"
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
+def _number(word: str) -> Tree:
+    if word in RANK_SPELLINGS:
+        return RANK_SPELLINGS[word]
+    value = Fraction(word)
+    return value.numerator if value.denominator == 1 else (value.numerator, "/", value.denominator)
+
+
+def _puzzled_by(text: str, plain: str, start: int) -> str:
+    end = start + 1
+    for word in re.finditer("[a-z]+", plain):
+        if word.start() <= start < word.end():
+            start, end = word.span()
+    return (
+        f"I cannot read {text[start:end][:20]!r} at character {start + 1}. "
+        "Use your cards, + − × ÷ and brackets, or type 'no solution'."
+    )
+
 
 DEEPEST = 30
 

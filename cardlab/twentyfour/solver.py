@@ -7,14 +7,22 @@ No step goes below zero. That loses nothing: wherever a - b is negative, b - a w
 signs above it turned round.
 """
 
-from collections.abc import Iterator
+import reprlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
 from math import gcd
 
-from cardlab.twentyfour.expressions import Expression, Tree, lean_left
-from cardlab.twentyfour.hands import Hand, Numbers, checked_target, numbers_of
+from cardlab.arguments import whole_number
+from cardlab.cards import Card
+from cardlab.twentyfour.expressions import OPERATIONS, Expression, Tree, lean_left
 
+Hand = Iterable[int | Card]
+Numbers = tuple[int, ...]
+MOST_CARDS = 6
+LARGEST = 1_000_000
 # A numerator and a denominator in lowest terms: as exact as a Fraction, and many times quicker.
 Ratio = tuple[int, int]
 ZERO = (0, 1)
@@ -124,3 +132,63 @@ def ratio(numerator: int, denominator: int) -> Ratio:
     """A fraction in lowest terms."""
     common = gcd(numerator, denominator)
     return numerator // common, denominator // common
+
+
+def numbers_of(hand: Hand) -> Numbers:
+    """A hand's numbers from small to large. A card counts as its rank.
+
+    >>> numbers_of([Card.parse("K♠"), 6, Card.parse("A♥")])
+    (1, 6, 13)
+    """
+    if isinstance(hand, (str, bytes)) or not isinstance(hand, Iterable):
+        raise ValueError(f"A hand must be a list of numbers or cards, not {reprlib.repr(hand)}.")
+    numbers = sorted(map(_number_of, hand))
+    if not 1 <= len(numbers) <= MOST_CARDS:
+        raise ValueError(f"A hand must have 1 to {MOST_CARDS} numbers, not {len(numbers)}.")
+    return tuple(numbers)
+
+
+def _number_of(card: int | Card) -> int:
+    if not isinstance(card, Card):
+        return whole_number(card, "Each number in a hand", 0, LARGEST)
+    if card.rank is None:
+        raise ValueError(f"The {card} has no value in this game: use the cards from ace to king.")
+    return card.rank
+
+
+def checked_target(target: int) -> int:
+    """The target as a plain int, if it is within the limit."""
+    return whole_number(target, "The target", 0, LARGEST)
+
+
+GOAL = Fraction(24)
+
+
+def count_trees(hand: Hand) -> int:
+    """The number of different trees of this hand whose value is 24.
+
+    >>> count_trees([4, 6])  # 4 * 6 and 6 * 4
+    2
+    """
+    numbers = numbers_of(hand)
+    total = int(numbers == (24,))
+    for small, large in splits(numbers):
+        count, others = 0, _ways(large)
+        for a, ways in _ways(small).items():
+            partners = [GOAL - a, GOAL - a, a - GOAL, GOAL + a]  # a + b, b + a, a - b and b - a
+            partners += [GOAL / a, GOAL / a, a / GOAL, GOAL * a] if a else []
+            count += ways * sum(others[b] for b in partners)
+        total += count // 2 if small == large else count  # equal halves met each tree twice
+    return total
+
+
+@lru_cache(maxsize=1024)
+def _ways(numbers: Numbers) -> Counter[Fraction]:
+    """How many trees make each value."""
+    ways = Counter(map(Fraction, numbers) if len(numbers) == 1 else [])
+    for left, right in {pair for split in splits(numbers) for pair in (split, split[::-1])}:
+        for a, left_ways in _ways(left).items():
+            for b, right_ways in _ways(right).items():
+                for op in "+-*/" if b else "+-*":
+                    ways[OPERATIONS[op](a, b)] += left_ways * right_ways
+    return ways

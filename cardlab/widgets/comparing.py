@@ -5,7 +5,8 @@ from functools import partial
 import ipywidgets as ui
 
 from cardlab import shuffles
-from cardlab.adapter import Seed, Shuffle, name_of
+from cardlab.adapter import Shuffle, name_of
+from cardlab.arguments import Seed
 from cardlab.fairness import compare
 from cardlab.fairness.batched import twin_of
 from cardlab.pictures import Picture, heat_maps

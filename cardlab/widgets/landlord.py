@@ -2,7 +2,8 @@
 
 import ipywidgets as ui
 
-from cardlab.adapter import Seed, Shuffle
+from cardlab.adapter import Shuffle
+from cardlab.arguments import Seed
 from cardlab.deck import Deck
 from cardlab.doudizhu import SEATS, Deal, bombs, deal, has_rocket, seat_of
 from cardlab.pictures import Picture, deal_movie

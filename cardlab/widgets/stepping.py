@@ -2,7 +2,8 @@
 
 import ipywidgets as ui
 
-from cardlab.adapter import Seed, Shuffle, name_of
+from cardlab.adapter import Shuffle, name_of
+from cardlab.arguments import Seed
 from cardlab.pictures import Picture
 from cardlab.pictures.moves import describe, record_moves, show_moves
 from cardlab.widgets.panel import Panel, paragraph, row

@@ -7,16 +7,15 @@ from typing import Any
 
 import ipywidgets as ui
 
-from cardlab.adapter import Seed, generator
+from cardlab.arguments import Seed, generator, one_of
 from cardlab.cards import Card
-from cardlab.inputs import one_of
 from cardlab.pictures import Picture, show_cards
 from cardlab.twentyfour import Game, Match, as_text
 from cardlab.twentyfour.board import Board
 from cardlab.twentyfour.expressions import SCHOOL_SIGNS
-from cardlab.twentyfour.hands import LARGEST, checked_target
 from cardlab.twentyfour.hardness import LEVELS
 from cardlab.twentyfour.match import PACES
+from cardlab.twentyfour.solver import LARGEST, checked_target
 from cardlab.widgets.felt import Felt
 from cardlab.widgets.panel import Panel, paragraph, row
 from cardlab.widgets.ticker import Ticker

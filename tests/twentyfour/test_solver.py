@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from cardlab import Card, solutions, solve
 from cardlab.twentyfour import Expression, all_trees, as_text, count_trees, evaluate, parse
+from cardlab.twentyfour.distinct import essence
 from cardlab.twentyfour.expressions import steps_of
-from cardlab.twentyfour.sameness import essence
 
 HANDS = list(combinations_with_replacement(range(1, 14), 4))
 TREES = st.recursive(st.integers(1, 13), lambda t: st.tuples(t, st.sampled_from("+-*/"), t))

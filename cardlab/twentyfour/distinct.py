@@ -10,8 +10,7 @@ from itertools import combinations
 from typing import TypeAlias
 
 from cardlab.twentyfour.expressions import Expression, Tree, evaluate, lean_left, needs_brackets
-from cardlab.twentyfour.hands import Hand
-from cardlab.twentyfour.solver import Ratio, all_trees, ratio
+from cardlab.twentyfour.solver import Hand, Ratio, all_trees, ratio
 
 # A value, whether it is a sum "+", a product "*" or a card "", and its parts in sorted order.
 Form: TypeAlias = "tuple[Ratio, str, tuple[Part, ...]]"

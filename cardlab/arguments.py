@@ -4,6 +4,10 @@ import reprlib
 from collections.abc import Collection
 from numbers import Integral
 
+import numpy as np
+
+Seed = int | np.random.Generator | None
+
 
 def whole_number(value: object, what: str, low: int, high: int | None = None) -> int:
     """Return `value` as an int, if it is a whole number from `low` to `high`.
@@ -32,3 +36,10 @@ def yes_or_no(value: object, what: str) -> bool:
     if value in (True, False):
         return bool(value)
     raise ValueError(f"{what} must be True or False, not {reprlib.repr(value)}.")
+
+
+def generator(seed: Seed) -> np.random.Generator:
+    """The random generator for a seed: the same draws for the same number, fresh ones for None."""
+    if seed is not None and not isinstance(seed, np.random.Generator):
+        seed = whole_number(seed, "A seed", 0)
+    return np.random.default_rng(seed)

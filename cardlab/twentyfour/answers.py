@@ -1,16 +1,95 @@
-"""Follow a player's working, step by step, keeping track of what is still on the table.
+"""Mark a typed answer: are the cards right, and is the value right?
 
-A one-line answer is working with a single step.
+The working is followed step by step, keeping track of what is still on the table. A one-line
+answer is working with a single step.
 """
 
+import re
+import reprlib
+import unicodedata
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import permutations
+from itertools import permutations, product
 
-from cardlab.twentyfour.expressions import Tree, evaluate
-from cardlab.twentyfour.hands import Numbers
-from cardlab.twentyfour.parser import read_all
-from cardlab.twentyfour.tokens import Token, Unreadable, tokenize
+from cardlab.twentyfour.expressions import Expression, Tree, evaluate
+from cardlab.twentyfour.parser import LONGEST, Token, Unreadable, read_all, simplify, tokenize
+from cardlab.twentyfour.solver import Hand, Numbers, checked_target, numbers_of, solve
+
+NO_SOLUTION = re.compile(  # matched against the letters and digits alone
+    r"(ithink)?(thereis|theres|thereare|itis|its|ithas|it|this|you)?"
+    r"(no|none|no(possible)?(solution|answer|way)s?(possible|exists?)?|(im|not)possible"
+    r"|(un|not)solvable|can(no)?t(be(done|solved|made))?|无解|無解|没有解)((to)?make[0-9]+)?"
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether an answer is right, and a message for the player. `tree` is a right answer's tree."""
+
+    correct: bool
+    message: str
+    tree: Tree | None = None
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+    def __repr__(self) -> str:
+        return f"{'✓' if self.correct else '✗'} {self.message}"
+
+
+def judge(answer: str | Expression, hand: Hand, target: int = 24) -> Verdict:
+    """Mark an answer, given on one line, as steps, or as "no solution".
+
+    >>> judge("(K-A)×Q÷6", [12, 6, 1, 13])
+    ✓ Yes! That makes 24.
+    >>> judge("13 + 12 - 1", [12, 6, 1, 13])
+    ✗ That makes 24, but you left out the 6. Use every card once.
+    """
+    numbers, target = numbers_of(hand), checked_target(target)
+    if not isinstance(answer, (str, Expression)):
+        raise ValueError(f"An answer must be text, such as '6 * 4', not {reprlib.repr(answer)}.")
+    text = str(answer)
+    if says_no_solution(text):
+        if solve(numbers, target) is None:
+            return Verdict(True, f"Yes! There is no way to make {target} from these cards.")
+        return Verdict(False, f"There is a way to make {target} from these cards.")
+    verdict = _mark(text, numbers, target, reuse_fractions=True)
+    if verdict.correct or len(text) > LONGEST:
+        return verdict
+    # In working, 8/3 may be an earlier result or two fresh cards. Any reading that is right counts.
+    readings = product([text, *other_readings(text)], [True, False])
+    return next(filter(None, (_mark(t, numbers, target, reuse) for t, reuse in readings)), verdict)
+
+
+def says_no_solution(text: str) -> bool:
+    """Is this one of the ways to say that the hand cannot be solved?"""
+    if len(text) > LONGEST:
+        return False
+    return bool(NO_SOLUTION.fullmatch("".join(filter(str.isalnum, map(simplify, text)))))
+
+
+def _mark(text: str, numbers: Numbers, target: int, reuse_fractions: bool) -> Verdict:
+    try:
+        *unused, tree = follow(text, numbers, reuse_fractions)
+    except (Unreadable, Mistake) as problem:
+        return Verdict(False, str(problem))
+    except ZeroDivisionError:
+        return Verdict(False, "That divides by zero, and nothing can be divided by zero.")
+    value = evaluate(tree)
+    if unused:
+        left_out = " and ".join(
+            f"the {pile}" if isinstance(pile, int) else f"the {evaluate(pile)} that you made"
+            for pile in unused
+        )
+        joint = "but" if value == target else "and"
+        return Verdict(
+            False, f"That makes {value}, {joint} you left out {left_out}. Use every card once."
+        )
+    if value != target:
+        return Verdict(False, f"That makes {value}, not {target}.")
+    return Verdict(True, f"Yes! That makes {target}.", tree)
+
 
 Side = list[Token]  # what stands on one side of an equals sign
 
@@ -151,3 +230,41 @@ def _pick(piles: list[Tree], value: Fraction, after_minus: bool) -> Tree | None:
                 piles.remove(pile)
                 return pile if wanted >= 0 else (0, "-", pile)
     return None
+
+
+def _mixed_number(found: re.Match[str]) -> str:
+    whole, top, bottom = map(int, found.groups())
+    return f"({whole * bottom + top}/{bottom})" if top < bottom else found[0]
+
+
+def _one_character_fraction(found: re.Match[str]) -> str:
+    return " " + unicodedata.normalize("NFKC", found[0]).replace("⁄", "/")
+
+
+def _fractions_in_brackets(found: re.Match[str]) -> str:
+    return re.sub(r"(\d+/\d+)", r"(\1)", found[0])
+
+
+HABITS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"[¼-¾⅐-⅞]", _one_character_fraction),
+    (r"(\d+) +(\d+)/(\d+)", _mixed_number),  # 4 4/5
+    (r"(?<=\d),(?=\d)", "."),  # 4,8 for 4.8
+    (r"(?s)=.*", _fractions_in_brackets),  # ... = 6 ÷ 1/4
+    (r"(=\s*-?\d+)\s+(?=-[\d(])", r"\1, "),  # a step that starts with a minus, after only a space
+    (r"(?:[,;\s]|then)+(?=[-+*/x×÷])", " "),  # ... = 6, × 4 = 24
+]
+
+
+def other_readings(text: str) -> Iterator[str]:
+    """The text with each habit spelled out: alone, and together with those before it.
+
+    >>> next(other_readings("5 - 1/5 = 4 4/5"))
+    '5 - 1/5 = (24/5)'
+    """
+    together, seen = text, {text}
+    for pattern, plainly in HABITS:
+        together = re.sub(pattern, plainly, together)
+        for reading in together, re.sub(pattern, plainly, text):
+            if reading not in seen:
+                seen.add(reading)
+                yield reading
