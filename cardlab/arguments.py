@@ -6,6 +6,7 @@ from numbers import Integral
 
 import numpy as np
 
+MOST_CARDS = 500
 Seed = int | np.random.Generator | None
 
 
@@ -43,3 +44,8 @@ def generator(seed: Seed) -> np.random.Generator:
     if seed is not None and not isinstance(seed, np.random.Generator):
         seed = whole_number(seed, "A seed", 0)
     return np.random.default_rng(seed)
+
+
+def checked_cards(cards: int) -> int:
+    """The size of a deck to shuffle, if it is within the limit."""
+    return whole_number(cards, "The number of cards", 2, MOST_CARDS)

@@ -8,7 +8,8 @@ import sys
 import pytest
 from PIL import Image
 
-from cardlab import lessons, solve
+from cardlab import solve
+from cardlab.classroom import lessons
 from cardlab.cli import main
 from cardlab.twentyfour import Game
 

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 import cardlab
-from cardlab.lessons import originals
+from cardlab.classroom.lessons import originals
 
 PACKAGE = Path(cardlab.__file__).parent
 LAYERS = [
-    *("inputs", "cards", "adapter", "shuffles", "deck", "doudizhu", "fairness", "twentyfour"),
-    *("pictures", "widgets", "exercises", "terminal", "lessons", "commands", "cli", "__main__"),
+    *("arguments", "cards", "adapter", "shuffles", "deck", "doudizhu", "records", "fairness"),
+    *("twentyfour", "pictures", "widgets", "exercises", "classroom", "cli", "__main__"),
 ]
 BANNED = {"twentyfour": {"fairness", "scipy"}}
 for layer in LAYERS[: LAYERS.index("widgets")]:

@@ -10,8 +10,8 @@ from nbconvert import HTMLExporter
 from PIL import Image
 
 from cardlab import audit_orders, read_orders, shuffles
+from cardlab.classroom.lessons import originals
 from cardlab.fairness import many_orders
-from cardlab.lessons import originals
 
 FILES = {path.name: path for path in originals()}
 LESSONS = [name for name in FILES if name.endswith(".ipynb")]

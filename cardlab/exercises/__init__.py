@@ -1,16 +1,16 @@
 """Exercises that check the reader's own functions. Each module holds one lesson's."""
 
 from cardlab.exercises import (  # noqa: F401 (importing a module registers its exercises)
-    encoding,
-    measuring,
-    moving,
-    parsing,
-    shuffling,
-    solving,
-    writing,
+    lesson01,
+    lesson02,
+    lesson03,
+    lesson04,
+    lesson05,
+    lesson06,
+    lesson08,
 )
-from cardlab.exercises.capstone import dealer
-from cardlab.exercises.detecting import SUSPECTS
 from cardlab.exercises.feedback import check
+from cardlab.exercises.lesson07 import SUSPECTS
+from cardlab.exercises.lesson09 import dealer
 
 __all__ = ["SUSPECTS", "check", "dealer"]

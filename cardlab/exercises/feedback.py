@@ -2,7 +2,7 @@
 
 import ipywidgets as ui
 
-from cardlab.exercises.marking import Exercise, Function, Mark, find, mark
+from cardlab.exercises.checker import Exercise, Function, Mark, find, mark
 from cardlab.pictures.picture import BLUE, GREEN, ORANGE
 from cardlab.widgets.code import Source
 from cardlab.widgets.panel import Panel, paragraph, row

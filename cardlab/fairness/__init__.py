@@ -3,10 +3,10 @@
 from cardlab.fairness.auditing import audit, audit_orders, compare
 from cardlab.fairness.exact import Odds, exact_odds
 from cardlab.fairness.laws import naive_swap_chances, riffle_distance
-from cardlab.fairness.orders import Orders
-from cardlab.fairness.reading import read_orders
 from cardlab.fairness.report import Comparison, Report
 from cardlab.fairness.sampling import many_orders
+from cardlab.records.orders import Orders
+from cardlab.records.reading import read_orders
 
 __all__ = [
     "Comparison",

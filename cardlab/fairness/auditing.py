@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 
 from cardlab.adapter import Shuffle, name_of
-from cardlab.arguments import Seed, generator, one_of, whole_number, yes_or_no
+from cardlab.arguments import Seed, checked_cards, generator, one_of, whole_number, yes_or_no
 from cardlab.fairness.counting import Counts
-from cardlab.fairness.laws import checked_cards
-from cardlab.fairness.orders import as_orders
 from cardlab.fairness.phrases import SMALLEST_P, card_phrases, place, sentence
 from cardlab.fairness.report import Comparison, Report, Result
 from cardlab.fairness.sampling import add_up, batches, count_shuffles, tally
 from cardlab.fairness.seven import FEWEST_RUNS, TESTS, runs_needed
+from cardlab.records.orders import as_orders
 
 MOST_RUNS = 100_000_000
 Keys = Iterable[str] | None

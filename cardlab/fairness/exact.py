@@ -10,8 +10,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from cardlab.adapter import Shuffle, adapt, checked, name_of
-from cardlab.arguments import whole_number
-from cardlab.fairness.laws import checked_cards
+from cardlab.arguments import checked_cards, whole_number
 from cardlab.fairness.report import text_table
 
 Order = tuple[int, ...]

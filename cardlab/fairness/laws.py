@@ -9,14 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, stats
 
-from cardlab.arguments import whole_number
+from cardlab.arguments import checked_cards, whole_number
 
 Chances = NDArray[np.float64]
-MOST_CARDS = 500
-
-
-def checked_cards(cards: int) -> int:
-    return whole_number(cards, "The number of cards", 2, MOST_CARDS)
 
 
 @cache

@@ -13,11 +13,10 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from cardlab.adapter import Shuffle, adapt, checked, name_of
-from cardlab.arguments import Seed, generator, whole_number
+from cardlab.arguments import Seed, checked_cards, generator, whole_number
 from cardlab.fairness import counting
 from cardlab.fairness.batched import Decks, Twin, sorted_decks, twin_of
 from cardlab.fairness.counting import Batch, Counts
-from cardlab.fairness.laws import checked_cards
 from cardlab.fairness.progress import progress_bar
 
 THREADS = min(4, os.cpu_count() or 1)

@@ -1,11 +1,10 @@
 """Pictures of cards, shuffles, trees and deals. Each shows in a notebook, and can be saved."""
 
 from cardlab.pictures.bias import heat_maps, show_report
-from cardlab.pictures.charts import bar_chart, histogram, line_chart
-from cardlab.pictures.dealing import deal_animation, deal_movie, empty_table, show_trails
+from cardlab.pictures.cards import card_pixels, show_cards, show_pixels, sprite_sheet
+from cardlab.pictures.charts import bar_chart, histogram, line_chart, show_trees
+from cardlab.pictures.deal import deal_animation, deal_movie, empty_table, show_trails
 from cardlab.pictures.picture import Picture, movie
-from cardlab.pictures.sprites import card_pixels, show_cards, show_pixels, sprite_sheet
-from cardlab.pictures.trees import show_trees
 
 __all__ = [
     "Picture",

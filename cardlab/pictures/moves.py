@@ -10,9 +10,8 @@ import numpy as np
 from cardlab.adapter import Shuffle, adapt, checked, name_of
 from cardlab.arguments import Seed, generator, whole_number
 from cardlab.cards import Card
-from cardlab.pictures.faces import BACK, GOLD
+from cardlab.pictures.cards import BACK, GOLD, sprite
 from cardlab.pictures.picture import FELT, Picture, new_figure, picture
-from cardlab.pictures.sprites import sprite
 
 MOST_MOVES = 5000
 

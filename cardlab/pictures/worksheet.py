@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from cardlab.arguments import generator, one_of, whole_number
 from cardlab.cards import RANKS, Card
-from cardlab.pictures.sprites import sprite
+from cardlab.pictures.cards import sprite
 from cardlab.twentyfour import difficulty, solutions
 from cardlab.twentyfour.hardness import LEVELS
 

@@ -3,8 +3,8 @@
 from cardlab.widgets.answers import HiddenAnswer
 from cardlab.widgets.code import show_source
 from cardlab.widgets.comparing import FairnessPanel
+from cardlab.widgets.crop import CropSlider
 from cardlab.widgets.landlord import DouDizhuTable
-from cardlab.widgets.sheet import CropSlider
 from cardlab.widgets.stepping import StepThrough
 from cardlab.widgets.table import TwentyFourTable
 

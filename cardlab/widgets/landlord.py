@@ -7,8 +7,7 @@ from cardlab.arguments import Seed
 from cardlab.deck import Deck
 from cardlab.doudizhu import SEATS, Deal, bombs, deal, has_rocket, seat_of
 from cardlab.pictures import Picture, deal_movie
-from cardlab.pictures.dealing import Seats, paste
-from cardlab.pictures.timeline import DEALT, Route, Timeline, checked_seats, glide
+from cardlab.pictures.deal import DEALT, Route, Seats, Timeline, checked_seats, glide, paste
 from cardlab.shuffles import fisher_yates
 from cardlab.widgets.panel import Panel, paragraph, row
 

@@ -1,24 +1,164 @@
 """The 24 table: a view of a `Game` or a `Match`, answered by typing or by clicking."""
 
+import threading
 import time
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any, ClassVar
 
 import ipywidgets as ui
 
 from cardlab.arguments import Seed, generator, one_of
 from cardlab.cards import Card
 from cardlab.pictures import Picture, show_cards
-from cardlab.twentyfour import Game, Match, as_text
-from cardlab.twentyfour.board import Board
-from cardlab.twentyfour.expressions import SCHOOL_SIGNS
+from cardlab.pictures.cards import BACK, GOLD, PAPER, name_of, on_felt, sprite
+from cardlab.pictures.picture import FELT, INK
+from cardlab.twentyfour import Expression, Game, Match, as_text
+from cardlab.twentyfour.expressions import SCHOOL_SIGNS, Tree, evaluate
 from cardlab.twentyfour.hardness import LEVELS
 from cardlab.twentyfour.match import PACES
 from cardlab.twentyfour.solver import LARGEST, checked_target
-from cardlab.widgets.felt import Felt
 from cardlab.widgets.panel import Panel, paragraph, row
-from cardlab.widgets.ticker import Ticker
+
+
+@dataclass(frozen=True)
+class Board:
+    """The piles in their places (None where one has gone), and the move that is half made.
+
+    >>> board = Board((13, 1, 2)).pick(0).choose("-").pick(1)
+    >>> board.piles
+    (None, (13, '-', 1), 2)
+    >>> board.choose("*").pick(2).answer
+    ((13, '-', 1), '*', 2)
+    """
+
+    piles: tuple[Tree | None, ...]
+    picked: int | None = None
+    op: str | None = None
+    before: "Board | None" = None
+
+    @property
+    def answer(self) -> Tree | None:
+        """The one pile that is left, once all the cards have merged."""
+        left = [pile for pile in self.piles if pile is not None]
+        return left[0] if len(left) == 1 else None
+
+    def pick(self, place: int) -> "Board":
+        """Pick a pile up, put it down again, or merge it with the one picked before."""
+        first, second = None if self.picked is None else self.piles[self.picked], self.piles[place]
+        if second is None or place == self.picked:
+            return replace(self, picked=None, op=None)
+        if self.picked is None or first is None or self.op is None:
+            return replace(self, picked=place)
+        if self.op == "/" and evaluate(second) == 0:
+            raise ValueError("Nothing can be divided by zero. Pick another card or operation.")
+        piles = list(self.piles)
+        piles[self.picked], piles[place] = None, (first, self.op, second)
+        return Board(tuple(piles), picked=place, before=self)
+
+    def choose(self, op: str) -> "Board":
+        """Choose the operation that comes after the picked pile."""
+        if self.picked is None:
+            raise ValueError("Pick a card first, then an operation, then another card.")
+        return replace(self, op=op)
+
+    def undo(self) -> "Board":
+        """Take back a half-made move, or else the last merge."""
+        board = self if self.op or self.before is None else self.before
+        return replace(board, picked=None, op=None)
+
+
+# A button cannot hold a picture, so a clear button lies over each one.
+STYLE = f"""<style>
+.cardlab-felt {{ background: {FELT}; border-radius: 12px; padding: 14px; gap: 12px; }}
+.cardlab-felt .widget-html, .cardlab-felt .widget-html-content {{ margin: 0; line-height: 1.2; }}
+.cardlab-felt button.jupyter-button.widget-button {{
+  width: 100%; height: 100%; margin: 0; border-radius: 9px; z-index: 1;
+  background: transparent !important; color: transparent !important; box-shadow: none !important;
+}}
+.cardlab-felt button:focus-visible {{ outline: 3px dashed white !important; outline-offset: 3px; }}
+.cardlab-pile {{ aspect-ratio: 80 / 105; border-radius: 9px; overflow: hidden; }}
+.cardlab-picked {{ outline: 5px solid {GOLD}; transform: translateY(-6px); }}
+.cardlab-value {{
+  background: {PAPER}; color: {INK}; display: flex; flex-direction: column; gap: 8px;
+  align-items: center; justify-content: center; text-align: center; overflow-wrap: anywhere;
+}}
+</style>"""
+
+
+class Felt(ui.GridBox):  # type: ignore[misc]
+    """Shows a `Board`, and calls `on_pick` with the place that was clicked."""
+
+    def __init__(self, on_pick: Callable[[int], None]) -> None:
+        self.faces = [ui.HTML(layout={"grid_area": f"1 / {i + 1}"}) for i in range(4)]
+        self.places = [ui.Button(layout={"grid_area": f"1 / {i + 1}"}) for i in range(4)]
+        for i, place in enumerate(self.places):
+            place.on_click(partial(lambda i, _: on_pick(i), i))
+        layout = {"grid_template_columns": "repeat(4, minmax(0, 1fr))", "max_width": "544px"}
+        super().__init__(
+            [ui.HTML(STYLE, layout={"display": "none"}), *self.faces, *self.places], layout=layout
+        )
+        self.add_class("cardlab-felt")
+
+    def show(self, hand: Sequence[Card], board: Board, active: bool) -> None:
+        for i, (face, place) in enumerate(zip(self.faces, self.places, strict=True)):
+            pile, classes = board.piles[i] if hand else 0, "cardlab-pile"
+            if pile is None:
+                label, inside = "empty place", ""
+            elif isinstance(pile, int):
+                number = int(hand[i]) if hand else BACK
+                label, inside = name_of(number), _card_html(number)
+            else:
+                made = Expression(pile)
+                label, classes = str(made.value), f"{classes} cardlab-value"
+                inside = f"<b style='font-size:32px'>{made.value}</b><span>{made.pretty()}</span>"
+            if active and i == board.picked:
+                label, classes = f"{label}, picked", f"{classes} cardlab-picked"
+            face.value = f'<div class="{classes}">{inside}</div>'
+            place.description, place.disabled = label, not active or pile is None
+
+
+@cache
+def _card_html(number: int) -> str:
+    return Picture([on_felt(sprite(number, 2)).quantize()], name_of(number), density=4 / 3).html()
+
+
+class Ticker:
+    """Calls `tick` a few times a second until stopped. Only the newest ticker may run."""
+
+    newest: ClassVar["Ticker | None"] = None
+
+    def __init__(self, tick: Callable[[], None], on_replaced: Callable[[], None]) -> None:
+        self._tick, self._on_replaced = tick, on_replaced
+        self._stopped = threading.Event()
+        self._stopped.set()
+        self._take_over()  # running a cell again makes a new table, and must end the old clock
+
+    @property
+    def running(self) -> bool:
+        return not self._stopped.is_set()
+
+    def start(self) -> None:
+        if not self.running:
+            self._take_over()
+            self._stopped = threading.Event()
+            threading.Thread(target=self._loop, args=[self._stopped], daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _loop(self, stopped: threading.Event) -> None:
+        while not stopped.wait(0.2):
+            self._tick()
+
+    def _take_over(self) -> None:
+        other = Ticker.newest
+        if other is not None and other is not self and other.running:
+            other.stop()
+            other._on_replaced()
+        Ticker.newest = self
+
 
 HANDS = ("any", "solvable", *LEVELS)
 OPPONENTS = ("nobody", *PACES)

@@ -15,10 +15,10 @@ import pytest
 from scipy import stats
 
 from cardlab import Card, audit, exact_odds, shuffles, solve
+from cardlab.classroom.lessons import originals
 from cardlab.exercises import check, dealer
-from cardlab.exercises.marking import EXERCISES, mark
+from cardlab.exercises.checker import EXERCISES, mark
 from cardlab.fairness import many_orders
-from cardlab.lessons import originals
 from cardlab.twentyfour import as_text, evaluate, parse
 
 

@@ -9,11 +9,12 @@ from PIL import Image, ImageSequence
 from cardlab import Deck, audit, difficulty, pictures, shuffles, solve
 from cardlab.doudizhu import deal
 from cardlab.fairness import naive_swap_chances
-from cardlab.pictures import dealing, worksheet
-from cardlab.pictures.faces import BACK, shapes_of
+from cardlab.pictures import deal as dealing
+from cardlab.pictures import worksheet
+from cardlab.pictures.cards import BACK, shapes_of
+from cardlab.pictures.deal import FLIGHT, FRAMES, GAP, PILE, SEAT_PLACES, Timeline
 from cardlab.pictures.moves import record_moves
 from cardlab.pictures.picture import photograph
-from cardlab.pictures.timeline import FLIGHT, FRAMES, GAP, PILE, SEAT_PLACES, Timeline
 
 
 def a_deal(blocks=False):

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardlab.arguments import checked_cards
 from cardlab.cards import Card, find_card, find_rank, flaw_in
-from cardlab.fairness.laws import checked_cards
 
 Face = int | Card  # what is written for a card: a number or a rank, or a card's full name
 

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from cardlab.exercises.attempt import Attempt
-from cardlab.exercises.marking import exercise
-from cardlab.exercises.shuffle_check import must_be_fair
+from cardlab.exercises.checker import Attempt, exercise
+from cardlab.exercises.fair_shuffle import must_be_fair
 
 
 def cause_of(got: float, causes: dict[str, float]) -> str:

@@ -12,13 +12,13 @@ from pathlib import Path
 
 import numpy as np
 
+from cardlab.arguments import checked_cards
 from cardlab.cards import flaw_in
-from cardlab.fairness.formats import rows_of
-from cardlab.fairness.laws import checked_cards
-from cardlab.fairness.layout import Layout, find_layout
-from cardlab.fairness.orders import Orders, Skipped, face_name, face_of
-from cardlab.fairness.rows import Row, peeled
-from cardlab.fairness.skipping import cut_short, why_no_deck
+from cardlab.records.formats import rows_of
+from cardlab.records.layout import Layout, find_layout
+from cardlab.records.orders import Orders, Skipped, face_name, face_of
+from cardlab.records.rows import Row, peeled
+from cardlab.records.skipping import cut_short, why_no_deck
 
 MOST_BYTES = 500_000_000
 

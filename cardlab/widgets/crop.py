@@ -3,8 +3,7 @@
 import ipywidgets as ui
 
 from cardlab.pictures import Picture
-from cardlab.pictures.faces import BACK, HEIGHT, WIDTH
-from cardlab.pictures.sprites import corner, name_of, show_crop
+from cardlab.pictures.cards import BACK, HEIGHT, WIDTH, corner, name_of, show_crop
 from cardlab.widgets.panel import Panel, paragraph
 
 

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from cardlab.cards import Card
-from cardlab.exercises.attempt import Attempt, Wrong
-from cardlab.exercises.marking import exercise
+from cardlab.exercises.checker import Attempt, Wrong, exercise
 from cardlab.pictures import Picture, card_pixels, show_pixels, sprite_sheet
 
 

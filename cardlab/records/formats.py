@@ -8,8 +8,8 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from cardlab.fairness.orders import face_of
-from cardlab.fairness.rows import Row, row_from, text_rows
+from cardlab.records.orders import face_of
+from cardlab.records.rows import Row, row_from, text_rows
 
 MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",

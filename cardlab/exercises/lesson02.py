@@ -6,9 +6,8 @@ from itertools import product
 
 from numpy.random import Generator
 
-from cardlab.exercises.attempt import Attempt, Wrong, show
-from cardlab.exercises.marking import exercise
-from cardlab.exercises.shuffle_check import must_be_fair
+from cardlab.exercises.checker import Attempt, Wrong, exercise, show
+from cardlab.exercises.fair_shuffle import must_be_fair
 
 
 def swap(cards: list[int], i: int, j: int) -> None:

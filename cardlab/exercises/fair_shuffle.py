@@ -9,7 +9,7 @@ import numpy as np
 
 from cardlab.adapter import adapt
 from cardlab.cards import flaw_in
-from cardlab.exercises.attempt import Attempt, Wrong, show
+from cardlab.exercises.checker import Attempt, Wrong, show
 from cardlab.fairness import Odds, audit, exact_odds
 
 Guarded = Callable[[list[int], np.random.Generator], list[int]]

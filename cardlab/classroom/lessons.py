@@ -10,7 +10,7 @@ FIRST_LESSON = "00_start_here.ipynb"
 
 def originals() -> list[Path]:
     """The lessons and the files that go with them: in the package, or beside it in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parent.parent
     folder = next(f for f in (package / "notebooks", package.parent / "notebooks") if f.is_dir())
     return sorted(path for path in folder.iterdir() if path.suffix in (".ipynb", ".md", ".csv"))
 

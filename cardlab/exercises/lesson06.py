@@ -9,10 +9,9 @@ import numpy as np
 
 from cardlab.deck import Deck
 from cardlab.doudizhu import deal
-from cardlab.exercises.attempt import Attempt, Wrong
-from cardlab.exercises.marking import exercise
+from cardlab.exercises.checker import Attempt, Wrong, exercise
 from cardlab.pictures import Picture, deal_movie
-from cardlab.pictures.timeline import PILE
+from cardlab.pictures.deal import PILE
 
 PAIR = (tuple, list, np.ndarray)
 SEATS = {

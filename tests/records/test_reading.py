@@ -7,7 +7,8 @@ import pytest
 from openpyxl import Workbook
 
 from cardlab import Card, audit_orders, read_orders, shuffles
-from cardlab.fairness import many_orders, reading
+from cardlab.fairness import many_orders
+from cardlab.records import reading
 
 CLEAN = many_orders(shuffles.fisher_yates, 10, 6, seed=1).astype(int)
 ROWS = CLEAN.tolist()

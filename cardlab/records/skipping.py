@@ -2,9 +2,9 @@
 
 import re
 
-from cardlab.fairness.layout import Cells, Layout
-from cardlab.fairness.orders import face_of
-from cardlab.fairness.rows import Row
+from cardlab.records.layout import Cells, Layout
+from cardlab.records.orders import face_of
+from cardlab.records.rows import Row
 
 SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|mean|average|count)\W*")
 

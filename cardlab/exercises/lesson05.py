@@ -5,8 +5,7 @@ from itertools import product
 from numbers import Real
 from typing import Any
 
-from cardlab.exercises.attempt import Attempt, Wrong
-from cardlab.exercises.marking import exercise
+from cardlab.exercises.checker import Attempt, Wrong, exercise
 from cardlab.twentyfour import PRECEDENCE, as_text, evaluate, parse
 from cardlab.twentyfour.expressions import Tree
 from cardlab.twentyfour.parser import Unreadable

@@ -9,8 +9,7 @@ import numpy as np
 
 from cardlab import shuffles
 from cardlab.adapter import Shuffle
-from cardlab.exercises.attempt import Attempt, Wrong, show
-from cardlab.exercises.marking import exercise
+from cardlab.exercises.checker import Attempt, Wrong, exercise, show
 from cardlab.fairness import many_orders
 
 

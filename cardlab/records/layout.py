@@ -8,7 +8,7 @@ from itertools import count, groupby, product, takewhile
 from statistics import median
 
 from cardlab.cards import Card
-from cardlab.fairness.orders import Face, face_of, usual_deck
+from cardlab.records.orders import Face, face_of, usual_deck
 
 Cells = Sequence[str]
 MOST_NUMBER_LABELS = 3  # run numbers, times and the like, on either side of the cards

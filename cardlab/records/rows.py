@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
+from cardlab.arguments import MOST_CARDS
 from cardlab.cards import Card
-from cardlab.fairness.laws import MOST_CARDS
-from cardlab.fairness.orders import face_of
+from cardlab.records.orders import face_of
 
 # Cells that need no tidying. Passing over them is what makes a million rows quick.
 PLAIN = {*map(str, range(MOST_CARDS + 1)), *(str(Card(n)) for n in range(54))}

@@ -13,9 +13,8 @@ from numpy.random import Generator
 from scipy import stats
 
 from cardlab import shuffles
-from cardlab.exercises.attempt import Attempt, Wrong, show
-from cardlab.exercises.marking import exercise
-from cardlab.exercises.shuffle_check import BAD_LUCK
+from cardlab.exercises.checker import Attempt, Wrong, exercise, show
+from cardlab.exercises.fair_shuffle import BAD_LUCK
 from cardlab.fairness import many_orders
 from cardlab.fairness.exact import ScriptedRng, TooUnlikely
 

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.exercises.attempt import Attempt, Wrong, show
-from cardlab.exercises.marking import exercise
+from cardlab.exercises.checker import Attempt, Wrong, exercise, show
 
 
 def tokens_of(text: str) -> list[int | str]:

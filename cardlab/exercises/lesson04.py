@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.exercises.attempt import Attempt, Wrong
-from cardlab.exercises.marking import exercise
+from cardlab.exercises.checker import Attempt, Wrong, exercise
 from cardlab.twentyfour import judge, solve
 
 SEARCH_STEPS = 20_000_000
