@@ -4,8 +4,8 @@ import ipywidgets as ui
 
 from cardlab.exercises.checker import Exercise, Function, Mark, find, mark
 from cardlab.pictures.picture import BLUE, GREEN, ORANGE
-from cardlab.widgets.code import Source
-from cardlab.widgets.panel import Panel, paragraph, row
+from cardlab.widgets.panel import Panel, row
+from cardlab.widgets.plain import Source, paragraph
 
 LOOKS = {"passed": ("✓ Passed.", GREEN), "failed": ("✗ Not yet.", ORANGE), "not tried": ("○", BLUE)}
 

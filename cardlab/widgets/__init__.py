@@ -1,10 +1,9 @@
 """The lessons' buttons. Each widget owns its state, so a cell can be run again at any time."""
 
-from cardlab.widgets.answers import HiddenAnswer
-from cardlab.widgets.code import show_source
 from cardlab.widgets.comparing import FairnessPanel
 from cardlab.widgets.crop import CropSlider
 from cardlab.widgets.landlord import DouDizhuTable
+from cardlab.widgets.plain import HiddenAnswer, show_source
 from cardlab.widgets.stepping import StepThrough
 from cardlab.widgets.table import TwentyFourTable
 

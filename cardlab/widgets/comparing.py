@@ -10,7 +10,8 @@ from cardlab.arguments import Seed
 from cardlab.fairness import compare
 from cardlab.fairness.batched import twin_of
 from cardlab.pictures import Picture, heat_maps
-from cardlab.widgets.panel import Panel, paragraph, row
+from cardlab.widgets.panel import Panel, row
+from cardlab.widgets.plain import paragraph
 
 SIZES = (3, 4, 10, 26, 52, 54)
 RUNS = (100, 1000, 10_000, 100_000, 1_000_000)

@@ -4,7 +4,8 @@ import ipywidgets as ui
 
 from cardlab.pictures import Picture
 from cardlab.pictures.cards import BACK, HEIGHT, WIDTH, corner, name_of, show_crop
-from cardlab.widgets.panel import Panel, paragraph
+from cardlab.widgets.panel import Panel
+from cardlab.widgets.plain import paragraph
 
 
 class CropSlider(Panel):

@@ -9,7 +9,8 @@ from cardlab.doudizhu import SEATS, Deal, bombs, deal, has_rocket, seat_of
 from cardlab.pictures import Picture, deal_movie
 from cardlab.pictures.deal import DEALT, Route, Seats, Timeline, checked_seats, glide, paste
 from cardlab.shuffles import fisher_yates
-from cardlab.widgets.panel import Panel, paragraph, row
+from cardlab.widgets.panel import Panel, row
+from cardlab.widgets.plain import paragraph
 
 
 class DouDizhuTable(Panel):

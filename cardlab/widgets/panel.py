@@ -2,12 +2,12 @@
 
 import threading
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 import ipywidgets as ui
 
 from cardlab.pictures import Picture
+from cardlab.widgets.plain import paragraph
 
 Action = Callable[[], object]
 
@@ -71,9 +71,3 @@ class Panel(ui.VBox):  # type: ignore[misc]
 def row(*controls: ui.Widget) -> ui.HBox:
     """Controls side by side, wrapping in a narrow window."""
     return ui.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
-
-
-def paragraph(text: str, role: str = "status", style: str = "") -> str:
-    """Text as HTML. Whatever it holds, it stays text."""
-    style = f"line-height:1.5;margin:4px 0;white-space:pre-wrap;overflow-wrap:anywhere;{style}"
-    return f'<div role="{role}" style="{style}">{escape(text, quote=False)}</div>' if text else ""

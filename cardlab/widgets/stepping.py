@@ -6,7 +6,8 @@ from cardlab.adapter import Shuffle, name_of
 from cardlab.arguments import Seed
 from cardlab.pictures import Picture
 from cardlab.pictures.moves import describe, record_moves, show_moves
-from cardlab.widgets.panel import Panel, paragraph, row
+from cardlab.widgets.panel import Panel, row
+from cardlab.widgets.plain import paragraph
 
 
 class StepThrough(Panel):

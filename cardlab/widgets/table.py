@@ -19,7 +19,8 @@ from cardlab.twentyfour.expressions import SCHOOL_SIGNS, Tree, evaluate
 from cardlab.twentyfour.hardness import LEVELS
 from cardlab.twentyfour.match import PACES
 from cardlab.twentyfour.solver import LARGEST, checked_target
-from cardlab.widgets.panel import Panel, paragraph, row
+from cardlab.widgets.panel import Panel, row
+from cardlab.widgets.plain import paragraph
 
 
 @dataclass(frozen=True)

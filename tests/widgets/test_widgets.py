@@ -151,11 +151,12 @@ def test_an_error_in_a_handler_shows_in_the_widget():
     assert "KeyError: '&lt;oops&gt;'" in table.problem.value
 
 
-def test_a_hidden_answer():
+def test_a_hidden_answer_is_plain_html_and_folded():
     answer = widgets.HiddenAnswer("1 < 2")
-    assert answer.text.value == ""
-    click(answer, "Reveal the answer")
-    assert "1 &lt; 2" in answer.text.value
+    assert answer._repr_html_().startswith("<details>")
+    assert "1 &lt; 2" in answer._repr_html_()
+    assert "1 < 2" not in repr(answer)
+    assert not hasattr(answer, "model_id")
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A function's real source, coloured to suit the notebook's theme."""
+"""Output that needs no kernel and no script, and so survives saving: text, folds and source."""
 
 import inspect
 import textwrap
@@ -17,6 +17,37 @@ BOX = (
     "margin:4px 0;padding:6px 8px;font-size:13px;line-height:1.35;white-space:pre-wrap;"
     "word-break:normal;border-left:3px solid #999"
 )
+
+
+def paragraph(text: str, role: str = "status", style: str = "") -> str:
+    """Text as HTML. Whatever it holds, it stays text."""
+    style = f"line-height:1.5;margin:4px 0;white-space:pre-wrap;overflow-wrap:anywhere;{style}"
+    return f'<div role="{role}" style="{style}">{escape(text, quote=False)}</div>' if text else ""
+
+
+def folded(title: str, html: str, unfolded: bool = False) -> str:
+    """A line that opens at a click, to show the HTML."""
+    summary = f'<summary style="cursor:pointer;margin:4px 0">{escape(title)}</summary>'
+    return f"<details{' open' if unfolded else ''}>{summary}{html}</details>"
+
+
+class HiddenAnswer:
+    """The answer to a question, folded away so that the reader can guess first."""
+
+    def __init__(self, answer: str) -> None:
+        self.answer, self._revealed = " ".join(answer.split()), False
+
+    def reveal(self) -> None:
+        """Show the answer unfolded from now on."""
+        self._revealed = True
+
+    def still(self) -> str:
+        return folded("Reveal the answer", paragraph(self.answer), self._revealed)
+
+    _repr_html_ = still
+
+    def __repr__(self) -> str:
+        return "An answer is folded away here."
 
 
 @dataclass(frozen=True)
@@ -44,4 +75,8 @@ def _kind(token: tuple[Any, str]) -> str:
 def show_source(function: Callable[..., Any] | property) -> Source:
     """The code that really runs when this function is called."""
     code: Any = function.fget if isinstance(function, property) else function
+    if not (
+        inspect.isroutine(code) or inspect.isclass(code) or inspect.ismodule(code)
+    ) or inspect.isbuiltin(code):
+        raise ValueError(f"show_source needs a function written in Python, not {function!r:.60}.")
     return Source(textwrap.dedent(inspect.getsource(code)))
