@@ -11,6 +11,11 @@ import numpy as np
 from cardlab.cards import flaw_in
 
 Shuffle = Callable[..., Any]
+HOW_TO_WRAP = (
+    "A shuffle must reorder the list that it is given, or return the new order. If yours keeps a "
+    "deck of its own, wrap it like this: "
+    "def mine(cards): deck = Deck(); deck.shuffle(); return [int(card) for card in deck]"
+)
 
 
 def adapt(shuffle: Shuffle) -> Callable[[list[int], Any], list[int]]:
@@ -41,6 +46,8 @@ def adapt(shuffle: Shuffle) -> Callable[[list[int], Any], list[int]]:
 
 def _with_rng(shuffle: Shuffle) -> Callable[[list[int], Any], Any]:
     """Pass `rng` on only to a second parameter that is required, or to one of that name."""
+    if isinstance(shuffle, list):  # audit(Deck().shuffle) hands the cards to Deck as its method
+        raise ValueError(f"A list was given where a shuffle should be. {HOW_TO_WRAP}")
     if not callable(shuffle):
         raise ValueError(
             f"A shuffle must be a function of (cards) or (cards, rng), not {reprlib.repr(shuffle)}."
@@ -56,9 +63,10 @@ def _with_rng(shuffle: Shuffle) -> Callable[[list[int], Any], Any]:
     try:
         signature.bind(*[None] * (1 + by_place), **({"rng": None} if by_name else {}))
     except TypeError:
+        advice = "Fill in any other options with functools.partial." if later else HOW_TO_WRAP
         raise ValueError(
             f"{name_of(shuffle)} takes ({', '.join(signature.parameters)}), but a shuffle must "
-            "take (cards) or (cards, rng); fill in any other options with functools.partial."
+            f"take (cards) or (cards, rng). {advice}"
         ) from None
     if by_name:
         return lambda cards, rng: shuffle(cards, rng=rng)

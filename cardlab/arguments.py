@@ -1,12 +1,17 @@
 """Checks on what callers pass in. Each refusal names the value and what is allowed."""
 
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from numbers import Integral
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 MOST_CARDS = 500
+LISTS = (Iterable, Sequence)
+Value = TypeVar("Value")
 Seed = int | np.random.Generator | None
 
 
@@ -32,11 +37,28 @@ def one_of(value: object, what: str, choices: Collection[str]) -> str:
     raise ValueError(f"{what} must be one of {', '.join(choices)}, not {reprlib.repr(value)}.")
 
 
-def yes_or_no(value: object, what: str) -> bool:
+def yes_or_no(value: Any, what: str) -> bool:
     """Return `value` as a bool. The text "no" must not be taken for True."""
-    if value in (True, False):
+    if np.ndim(value) == 0 and value in (True, False):
         return bool(value)
     raise ValueError(f"{what} must be True or False, not {reprlib.repr(value)}.")
+
+
+def kind_of(value: Value, kind: Any, what: str, wanted: str = "a list") -> Value:
+    """Return `value`, if it is of the `kind` that `wanted` puts into words. Text is no list."""
+    if isinstance(value, kind) and not (kind in LISTS and isinstance(value, (str, bytes))):
+        return value
+    raise ValueError(f"{what} must be {wanted}, not {reprlib.repr(value)}.")
+
+
+def numbers(value: Any, what: str, dimensions: int = 1) -> NDArray[np.float64]:
+    """Return `value` as an array, if it is a number (0 dimensions), a list (1) or a table (2)."""
+    with suppress(TypeError, ValueError):
+        array = np.asarray(value, float)
+        if array.ndim == dimensions and array.size and not np.isnan(array).all():
+            return array
+    wanted = ("a number", "a list of numbers", "a table of numbers")[dimensions]
+    raise ValueError(f"{what} must be {wanted}, not {reprlib.repr(value)}.")
 
 
 def generator(seed: Seed) -> np.random.Generator:

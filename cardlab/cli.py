@@ -8,12 +8,14 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 from cardlab.arguments import one_of
 from cardlab.cards import Card, find_card, find_rank
 from cardlab.classroom import lessons
+from cardlab.files import write_whole
 from cardlab.shuffles import METHODS
 from cardlab.twentyfour import Game, Match, solutions, solve
 from cardlab.twentyfour.hardness import LEVELS
@@ -29,25 +31,29 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command. The exit status is 2 for bad input, and 1 if an audit finds bias."""
+    """Run the command. The exit status is 1 if an audit finds bias, and 2 for any trouble."""
     _survive_any_console()
     argv = list(sys.argv[1:] if argv is None else argv)
-    parser = build_parser()
-    args = parser.parse_args(_with_jupyter_options(argv) if argv else ["--help"])
+    args = build_parser().parse_args(_with_jupyter_options(argv) if argv else ["--help"])
     try:
-        return int(args.run(args) or 0)
+        status = int(args.run(args) or 0)
+        print(end="", flush=True)
+        return status
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except OSError as error:
-        print(
-            f"cardlab: {error.filename}: {error.strerror}." if error.filename else error,
-            file=sys.stderr,
-        )
-    except ValueError as error:
-        print(f"cardlab: {error}", file=sys.stderr)
     except KeyboardInterrupt:
         return 130
+    except OSError as error:
+        trouble = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except ValueError as error:
+        trouble = str(error)
+    except MemoryError:
+        trouble = "There is not enough memory for this."
+    except Exception as error:  # Python would exit with 1, which a caller takes for "biased"
+        trouble = f"Something went wrong: {error!r}"
+    with suppress(OSError):
+        print(f"cardlab: {trouble}", file=sys.stderr)
     return 2
 
 
@@ -195,6 +201,10 @@ def run_audit(args: argparse.Namespace) -> int:
         from cardlab.pictures.picture import FORMATS
 
         one_of(args.plot.suffix.lower(), "The ending of --plot", FORMATS)
+        if is_file and args.plot.exists():
+            audited = os.fstat(0) if args.source == "-" else Path(args.source).stat()
+            if os.path.samestat(audited, args.plot.stat()):
+                raise ValueError(f"--plot {args.plot} would replace the file that is audited.")
     if is_file:
         with warnings.catch_warnings(action="ignore"):  # the report repeats them
             orders = read_orders(args.source)
@@ -203,11 +213,11 @@ def run_audit(args: argparse.Namespace) -> int:
         report = audit_orders(orders, args.start, args.chained, args.alpha, args.tests)
     else:
         report = audit(METHODS[args.source], alpha=args.alpha, tests=args.tests, **given)
-    print(json.dumps(report.to_dict(), indent=2) if args.json else report)
-    if args.plot:
+    if args.plot:  # before printing, so that a closed pipe cannot lose it
         from cardlab.pictures import show_report
 
         show_report(report).save(args.plot)
+    print(json.dumps(report.to_dict(), indent=2) if args.json else report)
     return int(report.biased)
 
 
@@ -227,9 +237,8 @@ def run_worksheet(args: argparse.Namespace) -> None:
         if path.exists() and not args.force:
             raise ValueError(f"{path} exists already: choose another name, or add --force.")
     sheets = worksheet.deal_sheets(args.students, args.level, args.seed)
-    for path, make in files.items():
-        path.write_bytes(make(sheets, args.seed, args.paper))
-        print(f"Wrote {path}")
+    write_whole({path: make(sheets, args.seed, args.paper) for path, make in files.items()})
+    print(*(f"Wrote {path}" for path in files), sep="\n")
 
 
 def _card(word: str) -> int | Card:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from cardlab.arguments import yes_or_no
+from cardlab.arguments import kind_of, whole_number, yes_or_no
 from cardlab.cards import BIG_JOKER, SMALL_JOKER, Card, flaw_in
 from cardlab.deck import Deck
 
@@ -25,25 +25,25 @@ def sort_hand(cards: Iterable[Card]) -> tuple[Card, ...]:
     >>> sort_hand(map(Card, [53, 0, 1, 2, 12]))
     (3♦, K♦, A♦, 2♦, big joker)
     """
-    return tuple(sorted(cards, key=lambda card: (strength(card), card)))
+    return tuple(sorted(_cards_in(cards), key=lambda card: (strength(card), card)))
 
 
 def has_rocket(hand: Iterable[Card]) -> bool:
     """Does the hand hold both jokers, the strongest play in the game?"""
-    return {Card(SMALL_JOKER), Card(BIG_JOKER)} <= set(hand)
+    return {Card(SMALL_JOKER), Card(BIG_JOKER)} <= set(_cards_in(hand))
 
 
 def bombs(hand: Iterable[Card]) -> list[int]:
     """The ranks of which the hand holds all four cards."""
-    counts = Counter(card.rank for card in hand if card.rank)
+    counts = Counter(card.rank for card in _cards_in(hand) if card.rank)
     return [rank for rank, count in counts.items() if count == 4]
 
 
 def seat_of(position: int, blocks: bool = False) -> int | None:
     """Which seat (0, 1 or 2) gets the card at this position? None for the landlord's three."""
-    if position >= 3 * HAND_SIZE:
+    if whole_number(position, "A position", 0) >= 3 * HAND_SIZE:
         return None
-    return position // HAND_SIZE if blocks else position % 3
+    return position // HAND_SIZE if yes_or_no(blocks, "blocks") else position % 3
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,16 @@ class Deal:
 
     order: tuple[Card, ...]
     blocks: bool = False
+
+    def __post_init__(self) -> None:
+        yes_or_no(self.blocks, "blocks")
+        order = _cards_in(self.order)
+        if len(order) != 54:
+            raise ValueError(
+                f"Dou Dizhu needs all 54 cards, as in Deck(jokers=True), not {len(order)}."
+            )
+        if flaw := flaw_in(order, _cards_in(range(54)), str):
+            raise ValueError(f"Dou Dizhu needs each card once, but this deck has {flaw}.")
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
@@ -77,14 +87,12 @@ def deal(cards: Deck | Iterable[Card | int], blocks: bool = False) -> Deal:
     >>> deal(Deck(jokers=True)).landlord_cards
     (K♠, small joker, big joker)
     """
-    blocks = yes_or_no(blocks, "blocks")
-    order = tuple(card if isinstance(card, Card) else Card(card) for card in cards)
-    if len(order) != 54:
-        raise ValueError(
-            f"Dou Dizhu needs all 54 cards, as in Deck(jokers=True), not {len(order)}."
-        )
-    if flaw := flaw_in(order, [Card(number) for number in range(54)], str):
-        raise ValueError(f"Dou Dizhu needs each card once, but this deck has {flaw}.")
+    dealt = Deal(_cards_in(cards), blocks)
     if isinstance(cards, Deck):
         cards.deal(54)
-    return Deal(order, blocks)
+    return dealt
+
+
+def _cards_in(hand: Iterable[Card | int]) -> tuple[Card, ...]:
+    hand = kind_of(hand, Iterable, "The cards", "a list of cards or of their numbers")
+    return tuple(card if isinstance(card, Card) else Card(card) for card in hand)

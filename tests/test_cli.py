@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import zlib
 
 import pytest
 from PIL import Image
@@ -142,3 +143,52 @@ def test_worksheets(run, tmp_path):
     assert not (tmp_path / "class.pdf").exists()
     assert run(f"{command} --force")[0] == 0
     assert (tmp_path / "class.pdf").read_bytes() == puzzles
+
+
+@pytest.mark.parametrize("error", [MemoryError(), KeyError("x"), zlib.error("bad")])
+def test_a_crash_is_never_taken_for_bias(run, monkeypatch, error):
+    def crash(*args, **options):
+        raise error
+
+    monkeypatch.setattr("cardlab.fairness.audit", crash)
+    status, out, message = run("audit cut")
+    assert (status, out, message.count("\n")) == (2, "", 1)
+
+
+def test_a_closed_standard_input(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert main(["audit", "-"]) == 2
+    assert "closed" in capsys.readouterr().err
+
+
+def test_a_plot_never_replaces_the_audited_file(run, tmp_path):
+    (tmp_path / "decks.png").write_text("2 1 3\n")
+    os.link(tmp_path / "decks.png", tmp_path / "same.png")
+    for plot in "decks.png", "same.png":
+        assert "would replace" in run(f"audit decks.png --plot {plot}")[2]
+    assert (tmp_path / "decks.png").read_text() == "2 1 3\n"
+
+
+def test_a_failed_worksheet_leaves_the_old_files(run, tmp_path, monkeypatch):
+    def disk_fills_up(path, data):
+        written.append(data)
+        with path.open("wb") as file:
+            file.write(data[:10])
+        if len(written) == 2:
+            raise OSError(28, "No space left on device")
+
+    old, written = {"a.pdf": "puzzles", "a-key.pdf": "key"}, []
+    for name, text in old.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(type(tmp_path), "write_bytes", disk_fills_up)
+    assert run("worksheet --seed 1 --output a.pdf --key --force")[0] == 2
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == old
+
+
+def test_a_closed_pipe_does_not_lose_the_key(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-um", "cardlab", "worksheet", "--seed=1", "--output=a.pdf", "--key"]
+    assert subprocess.run(command, stdout=writer, cwd=tmp_path).returncode != 1
+    os.close(writer)
+    assert (tmp_path / "a-key.pdf").read_bytes().endswith(b"%%EOF\n")

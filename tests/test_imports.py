@@ -12,7 +12,17 @@ from cardlab.classroom.lessons import originals
 
 PACKAGE = Path(cardlab.__file__).parent
 LAYERS = [
-    *("arguments", "cards", "adapter", "shuffles", "deck", "doudizhu", "records", "fairness"),
+    *(
+        "arguments",
+        "files",
+        "cards",
+        "adapter",
+        "shuffles",
+        "deck",
+        "doudizhu",
+        "records",
+        "fairness",
+    ),
     *("twentyfour", "pictures", "widgets", "exercises", "classroom", "cli", "__main__"),
 ]
 BANNED = {"twentyfour": {"fairness", "scipy"}}

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from cardlab import audit, audit_orders, read_orders, shuffles, solutions, solve
-from cardlab.fairness import many_orders, sampling
+from cardlab.fairness import audits, many_orders
 from cardlab.twentyfour import distinct, solver
 from cardlab.widgets import DouDizhuTable, TwentyFourTable
 
@@ -72,8 +72,8 @@ def solving() -> None:
 
 def auditing() -> None:
     decks = np.tile(np.arange(54), (10**6, 1))
-    for threads in 1, sampling.THREADS:
-        sampling.THREADS = threads
+    for threads in 1, audits.THREADS:
+        audits.THREADS = threads
         making = partial(RNG.permuted, decks, axis=1, out=decks)
         testing = partial(audit, shuffles.fisher_yates, 54, 10**6)
         rounds = np.array([[seconds(making), seconds(testing)] for _ in range(7)])

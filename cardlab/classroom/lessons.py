@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from cardlab.files import write_whole
+
 FIRST_LESSON = "00_start_here.ipynb"
 
 
@@ -21,11 +23,7 @@ def copy_lessons(folder: Path) -> list[str]:
         raise ValueError(f"{folder} is a file: name a folder for the lessons.")
     folder.mkdir(parents=True, exist_ok=True)
     missing = [path for path in originals() if not os.path.lexists(folder / path.name)]
-    for path in missing:
-        # A copy that breaks off half way must not be taken for the learner's own file next time.
-        unfinished = folder / f".{path.name}.copying"
-        unfinished.write_bytes(path.read_bytes())
-        unfinished.rename(folder / path.name)
+    write_whole({folder / path.name: path.read_bytes() for path in missing})
     return [path.name for path in missing]
 
 

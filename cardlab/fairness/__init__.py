@@ -1,10 +1,9 @@
 """Is a shuffle fair? Audits by experiment, and exact odds by enumeration."""
 
-from cardlab.fairness.auditing import audit, audit_orders, compare
-from cardlab.fairness.exact import Odds, exact_odds
-from cardlab.fairness.laws import naive_swap_chances, riffle_distance
+from cardlab.fairness.audits import audit, audit_orders, compare
+from cardlab.fairness.batched import many_orders
+from cardlab.fairness.exact import Odds, exact_odds, naive_swap_chances, riffle_distance
 from cardlab.fairness.report import Comparison, Report
-from cardlab.fairness.sampling import many_orders
 from cardlab.records.orders import Orders
 from cardlab.records.reading import read_orders
 

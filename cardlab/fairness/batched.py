@@ -1,22 +1,111 @@
-"""Twins of the shuffles in `cardlab.shuffles` that work on thousands of decks at once.
+"""Shuffled decks by the thousand, as an array [position, run]: position i of every deck is a row.
 
-A twin makes the same draws and the same moves as its namesake, flaws and all. Decks are held as
-an array [position, run], so that "position i of every deck" is one row.
+Most of `cardlab.shuffles` have a twin here, which makes the same draws and the same moves as its
+namesake, flaws and all, on a whole batch at once. Any other shuffle is run one deck at a time.
 """
 
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
+from tqdm import tqdm
 
 from cardlab import shuffles
-from cardlab.adapter import Shuffle
+from cardlab.adapter import Shuffle, adapt, checked, name_of
+from cardlab.arguments import Seed, checked_cards, generator, whole_number
 
 Decks = NDArray[Any]
 Twin = Callable[[Decks, Generator], None]
+QUIET_SECONDS = 2  # before a progress bar appears
+BATCH_RUNS = (2048, 16_384)
+MOST_KEPT = 250_000_000  # cards, at two bytes each
+
+
+class Batch:
+    """Shuffled decks, and what several tests need to know about them."""
+
+    def __init__(self, decks: Decks) -> None:
+        self.decks, self.runs = decks, decks.shape[1]
+        self._places: Decks | None = None
+
+    @property
+    def places(self) -> Decks:
+        """The inverse of each deck, [card, run]: where each card has landed."""
+        if self._places is None:
+            self._places = np.empty(self.decks.shape, self.decks.dtype)
+            for position, cards in enumerate(self.decks):
+                self._places.ravel()[flat_places(cards)] = position
+        return self._places
+
+
+def many_orders(shuffle: Shuffle, cards: int, runs: int, seed: Seed = None) -> NDArray[np.int16]:
+    """Shuffle a sorted deck `runs` times, and keep the results: an array with a row for each.
+
+    >>> many_orders(shuffles.riffle, cards=52, runs=1000).shape
+    (1000, 52)
+    """
+    cards, rng = checked_cards(cards), generator(seed)
+    runs = whole_number(runs, "The number of runs to keep", 1, MOST_KEPT // cards)
+    orders, batches = np.empty((runs, cards), np.int16), shuffled_batches(shuffle, cards, runs, rng)
+    for part, make in zip(parts_of(runs, cards), batches, strict=True):
+        orders[part] = make().T
+    return orders
+
+
+def parts_of(runs: int, cards: int) -> list[slice]:
+    """The runs, in batches that fit the processor's cache."""
+    size = int(np.clip(2**19 // cards, *BATCH_RUNS))
+    return [slice(start, min(start + size, runs)) for start in range(0, runs, size)]
+
+
+class Progress(tqdm):  # type: ignore[misc]
+    """A bar in plain text, since a widget would leave a dead view in a saved notebook."""
+
+    monitor_interval = 0  # it needs no thread of its own
+
+
+def shuffled_batches(
+    shuffle: Shuffle, cards: int, runs: int, rng: Generator
+) -> Iterator[Callable[[], Decks]]:
+    """For each batch, a function that gives its decks, and that any thread may call."""
+    if twin := twin_of(shuffle):
+        shuffle([0, 1], np.random.default_rng(0))  # the plain version refuses bad options
+    with Progress(desc=name_of(shuffle), total=runs, delay=QUIET_SECONDS, leave=False) as bar:
+        for part in parts_of(runs, cards):
+            if twin:  # a generator for each batch, so that the threads cannot change the result
+                size = part.stop - part.start
+                yield partial(_by_twin, twin, sorted_decks(cards, size), *rng.spawn(1))
+                bar.update(size)
+            else:  # other people's code stays on the thread that called us
+                yield _one_by_one(shuffle, cards, range(runs)[part], rng, bar).view
+
+
+def _by_twin(twin: Twin, decks: Decks, rng: Generator) -> Decks:
+    twin(decks, rng)
+    return decks
+
+
+def _one_by_one(shuffle: Shuffle, cards: int, runs: range, rng: Generator, bar: Progress) -> Decks:
+    def check(order: list[int], run: int) -> list[int]:
+        return checked(order, cards, f"In run {run + 1:,}, {name_of(shuffle)}")
+
+    shuffled, start, kept = adapt(shuffle), list(range(cards)), array("H")
+    for run in runs:
+        order = shuffled(start.copy(), rng)
+        try:
+            kept.fromlist(order if len(order) == cards else check(order, run))
+        except (TypeError, OverflowError):
+            kept.fromlist(check(order, run))
+        bar.update()
+    # Checking the whole batch at once costs a tenth of checking each deck in the loop.
+    orders = np.frombuffer(kept, np.uint16).reshape(-1, cards)
+    for i in np.flatnonzero((np.sort(orders) != start).any(axis=1))[:1]:
+        check(orders[i].tolist(), runs[i])
+    return np.ascontiguousarray(orders.T, np.min_scalar_type(cards))
 
 
 def sorted_decks(cards: int, runs: int) -> Decks:
@@ -40,7 +129,8 @@ def draw(rng: Generator, below: int, size: int | tuple[int, ...]) -> NDArray[Any
 def flat_places(positions: NDArray[Any]) -> NDArray[np.intp]:
     """Where one position in each deck is found in `decks.ravel()`."""
     runs = positions.shape[-1]
-    places: NDArray[np.intp] = np.multiply(positions, runs, dtype=np.intp)
+    places = positions.astype(np.intp)
+    places *= runs
     places += _run_numbers(runs)
     return places
 
@@ -149,9 +239,5 @@ def _rearrange(decks: Decks, sources: NDArray[Any]) -> None:
 
 
 TWINS: dict[Shuffle, Twin] = {
-    shuffles.METHODS[twin.__name__]: twin
-    for twin in (
-        *(rejection, random_swaps, naive_swap, library_shuffle, fisher_yates, sattolo),
-        *(cut, riffle, overhand, random_keys, modulo_bias, even_only),
-    )
+    shuffle: globals()[name] for name, shuffle in shuffles.METHODS.items() if name in globals()
 }

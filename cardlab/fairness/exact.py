@@ -1,13 +1,18 @@
-"""Exact odds, from running a shuffle down every possible sequence of random draws."""
+"""Exact odds: by running a shuffle down every possible sequence of draws, or by a formula."""
 
-import operator
 import random
+import sys
 from collections import Counter
-from collections.abc import Callable, MutableSequence
+from collections.abc import Callable
+from copy import copy
 from fractions import Fraction
+from functools import cache, partial
+from math import comb, factorial
+from types import FrameType
 from typing import Any, NoReturn
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardlab.adapter import Shuffle, adapt, checked, name_of
 from cardlab.arguments import checked_cards, whole_number
@@ -16,6 +21,10 @@ from cardlab.fairness.report import text_table
 Order = tuple[int, ...]
 MOST_PATHS = 2**20
 MOST_DRAWS = 10_000
+CLOCKS = {"time", "monotonic", "perf_counter", "process_time"}
+CLOCKS |= {f"{name}_ns" for name in CLOCKS}
+CLOCKS |= {"now", "utcnow", "today", "localtime", "gmtime", "ctime", "strftime"}
+REAL = np.random.default_rng(0)
 
 
 class Odds(dict[Order, Fraction]):
@@ -33,10 +42,13 @@ class Odds(dict[Order, Fraction]):
 
     def __repr__(self) -> str:
         rows = [(" ".join(map(str, o)), str(p), f"{float(p):.2%}") for o, p in self.items()]
-        more = [f"  and {len(rows) - 24:,} more orders"] * (len(rows) > 24)
-        rest = f"Paths too long to follow hold another {float(self.unexplored):.2g} of the chance."
-        table = text_table([("order", "chance", "percent"), *rows[:24]])
-        return "\n".join([table, *more, *[rest] * bool(self.unexplored)])
+        text = text_table([("order", "chance", "percent"), *rows[:24]])
+        if len(rows) > 24:
+            text += f"\n  and {len(rows) - 24:,} more orders"
+        if self.unexplored:
+            rest = float(self.unexplored)
+            text += f"\nPaths too long to follow hold another {rest:.2g} of the chance."
+        return text
 
 
 def exact_odds(shuffle: Shuffle, cards: int = 3, limit: int = MOST_PATHS) -> Odds:
@@ -80,14 +92,27 @@ def _try_some_paths(
 ) -> None:
     """Refuse at once a shuffle that has too many paths, or that takes its luck from elsewhere."""
     luck, unfinished, state = random.Random(0), 0, random.getstate()
+    asked: set[str] = set()
+
+    def note_call(frame: FrameType, event: str, function: Any) -> None:
+        """A clock may stand still while we try, so the only sign of it is that it is read."""
+        if event == "c_call":
+            asked.add(function.__name__)
+
     for _ in range(40):
-        rng = ScriptedRng([], limit, luck.randrange)
-        order = follow(rng)
+        rng, before = ScriptedRng([], limit, luck.randrange), sys.getprofile()
+        sys.setprofile(note_call)
+        try:
+            order = follow(rng)
+        finally:
+            sys.setprofile(before)
         unfinished += order is None
-        if order != follow(ScriptedRng(rng.script, limit)) or random.getstate() != state:
+        again = follow(ScriptedRng(rng.script, limit))
+        if order != again or random.getstate() != state or asked & CLOCKS:
+            source = "the clock" if asked & CLOCKS else "somewhere other than rng"
             raise ValueError(
-                f"{who} takes random numbers from somewhere other than rng, so its paths cannot "
-                "be listed. Draw from a second parameter, rng, or use audit."
+                f"{who} takes its luck from {source}, so its paths cannot be listed. "
+                "Draw from a second parameter, rng, or use audit."
             )
     if unfinished > 20:
         raise ValueError(
@@ -100,12 +125,16 @@ class TooUnlikely(BaseException):
     """Ends a path. It is no Exception, so that a shuffle's own `except` cannot swallow it."""
 
 
-class ScriptedRng:
-    """Stands in for a numpy Generator. Its draws follow a script, which grows as it runs out."""
+class ScriptedRng(np.random.Generator):
+    """Stands in for a numpy Generator. Its draws follow a script, which grows as it runs out.
+
+    A real generator makes each call first, so that numpy's own rules refuse bad arguments.
+    """
 
     def __init__(
         self, script: list[int], limit: int, improvise: Callable[[int], int] = lambda n: 0
     ) -> None:
+        super().__init__(REAL.bit_generator)
         self.script, self._limit, self._improvise = script, limit, improvise
         self.options: list[int] = []  # how many outcomes each draw so far had
         self.one_in = 1
@@ -118,48 +147,64 @@ class ScriptedRng:
         return None
 
     def integers(
-        self, low: Any, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False
+        self,
+        low: Any,
+        high: Any = None,
+        size: Any = None,
+        dtype: Any = np.int64,
+        endpoint: bool = False,
     ) -> Any:
+        real = REAL.integers(low, high, size, dtype, endpoint)
         low, high = (0, low) if high is None else (low, high)
-        if size is None and isinstance(low, int) and isinstance(high, int):
-            return low + self._draw(high + endpoint - low)
-        spans = np.subtract(high, low).astype(int) + endpoint
-        spans = spans if size is None else np.broadcast_to(spans, size)
-        draws = np.array([self._draw(int(span)) for span in spans.flat], int).reshape(spans.shape)
-        return (low + draws).astype(dtype)[()]
 
-    def shuffle(self, x: MutableSequence[Any]) -> None:
-        for i in range(len(x) - 1, 0, -1):
+        def between(low: Any, high: Any) -> int:
+            return int(low) + self._draw(int(high) + bool(endpoint) - int(low))  # floats are cut
+
+        if not isinstance(real, np.ndarray):
+            return type(real)(between(low, high))
+        real.flat[:] = [between(a, b) for a, b, _ in np.broadcast(low, high, real)]
+        return real
+
+    def shuffle(self, x: Any, axis: int = 0) -> None:
+        REAL.shuffle(copy(x), axis)
+        is_array = isinstance(x, np.ndarray)
+        order = list(range(x.shape[axis])) if is_array else x
+        for i in range(len(order) - 1, 0, -1):
             j = self._draw(i + 1)
-            x[i], x[j] = x[j], x[i]
+            order[i], order[j] = order[j], order[i]
+        if is_array:
+            x[...] = x.take(order, axis)
 
-    def permutation(self, x: Any) -> Any:
-        return self.choice(x, operator.index(x) if np.ndim(x) == 0 else len(x), replace=False)
+    def permutation(self, x: Any, axis: int = 0) -> Any:
+        REAL.permutation(x, axis)
+        self.shuffle(pool := np.array(x) if np.ndim(x) else np.arange(x), axis)
+        return pool
 
-    def choice(self, a: Any, size: Any = None, replace: bool = True, p: Any = None) -> Any:
-        if p is not None:
-            self._refuse("choice with weights")
-        pool = np.arange(a) if np.ndim(a) == 0 else np.asarray(a)
-        if replace or size is None:
-            return pool[self.integers(len(pool), size=size)]
-        left = list(range(len(pool)))
-        picks = [left.pop(self._draw(len(left))) for _ in range(np.prod(size))]
-        return pool[np.array(picks, int).reshape(size)]
+    def choice(
+        self,
+        a: Any,
+        size: Any = None,
+        replace: bool = True,
+        p: Any = None,
+        axis: int = 0,
+        shuffle: bool = True,
+    ) -> Any:
+        real = REAL.choice(a, size, replace, p, axis, shuffle)
+        if p is not None or not (replace or shuffle):
+            _refuse("choice, with weights or with shuffle=False,", self)
+        pool = np.asarray(a) if np.ndim(a) else np.arange(a)
+        left, picks = list(range(pool.shape[axis])), np.empty(() if size is None else size, np.intp)
+        take = left.__getitem__ if replace else left.pop
+        picks.flat[:] = [take(self._draw(len(left))) for _ in range(picks.size)]
+        chosen = pool.take(picks, axis)
+        return int(chosen) if isinstance(real, int) else chosen
 
-    def __getattr__(self, name: str) -> NoReturn:
-        if name.startswith("_") or not hasattr(np.random.Generator, name):
-            raise AttributeError(f"rng, a numpy Generator, has no attribute {name!r}")
-        self._refuse(name)
+    def __repr__(self) -> str:
+        return "rng"
 
-    def _refuse(self, name: str) -> NoReturn:
-        raise ValueError(
-            f"The outcomes of rng.{name} cannot be listed. Exact odds can follow rng.integers, "
-            "rng.choice, rng.shuffle and rng.permutation; for other draws, use audit."
-        )
+    __str__ = __repr__
 
     def _draw(self, options: int) -> int:
-        if options < 1:
-            raise ValueError("rng was asked to draw from an empty range (high <= low).")
         turn = len(self.options)
         if self.one_in * options > self._limit or turn == MOST_DRAWS:
             raise TooUnlikely
@@ -168,3 +213,61 @@ class ScriptedRng:
         self.options.append(options)
         self.one_in *= options
         return self.script[turn]
+
+
+def _refuse(method: str, rng: ScriptedRng) -> NoReturn:
+    raise ValueError(
+        f"The outcomes of rng.{method} cannot be listed. Exact odds can follow rng.integers, "
+        "rng.choice, rng.shuffle and rng.permutation; for other draws, use audit."
+    )
+
+
+for _name in set(dir(np.random.Generator)) - set(vars(ScriptedRng)):
+    if not _name.startswith("_"):
+        setattr(ScriptedRng, _name, property(partial(_refuse, _name)))
+
+
+@cache
+def eulerian(cards: int) -> list[int]:
+    """[k]: how many orders have k rising sequences.
+
+    >>> eulerian(3)
+    [0, 1, 4, 1]
+    """
+    counts = [0, 1]
+    for n in range(2, cards + 1):
+        counts.append(0)
+        counts = [0] + [k * counts[k] + (n - k + 1) * counts[k - 1] for k in range(1, n + 1)]
+    return counts
+
+
+def riffle_distance(times: int, cards: int = 52) -> float:
+    """How far from fair a deck is after so many riffles, from 1 down to 0 (Bayer and Diaconis).
+
+    It is the largest amount by which the chance of any event differs from its fair chance.
+
+    >>> round(riffle_distance(7), 3)
+    0.334
+    """
+    piles, n = 2 ** whole_number(times, "The number of riffles", 0, 100), checked_cards(cards)
+    fair = Fraction(1, factorial(n))
+    gaps = (
+        orders * abs(Fraction(comb(piles + n - k, n), piles**n) - fair)
+        for k, orders in enumerate(eulerian(n))
+    )
+    return float(sum(gaps) / 2)
+
+
+def naive_swap_chances(cards: int) -> NDArray[np.float64]:
+    """[card, position]: the exact chance that the naive swap puts each card in each place.
+
+    >>> (27 * naive_swap_chances(3)).round()[1]
+    array([10.,  8.,  9.])
+    """
+    n = checked_cards(cards)
+    chances = np.eye(n)
+    for i in range(n):
+        # Whatever is at i goes anywhere, and any card at all may be swapped into i.
+        chances = chances * (1 - 1 / n) + chances[:, [i]] / n
+        chances[:, i] = 1 / n
+    return chances

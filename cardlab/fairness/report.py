@@ -1,16 +1,29 @@
-"""The results of an audit, as text, as HTML and as plain data."""
+"""What an audit found, in words: as text, as HTML and as plain data."""
 
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any
-
-from cardlab.fairness.counting import Counts
-from cardlab.fairness.laws import visible_bias
-from cardlab.fairness.phrases import p_text, percent
+from typing import Any, NamedTuple
 
 Row = Sequence[str]
+SMALLEST_P = 1e-300
+
+
+class BlindSpot(NamedTuple):
+    """The errors that an audit catches nine times in ten. Smaller ones it may well miss."""
+
+    spread: float  # a typical relative error, when all the cards' chances are a little off
+    single: float  # how many times too often one card goes to one place, when only it is off
+    places: str
+    example: str
+
+    def __str__(self) -> str:
+        spread = f"errors of about {percent(self.spread)}" if self.spread < 1 else "large errors"
+        return (
+            f"{spread} spread over all the cards and {self.places}, "
+            f"or {self.example} {too_often(self.single)}"
+        )
 
 
 @dataclass(frozen=True)
@@ -21,12 +34,19 @@ class Result:
     p_value: float
     failed: bool
     finding: str
-    counts: Counts = field(repr=False, compare=False)
+    test: Any = field(repr=False, compare=False)
+
+    @property
+    def counts(self) -> Any:
+        return self.test.counts
 
 
 @dataclass(frozen=True)
 class Report:
-    """What an audit found. `tests` holds each test's result, and `notes` what else to know."""
+    """What an audit found. `tests` holds each test's result, and `notes` what else to know.
+
+    A doubt that could change the verdict is one of the `warnings`, and is shown before it.
+    """
 
     name: str
     cards: int
@@ -34,11 +54,18 @@ class Report:
     alpha: float
     tests: dict[str, Result]
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    unit: str = "run"
 
     @property
     def p_value(self) -> float:
         """Over all the tests: the smallest p-value times the number of tests (Bonferroni)."""
         return min(1.0, len(self.tests) * min(test.p_value for test in self.tests.values()))
+
+    @property
+    def bar(self) -> float:
+        """The p-value at which one test fails. The tests share alpha between them."""
+        return self.alpha / len(self.tests)
 
     @property
     def failed(self) -> list[str]:
@@ -55,51 +82,63 @@ class Report:
 
     @property
     def could_miss(self) -> float | None:
-        """Below this typical error in the cards' chances, the position test may see nothing."""
-        if "position" not in self.tests:
-            return None
-        return visible_bias(self.cards, self.runs, self.alpha / len(self.tests))
+        """Below this typical error, a bias spread over all the cards may well go unseen."""
+        spot = self._blind_spot()
+        return spot.spread if spot else None
+
+    @property
+    def could_miss_one(self) -> float | None:
+        """One card could go to one place this many times too often, and perhaps go unseen."""
+        spot = self._blind_spot()
+        return spot.single if spot else None
 
     def to_dict(self) -> dict[str, Any]:
-        """The report as plain data, ready for `json.dumps`."""
-        fields = ("name", "cards", "runs", "alpha", "verdict", "biased", "p_value", "could_miss")
-        shown = ("statistic", "p_value", "failed", "finding")
+        """The report as plain data, ready for `json.dumps`. Its notes open with the warnings."""
+        fields = ["name", "cards", "runs", "alpha", "bar", "verdict", "biased", "p_value"]
+        data = {name: getattr(self, name) for name in [*fields, "could_miss", "could_miss_one"]}
+        shown = "statistic", "p_value", "failed", "finding"
         tests = {key: {f: getattr(test, f) for f in shown} for key, test in self.tests.items()}
-        return {f: getattr(self, f) for f in fields} | {"tests": tests, "notes": list(self.notes)}
+        return data | {"tests": tests, "notes": [*self.warnings, *self.notes]}
 
     def __repr__(self) -> str:
-        remarks = [textwrap.fill(remark, 88) for remark in self._remarks()]
-        return "\n".join([f"{self.name}: {self._headline()}", text_table(self._rows()), *remarks])
+        lines = [textwrap.fill(warning, 88) for warning in self.warnings]
+        lines += [f"{self.name}: {self._headline()}", text_table(self._rows())]
+        return "\n".join(lines + [textwrap.fill(remark, 88) for remark in self._remarks()])
 
     def _repr_html_(self) -> str:
-        return "".join(
-            [
-                f"<p><b>{escape(self.name)}</b>: {escape(self._headline())}</p>",
-                html_table(self._rows()),
-                *(f"<p>{escape(remark)}</p>" for remark in self._remarks()),
-            ]
-        )
+        parts = [f"<p>⚠ {escape(warning)}</p>" for warning in self.warnings]
+        parts.append(f"<p><b>{escape(self.name)}</b>: {escape(self._headline())}</p>")
+        parts.append(html_table(self._rows()))
+        return "".join(parts + [f"<p>{escape(remark)}</p>" for remark in self._remarks()])
 
     def _headline(self) -> str:
-        size = f"{self.runs:,} {'run' if self.runs == 1 else 'runs'} of {self.cards} cards"
-        return f"{self.verdict} in {size} (p-value {overall_p(self)}, alpha {self.alpha:g})"
+        size = f"{counted(self.runs, self.unit)} {'of' if self.unit == 'run' else 'from'}"
+        overall = f"p-value {p_text(self.p_value, self.alpha)}, alpha {self.alpha:g}"
+        return f"{self.verdict} in {size} {self.cards} cards ({overall})"
 
-    def _rows(self) -> Sequence[Row]:
-        return [("test", "p-value", "result")] + [
-            (key, p_text(test.p_value), f"FAILED. {test.finding}" if test.failed else "passed")
-            for key, test in self.tests.items()
-        ]
+    def _rows(self) -> list[Row]:
+        rows: list[Row] = [("test", "p-value", "result")]
+        for key, test in self.tests.items():
+            result = f"FAILED. {test.finding}" if test.failed else "passed"
+            rows.append((key, p_text(test.p_value, self.bar), result))
+        return rows
 
     def _remarks(self) -> list[str]:
-        if self.biased:
-            return list(self.notes)
-        size = self.could_miss
-        if size is None or size >= 1:
-            missed = "even a large bias in where the cards land"
-        else:
-            missed = f"errors of up to about {percent(size)} in how often cards land in each place"
-        warning = "No test can show that a shuffle is unpredictable."
-        return [f"This audit could have missed {missed}. {warning}", *self.notes]
+        remarks = []
+        if (count := len(self.tests)) > 1:
+            bar = f"a p-value of {self.bar:.2g} or less ({self.alpha:g} / {count})"
+            remarks.append(f"The {count} tests share alpha, so each one fails at {bar}.")
+        if any("at position" in self.tests[key].finding for key in self.failed):
+            remarks.append("Positions count from 0, at the top of the deck.")
+        if not self.biased:
+            missed = self._blind_spot() or "even a large bias in where the cards go"
+            limit = "No test can show that a shuffle is unpredictable."
+            remarks.append(f"This audit could have missed {missed}. {limit}")
+        return [*remarks, *self.notes]
+
+    def _blind_spot(self) -> BlindSpot | None:
+        spots = (result.test.blind_spot(self.bar) for result in self.tests.values())
+        return next(filter(None, spots), None)
 
 
 class Comparison(tuple[Report, ...]):
@@ -109,20 +148,19 @@ class Comparison(tuple[Report, ...]):
         return [report.to_dict() for report in self]
 
     def __repr__(self) -> str:
-        return text_table(self._rows())
+        return "\n".join([text_table(self._rows()), *self._warnings()])
 
     def _repr_html_(self) -> str:
-        return html_table(self._rows())
+        return html_table(self._rows()) + "".join(f"<p>{escape(w)}</p>" for w in self._warnings())
 
     def _rows(self) -> Sequence[Row]:
         return [("shuffle", "verdict", "p-value", "tests failed")] + [
-            (r.name, r.verdict, overall_p(r), ", ".join(r.failed) or "none") for r in self
+            (r.name, r.verdict, p_text(r.p_value, r.alpha), ", ".join(r.failed) or "none")
+            for r in self
         ]
 
-
-def overall_p(report: Report) -> str:
-    """The overall p-value as text. If one test's is too small to represent, then so is this."""
-    return p_text(report.p_value if report.p_value > 1e-299 else 0)
+    def _warnings(self) -> list[str]:
+        return [f"{report.name}: {warning}" for report in self for warning in report.warnings]
 
 
 def text_table(rows: Sequence[Row]) -> str:
@@ -136,13 +174,70 @@ def text_table(rows: Sequence[Row]) -> str:
 
 
 def html_table(rows: Sequence[Row]) -> str:
-    """Rows as a table under a heading row. All text is escaped."""
+    """Rows as a table under a heading row. All text is escaped, and only the last column wraps."""
 
     def line(row: Row, tag: str) -> str:
-        styles = ["text-align:left;white-space:nowrap"] * (len(row) - 1) + ["text-align:left"]
-        pairs = zip(row, styles, strict=True)
-        return f"<tr>{''.join(f'<{tag} style={s!r}>{escape(c)}</{tag}>' for c, s in pairs)}</tr>"
+        *cells, last = map(escape, row)
+        narrow = [f"<{tag} style='text-align:left;white-space:nowrap'>{c}</{tag}>" for c in cells]
+        return f"<tr>{''.join(narrow)}<{tag} style='text-align:left'>{last}</{tag}></tr>"
 
     body = "".join(line(row, "td") for row in rows[1:])
     head = f"<thead>{line(rows[0], 'th')}</thead>"
     return f"<table style='margin-left:0;table-layout:auto'>{head}<tbody>{body}</tbody></table>"
+
+
+# Numbers as a report says them.
+
+
+def p_text(p_value: float, bar: float) -> str:
+    """A p-value to two figures, or to four if it is close to the bar; never as 0.
+
+    >>> p_text(0.03456, 0.01), p_text(0.01004, 0.01), p_text(0.0, 0.01)
+    ('0.035', '0.01004', '< 1e-300')
+    """
+    if p_value < 10 * SMALLEST_P:  # an overall p-value is a few times its smallest test's
+        return f"< {SMALLEST_P}"
+    return f"{p_value:.4g}" if f"{p_value:.2g}" == f"{bar:.2g}" else f"{p_value:.2g}"
+
+
+def place(position: int, cards: int) -> str:
+    """A position, counted from 0 as in Python and in the pictures.
+
+    >>> [place(position, 54) for position in (0, 1, 53)]
+    ['first', 'at position 1', 'last']
+    """
+    return {0: "first", cards - 1: "last"}.get(position, f"at position {position}")
+
+
+def how_often(seen: int, expected: float) -> str:
+    """A count beside what a fair shuffle would give.
+
+    >>> how_often(270, 200)
+    '35% too often (270 times, against 200 by chance)'
+    """
+    size = too_often(seen / expected) if seen else "far too seldom"
+    return f"{size} ({counted(seen, 'time')}, against {amount(expected)} by chance)"
+
+
+def too_often(ratio: float) -> str:
+    if ratio >= 2:
+        return f"{amount(ratio)} times as often as it should"
+    return f"{percent(abs(ratio - 1))} too {'often' if ratio > 1 else 'seldom'}"
+
+
+def beside(number: float, other: float) -> str:
+    """The number, with enough decimals to show how it differs from the other."""
+    decimals = next((d for d in range(1, 6) if abs(number - other) >= 10 ** (1 - d)), 2)
+    return f"{number:.{decimals}f}"
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}" if number == 1 else f"{number:,} {thing}s"
+
+
+def amount(number: float) -> str:
+    return f"{number:,.0f}" if number >= 10 else f"{number:.2g}"
+
+
+def percent(share: float) -> str:
+    return f"{amount(100 * share)}%"

@@ -1,7 +1,7 @@
 """Pictures of bias: heat maps, and what each test of an audit saw."""
 
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,92 +10,125 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from cardlab.arguments import one_of
+from cardlab.arguments import kind_of, numbers, one_of
 from cardlab.fairness import Report
-from cardlab.fairness.laws import chance_of_a_match, fixed_points_law, rising_law
-from cardlab.fairness.seven import odder_side
+from cardlab.fairness import order_tests as orders
 from cardlab.pictures.charts import label
 from cardlab.pictures.picture import INK, SKY, Picture, new_figure, picture
 
-TABLES = {
-    "position": ("position after the shuffle", "card"),
-    "neighbours": ("the card that follows", "card"),
-    "steps": ("position in the next deck", "position in one deck"),
-}
 SCALE = "times the fair share"
 
 
 def heat_maps(tables: Mapping[str, ArrayLike], alt: str = "", span: float = 0.5) -> Picture:
     """Tables of [card, position] counts or chances, on one scale from 1 - span to 1 + span."""
-    if not tables:
+    if not kind_of(tables, Mapping, "The tables", "a dict, such as {'title': counts}"):
         raise ValueError("heat_maps needs at least one table, as in {'title': counts}.")
     across = 2 if len(tables) == 4 else min(len(tables), 3)
     down = -(-len(tables) // across)
     width, height = {1: (430, 340), 2: (680, 300), 3: (740, 265)}[across]
     figure = new_figure(width, height * down, layout="constrained")
     for i, (title, table) in enumerate(tables.items()):
-        ax = figure.add_subplot(down, across, i + 1)
-        image = _heat_map(ax, np.asarray(table, float), span)
-        ax.set_title(title, fontsize=11)
+        ax, counts = figure.add_subplot(down, across, i + 1), numbers(table, "Each table", 2)
+        image = _heat_map(ax, counts / counts.mean(), float(numbers(span, "The span", 0)))
+        ax.set_title(title, fontsize=11, parse_math=False)
         ax.set(xlabel="position", ylabel="" if i % across else "card")
     figure.colorbar(image, ax=figure.axes, label=SCALE, extend="both", shrink=0.9 / down**0.5)
-    return picture(figure, alt or f"Heat maps of card against position: {', '.join(tables)}.")
+    return picture(
+        figure, alt or f"Heat maps of card against position: {', '.join(map(str, tables))}."
+    )
 
 
 def show_report(report: Report, tests: Iterable[str] | None = None) -> Picture:
     """A panel for each test that failed, or for the first test if none did, or for those named."""
-    keys = [one_of(key, "A test to draw", report.tests) for key in tests or report.failed]
-    keys = keys or list(report.tests)[:1]
+    kind_of(report, Report, "The report", "the result of an audit")
+    tests = [tests] if isinstance(tests, str) else tests or report.failed or list(report.tests)[:1]
+    keys = [one_of(key, "A test", report.tests) for key in kind_of(tests, Iterable, "tests")]
     across = min(len(keys), 2)
     down = -(-len(keys) // across)
     figure = new_figure(460 if across == 1 else 740, 40 + 300 * down, layout="constrained")
     figure.suptitle(textwrap.fill(f"{report.name}: {report.verdict}", 48), parse_math=False)
     for i, key in enumerate(keys):
-        ax = figure.add_subplot(down, across, i + 1)
-        counts, n = report.tests[key].counts, report.cards
-        if key in TABLES:
-            table = counts[:n, :n].astype(float)
-            if key == "neighbours":
-                np.fill_diagonal(table, np.nan)  # no card can follow itself
-            image = _heat_map(ax, table, 0.5, fair=report.runs / n)
-            figure.colorbar(image, ax=ax, label=SCALE, extend="both")
-            ax.set(xlabel=TABLES[key][0], ylabel=TABLES[key][1])
-        else:
-            _against_chance(ax, key, report)
-        outcome = "failed" if report.tests[key].failed else "passed"
-        ax.set_title(f"{key}: {outcome}", fontsize=11, pad=6 if key in TABLES else 30)
+        ax, result = figure.add_subplot(down, across, i + 1), report.tests[key]
+        PANELS[key](ax, result.test)
+        title = f"{key}: {'failed' if result.failed else 'passed'}"
+        ax.set_title(title, fontsize=11, pad=30 if ax.get_legend() else 6)
     findings = [f"{key}: {report.tests[key].finding}" for key in keys if key in report.failed]
     return picture(figure, " ".join([f"{report.name}: {report.verdict}.", *findings]))
 
 
-def _heat_map(ax: Axes, table: Any, span: float, fair: float | None = None) -> AxesImage:
+def position(ax: Axes, test: orders.Position) -> None:
+    _shares(ax, test.counts * test.cards / test.runs, "position after the shuffle", "card")
+    _name_ticks(ax.yaxis, test.sample.labels)
+
+
+def neighbours(ax: Axes, test: orders.Neighbours) -> None:
+    shares = test.counts[:-1, :-1] * test.cards / test.runs
+    np.fill_diagonal(shares, np.nan)  # no card can follow itself
+    _shares(ax, shares, "the card that follows", "card")
+    _name_ticks(ax.xaxis, test.sample.labels)
+    _name_ticks(ax.yaxis, test.sample.labels)
+
+
+def rising(ax: Axes, test: orders.Rising) -> None:
+    counts, what = test.odder_side()
+    _against_law(ax, counts, test.runs * test.chances(), what, f"{test.sample.unit}s")
+
+
+def fixed_points(ax: Axes, test: orders.FixedPoints) -> None:
+    fair = test.runs * test.chances()
+    _against_law(ax, test.counts, fair, "cards left in place", f"{test.sample.unit}s")
+
+
+def parity(ax: Axes, test: orders.Parity) -> None:
+    fair = [test.runs / 2] * 2
+    _against_chance(ax, ["even", "odd"], test.counts, fair, "parity", f"{test.sample.unit}s")
+
+
+def repeats(ax: Axes, test: orders.Repeats) -> None:
+    what = [f"identical {test.sample.unit}s"]
+    _against_chance(ax, what, test.counts[:1], [test.expected()], "", "pairs")
+    ax.set_xlim(-1.5, 1.5)
+
+
+def steps(ax: Axes, test: orders.Steps) -> None:
+    shares, unit = test.counts * test.cards / (test.runs - 1), test.sample.unit
+    _shares(ax, shares, f"position in the next {unit}", f"position in one {unit}")
+
+
+PANELS: dict[str, Callable[[Axes, Any], None]] = {
+    panel.__name__: panel
+    for panel in (position, neighbours, rising, fixed_points, parity, repeats, steps)
+}
+
+
+def _heat_map(ax: Axes, shares: Any, span: float) -> AxesImage:
     for axis in ax.xaxis, ax.yaxis:
         axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-    share = table / (fair or table.mean())
-    return ax.imshow(share, cmap="RdBu_r", vmin=1 - span, vmax=1 + span, interpolation="nearest")
+    return ax.imshow(shares, cmap="RdBu_r", vmin=1 - span, vmax=1 + span, interpolation="nearest")
 
 
-def _against_chance(ax: Axes, key: str, report: Report) -> None:
+def _shares(ax: Axes, shares: Any, x: str, y: str) -> None:
+    ax.figure.colorbar(_heat_map(ax, shares, 0.5), ax=ax, label=SCALE, extend="both")
+    ax.set(xlabel=x, ylabel=y)
+
+
+def _name_ticks(axis: Any, names: Sequence[str]) -> None:
+    """Mark an axis with the names that the report uses, and not with the cards' numbers."""
+    step = 13 if len(names) in (52, 54) else 1 + (len(names) - 1) // 10
+    labels = [name.replace(" joker", "\njoker") for name in names[::step]]
+    axis.set_ticks(range(0, len(names), step), labels, parse_math=False)
+
+
+def _against_law(ax: Axes, counts: Any, fair: Any, x: str, y: str) -> None:
+    """How often each value came up, for the values that did or that should have."""
+    values = np.flatnonzero((counts > 0) | (fair > fair.sum() / 1000))
+    _against_chance(ax, values, counts[values], fair[values], x, y)
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+
+
+def _against_chance(ax: Axes, places: Any, counts: Any, fair: Any, x: str, y: str) -> None:
     """Bars for what was counted, and dots for what a fair shuffle would give."""
-    counts, n, runs = report.tests[key].counts, report.cards, report.runs
-    places: Any
-    if key == "parity":
-        places, fair, x = ["even", "odd"], np.full(2, runs / 2), "kind of order"
-    elif key == "repeats":
-        places, counts, x = ["identical decks"], counts[:1], ""
-        fair = np.array([runs * (runs - 1) / 2 * chance_of_a_match(n)])
-        ax.set_xlim(-1.5, 1.5)
-    else:
-        if key == "rising":
-            side = odder_side(counts)
-            counts, fair = counts[side], runs * rising_law(n)
-            x = ("rising sequences in a deck", "ascending runs in a deck")[side]
-        else:
-            fair, x = runs * fixed_points_law(n), "cards left in place"
-        places = np.flatnonzero((counts > 0) | (fair > runs / 1000))
-        counts, fair = counts[places], fair[places]
-        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     ax.bar(places, counts, color=SKY, label="seen")
     ax.plot(places, fair, "o", color=INK, markersize=4, label="by chance", clip_on=False)
     ax.yaxis.set_major_formatter("{x:,.10g}")
-    label(ax, x, "pairs" if key == "repeats" else "decks")
+    label(ax, x, y)

@@ -17,20 +17,14 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from cardlab.arguments import whole_number
+from cardlab.arguments import kind_of, whole_number
 from cardlab.cards import BIG_JOKER, RANKS, SUITS, Card
 from cardlab.pictures.picture import FELT, INK, Picture, new_figure, photograph
 
 WIDTH, HEIGHT = 80, 105
 BACK = 54
-RED, NAVY, GOLD, SKIN, PAPER, GREY = (
-    "#c8202f",
-    "#23477f",
-    "#eab53b",
-    "#f8dcbc",
-    "#fffefa",
-    "#8b919c",
-)
+RED, NAVY, GOLD = "#c8202f", "#23477f", "#eab53b"
+SKIN, PAPER, GREY = "#f8dcbc", "#fffefa", "#8b919c"
 
 # The pips above the middle of a card, which are repeated upside down, and those that are not.
 CORNERS, SIDES = [(-13, 33), (13, 33)], [(-13, 0), (13, 0)]
@@ -179,9 +173,7 @@ def corner(n: int) -> tuple[int, int]:
 def sheet(scale: float = 1) -> Image.Image:
     """Thirteen cards across and five down, on a clear ground. The back follows the jokers."""
     figure = new_figure(13 * WIDTH, 5 * HEIGHT, frameon=False)
-    figure.set_dpi(
-        100 * scale + 1e-6
-    )  # a hair more, so that the size in pixels is not rounded down
+    figure.set_dpi(100 * scale + 1e-6)  # a hair more, so that the size is not rounded down
     ax = figure.add_axes((0, 0, 1, 1), xlim=(0, 13 * WIDTH), ylim=(5 * HEIGHT, 0))
     ax.set_axis_off()
     paths, fills, edges = [], [], []
@@ -236,17 +228,17 @@ def on_felt(image: Image.Image, margin: int = 0) -> Image.Image:
 def show_pixels(pixels: Any, alt: str = "Part of the sprite sheet.") -> Picture:
     """An array of pixels as a picture."""
     pixels = np.asarray(pixels)
-    if pixels.ndim != 3 or not pixels.size:
+    if pixels.ndim != 3 or not pixels.size or pixels.dtype != np.uint8:
         raise ValueError(
-            f"An array of shape {pixels.shape} is no picture: it needs rows, columns and colours. "
-            "Does the slice lie inside the sheet?"
+            f"An array of shape {pixels.shape} is no picture: it needs rows, columns and "
+            "colours as uint8. Does the slice lie inside the sheet?"
         )
     return Picture([on_felt(Image.fromarray(pixels), margin=8).quantize()], alt)
 
 
 def show_cards(cards: Iterable[Card | int]) -> Picture:
     """Cards side by side, thirteen to a row, overlapping if there are many."""
-    numbers = [number_of(card) for card in cards]
+    numbers = [number_of(card) for card in kind_of(cards, Iterable, "The cards")]
     across, step = max(1, min(len(numbers), 13)), 2 * (WIDTH + 8) if len(numbers) <= 8 else 100
     rows = max(1, -(-len(numbers) // 13))
     image = Image.new("RGBA", (step * (across - 1) + 2 * WIDTH, 2 * (HEIGHT + 8) * rows - 16))

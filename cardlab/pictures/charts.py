@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
 
+from cardlab.arguments import kind_of, numbers, one_of
 from cardlab.pictures.picture import (
     BLUE,
     GREEN,
@@ -30,8 +31,9 @@ Marks = Mapping[str, float] | None
 def bar_chart(bars: Mapping[Any, Any], x: str, y: str, alt: str, marks: Marks = None) -> Picture:
     """A bar for each key. `x` and `y` label the axes, and each mark is a named level line."""
     figure, ax = _chart()
+    kind_of(bars, Mapping, "The bars", "a dict from labels to heights")
     labels = [" ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in bars]
-    drawn = ax.bar(labels, [float(height) for height in bars.values()], color=BLUE, width=0.7)
+    drawn = ax.bar(labels, numbers([*bars.values()], "The heights"), color=BLUE, width=0.7)
     if len(labels) > 20:
         ax.xaxis.set_major_locator(MaxNLocator(12, integer=True))
     else:
@@ -53,8 +55,11 @@ def line_chart(
 ) -> Picture:
     """A line for each key. `log` names the axes that have a logarithmic scale: "x", "y" or "xy"."""
     figure, ax = _chart()
+    across, log = numbers(xs, "xs"), one_of(log, "log", ("", "x", "y", "xy", "yx"))
+    kind_of(lines, Mapping, "The lines", "a dict from names to lists of numbers")
     for (name, ys), (colour, style) in zip(lines.items(), cycle(LINES)):
-        ax.plot(xs, ys, style, color=colour, label=name, markersize=5, markevery=1 + len(xs) // 50)
+        dots: dict[str, Any] = {"markersize": 5, "markevery": 1 + len(across) // 50}
+        ax.plot(across, numbers(ys, "Each line"), style, color=colour, label=name, **dots)
     ax.set(xscale="log" if "x" in log else "linear", yscale="log" if "y" in log else "linear")
     for axis in ax.xaxis, ax.yaxis:
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
@@ -72,6 +77,7 @@ def histogram(
 ) -> Picture:
     """How often each value came up, with named upright marks and named density curves."""
     figure, ax = _chart()
+    numbers(values, "The values")
     data = np.asarray(values)
     low, high = data.min(), data.max()
     if data.dtype.kind in "iu":  # bins that hold equally many whole numbers
@@ -82,7 +88,8 @@ def histogram(
         edges = np.linspace(low, high, 36)
     ax.hist(data, edges.tolist(), color=SKY, edgecolor="white", linewidth=0.5)
     grid = np.linspace(*ax.get_xlim(), 300)
-    for name, density in (curves or {}).items():
+    for name, density in kind_of(curves or {}, Mapping, "The curves", "a dict").items():
+        kind_of(density, Callable, "Each curve", "a function")
         ax.plot(grid, density(grid) * data.size * (edges[1] - edges[0]), color=INK, label=name)
     _mark(ax.axvline, marks)
     label(ax, x, "how many")
@@ -104,9 +111,11 @@ def _chart() -> tuple[Figure, Axes]:
 
 
 def _mark(draw_line: Callable[..., Any], marks: Marks) -> None:
+    marks = kind_of(marks or {}, Mapping, "The marks", "a dict from names to numbers")
     styles = cycle([(ORANGE, "--"), (INK, ":"), (GREEN, "-.")])
-    for (name, level), (colour, dashes) in zip((marks or {}).items(), styles, strict=False):
-        draw_line(float(level), color=colour, linestyle=dashes, linewidth=2, label=name)
+    for (name, level), (colour, dashes) in zip(marks.items(), styles, strict=False):
+        level = float(numbers(level, "Each mark", 0))
+        draw_line(level, color=colour, linestyle=dashes, linewidth=2, label=name)
 
 
 def show_trees(*trees: Tree | Expression) -> Picture:
@@ -114,6 +123,7 @@ def show_trees(*trees: Tree | Expression) -> Picture:
     roots = [tree.tree if isinstance(tree, Expression) else tree for tree in trees]
     if not roots:
         raise ValueError("show_trees needs at least one tree, such as (6, '*', 4).")
+    alt = f"Drawn as a tree: {'; '.join(map(as_text, roots))}."  # as_text refuses what is no tree
     levels = max(map(_depth, roots))
     figure = new_figure(min(740, 340 * len(roots)), 90 + 58 * levels, layout="constrained")
     for i, root in enumerate(roots):
@@ -122,7 +132,7 @@ def show_trees(*trees: Tree | Expression) -> Picture:
         ax.set(xlim=(-0.6, next(columns) - 0.4), ylim=(-levels - 0.4, 0.5))
         ax.set_title(Expression(root).pretty(), fontsize=13)
         ax.set_axis_off()
-    return picture(figure, f"Drawn as a tree: {'; '.join(map(as_text, roots))}.")
+    return picture(figure, alt)
 
 
 def _draw(ax: Axes, tree: Tree, y: int, columns: Iterator[int]) -> float:

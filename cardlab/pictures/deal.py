@@ -19,6 +19,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
+from cardlab.arguments import kind_of
 from cardlab.cards import Card
 from cardlab.doudizhu import HAND_SIZE, SEATS, Deal, seat_of
 from cardlab.pictures.cards import BACK, GOLD, HEIGHT, WIDTH, on_felt, sheet, sprite
@@ -70,6 +71,10 @@ class Timeline:
     deal: Deal
     seats: Mapping[str, Point] = field(default_factory=SEAT_PLACES.copy)
     route: Route = glide
+
+    def __post_init__(self) -> None:
+        kind_of(self.deal, Deal, "The deal", "the result of doudizhu.deal")
+        kind_of(self.route, Callable, "The route", "a function of (start, end, t)")
 
     def at(self, frame: int) -> list[Placed]:
         """What is on the table in this frame, from the bottom layer up."""
@@ -164,15 +169,15 @@ def empty_table(seats: Seats = None) -> tuple[Figure, Axes]:
 def show_trails(trails: Iterable[Sequence[Point]], alt: str, seats: Seats = None) -> Picture:
     """The table, with a dot wherever a card was at a tick of the timer."""
     figure, ax = empty_table(seats)
-    for trail in trails:
-        points = [point(p, "Each point of a trail") for p in trail]
+    for trail in kind_of(trails, Iterable, "The trails"):
+        points = [point(p, "Each point of a trail") for p in kind_of(trail, Iterable, "A trail")]
         ax.plot([x for x, _ in points], [y for _, y in points], "o", color=GOLD, markersize=8)
     return picture(figure, alt)
 
 
 def deal_animation(deal: Deal, seats: Seats = None, route: Route = glide) -> FuncAnimation:
     """The deal as a matplotlib animation. Save it with `.save("deal.gif", writer="pillow")`."""
-    timeline = Timeline(_checked(deal), checked_seats(seats), route)
+    timeline = Timeline(deal, checked_seats(seats), route)
     figure, ax = empty_table(seats)
     layers = [ax.imshow(sprite(BACK, SCALE), aspect="auto", visible=False) for _ in range(60)]
     across, up = WIDTH * SCALE / 2, HEIGHT * SCALE / 2
@@ -191,7 +196,7 @@ def deal_animation(deal: Deal, seats: Seats = None, route: Route = glide) -> Fun
 
 def deal_movie(deal: Deal, seats: Seats = None, route: Route = glide) -> Picture:
     """The same deal, made many times faster: the table is drawn once, and the cards pasted on."""
-    timeline = Timeline(_checked(deal), checked_seats(seats), route)
+    timeline = Timeline(deal, checked_seats(seats), route)
     frames = [paste(timeline.at(frame), timeline.seats) for frame in range(FRAMES)]
     return Picture(frames, "Cards fly from the pile to seats A, B and C, and three are left over.")
 
@@ -205,12 +210,6 @@ def paste(scene: Iterable[Placed], seats: Mapping[str, Point]) -> Image.Image:
             corner = round(x - card.width / 2), round(TABLE[1] - y - card.height / 2)
             frame.paste(card, corner, outline)
     return frame
-
-
-def _checked(deal: Deal) -> Deal:
-    if not isinstance(deal, Deal):
-        raise ValueError(f"This needs the result of doudizhu.deal, not a {type(deal).__name__}.")
-    return deal
 
 
 @lru_cache(maxsize=1)
@@ -229,5 +228,5 @@ def _felt(seats: tuple[tuple[str, Point], ...]) -> Image.Image:
 @lru_cache(maxsize=BACK + 1)
 def _small_card(n: int) -> tuple[Image.Image, Image.Image]:
     card = sprite(n, SCALE)
-    outline = card.getchannel("A").point(lambda level: 255 * (level > 60), "1")
+    outline = card.getchannel("A").point(lambda level: 255 if level > 60 else 0, "1")
     return in_palette(card, _palette()), outline

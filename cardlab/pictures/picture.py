@@ -16,18 +16,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from cardlab.arguments import one_of
+from cardlab.arguments import kind_of, numbers, one_of
+from cardlab.files import write_whole
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
-BLUE, ORANGE, GREEN, PINK, SKY, INK = (
-    "#0072b2",
-    "#d55e00",
-    "#009e73",
-    "#cc79a7",
-    "#56b4e9",
-    "#1d2330",
-)
-FELT = "#17603f"
+BLUE, ORANGE, GREEN, PINK, SKY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9"
+INK, FELT = "#1d2330", "#17603f"
 CLEAR = 255  # the last of a movie's 256 colours lets the frame before show through
 FORMATS = (".png", ".gif", ".jpg", ".jpeg", ".pdf", ".webp")
 
@@ -40,6 +34,13 @@ class Picture:
     alt: str
     density: float = 1  # pixels of the image for each pixel of the page
     fps: float = 20
+
+    def __post_init__(self) -> None:
+        kind_of(self.alt, str, "A picture's description", "text")
+        first = next(iter(kind_of(self.frames, Sequence, "The frames")), None)
+        kind_of(first, Image.Image, "A frame", "a Pillow image")
+        if min(numbers([self.density, self.fps], "The density and fps")) <= 0:
+            raise ValueError(f"fps and density must be above 0, not {self.fps}, {self.density}.")
 
     @property
     def width(self) -> int:
@@ -57,12 +58,16 @@ class Picture:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a file. A movie's name must end in .gif or .png."""
+        path = Path(kind_of(path, (str, os.PathLike), "The path", "the name of a file"))
         allowed = FORMATS[:2] if len(self.frames) > 1 else FORMATS
-        suffix = one_of(Path(path).suffix.lower(), "The file's ending", allowed)
+        suffix = one_of(path.suffix.lower(), "The file's ending", allowed)
         if suffix in FORMATS[:2]:
-            Path(path).write_bytes(self.encoded(suffix[1:]))
+            data = self.encoded(suffix[1:])
         else:
-            self.frames[0].convert("RGB").save(path, resolution=96 * self.density)
+            kind, file = Image.registered_extensions()[suffix], io.BytesIO()
+            self.frames[0].convert("RGB").save(file, kind, resolution=96 * self.density)
+            data = file.getvalue()
+        write_whole({path: data})
 
     def html(self, kind: str = "png", loop: bool = True) -> str:
         data = base64.b64encode(self.encoded(kind, loop)).decode()
@@ -125,6 +130,7 @@ def picture(figure: Figure, alt: str) -> Picture:
 
 def movie(animation: Animation, alt: str = "An animation.", fps: float = 20) -> Picture:
     """Play a matplotlib animation through, and keep it as a movie that needs no kernel."""
+    kind_of(animation, Animation, "The animation", "one of matplotlib's, such as FuncAnimation")
     camera = _Camera()
     animation.save("unused", writer=camera)
     samples = camera.frames[:: max(1, len(camera.frames) // 3)]

@@ -17,6 +17,8 @@ from cardlab.twentyfour.hardness import LEVELS
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}  # millimetres
 PUZZLES, MOST_STUDENTS, MARGIN = 8, 200, 18
+RULES = """Use each card once, with + − × ÷ and brackets. Every puzzle has an answer.
+A is 1, J is 11, Q is 12 and K is 13. For example: (K − A) × (5 − 3) = 24."""
 Sheet = list[list[Card]]
 
 
@@ -55,18 +57,7 @@ def key_pdf(sheets: list[Sheet], seed: int, paper: str = "a4") -> bytes:
 def _puzzle_page(sheet: Sheet, number: int, seed: int, paper: str) -> Figure:
     figure, ax, width, height = _page(paper, "Make 24", f"Sheet {number}, seed {seed}")
     ax.text(width, 6, "Name ______________________", ha="right", fontsize=11)
-    ax.text(
-        0,
-        15,
-        "Use each card once, with + − × ÷ and brackets. Every puzzle has an answer.",
-        fontsize=11,
-    )
-    ax.text(
-        0,
-        21,
-        "A is 1, J is 11, Q is 12 and K is 13. For example: (K − A) × (5 − 3) = 24.",
-        fontsize=11,
-    )
+    ax.text(0, 21, RULES, fontsize=11, linespacing=1.6)
     for i, hand in enumerate(sheet):
         y = 28 + i * (height - 30) / PUZZLES
         ax.text(0, y + 13, f"{i + 1}.", fontsize=12)

@@ -51,9 +51,12 @@ class Orders:
         """What the reader of a report should know about how the file was read."""
         lines = [s for s in self.skipped if s.text]
         notes = [f"Skipped line {s.line} ({s.reason}): {reprlib.repr(s.text)}" for s in lines[:5]]
-        more = [f"Skipped {len(lines) - 5:,} more lines that hold no deck."] * (len(lines) > 5)
-        labels = [f"Read as labels, not as cards: {reprlib.repr(list(self.labels))} and the like."]
-        return (*self.warnings, *notes, *more, *labels * bool(self.labels))
+        if len(lines) > 5:
+            notes.append(f"Skipped {len(lines) - 5:,} more lines that hold no deck.")
+        if self.labels:
+            labels = reprlib.repr(list(self.labels))
+            notes.append(f"Read as labels, not as cards: {labels} and the like.")
+        return (*self.warnings, *notes)
 
     def numbered(self, order: Iterable[Any] | str) -> NDArray[np.int16]:
         """One order of these cards, given by their names or numbered from 0, as numbers from 0."""
@@ -65,6 +68,20 @@ class Orders:
         if flaw := flaw_in(faces, self.faces, face_name):
             raise ValueError(f"The start has {flaw}; it must hold each recorded card once.")
         return np.array([self.faces.index(face) for face in faces], np.int16)
+
+    def spelled(self, order: Iterable[int]) -> str:
+        """An order of these cards in few words, such as "A♦ to K♦, 3♣, 2♣"."""
+        stretches: list[list[Face]] = []
+        last = None
+        for number in order:
+            face = self.faces[number]
+            if last is None or int(face) != int(last) + 1 or str(face).startswith("A"):
+                stretches.append([])
+            stretches[-1].append(last := face)
+        return ", ".join(
+            f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run))
+            for run in stretches
+        )
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.decks, dtype=dtype, copy=copy)

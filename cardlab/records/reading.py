@@ -42,6 +42,8 @@ def read_orders(path: str | os.PathLike[str]) -> Orders:
 
 
 def _bytes_of(path: str | os.PathLike[str]) -> bytes:
+    if path == "-" and sys.stdin is None:
+        raise ValueError("It is closed, so there is nothing to read.")
     if path == "-" or Path(path).stat().st_size <= MOST_BYTES:
         data = sys.stdin.buffer.read(MOST_BYTES + 1) if path == "-" else Path(path).read_bytes()
         if len(data) <= MOST_BYTES:

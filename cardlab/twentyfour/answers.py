@@ -14,7 +14,15 @@ from itertools import permutations, product
 
 from cardlab.twentyfour.expressions import Expression, Tree, evaluate
 from cardlab.twentyfour.parser import LONGEST, Token, Unreadable, read_all, simplify, tokenize
-from cardlab.twentyfour.solver import Hand, Numbers, checked_target, numbers_of, solve
+from cardlab.twentyfour.solver import (
+    Hand,
+    Numbers,
+    checked_target,
+    numbers_of,
+    solve,
+    splits,
+    trees,
+)
 
 NO_SOLUTION = re.compile(  # matched against the letters and digits alone
     r"(ithink)?(thereis|theres|thereare|itis|its|ithas|it|this|you)?"
@@ -109,7 +117,7 @@ def follow(text: str, hand: Numbers, reuse_fractions: bool = True) -> list[Tree]
     for first, *others in steps:
         if others and _is_one_number(first):  # "24 = ..." says the same as "... = 24"
             first, others = others[0], [first, *others[1:]]
-        # Once every card is used, what follows may say the same again, if its sums are right.
+        # Once every card is used, what follows may say the same again, from the same cards.
         recap = len(table.piles) == 1 < len(hand)
         recap = recap and evaluate(read_all(steps[-1][-1])) == evaluate(table.piles[0])
         if not recap:
@@ -123,7 +131,22 @@ def follow(text: str, hand: Numbers, reuse_fractions: bool = True) -> list[Tree]
                 written, claim = (text[s[0].start : s[-1].end] for s in (first, side))
                 advice = "" if made.denominator == 1 else " Keep fractions as fractions."
                 raise Mistake(f"{written} makes {made}, not {claim}.{advice}")
+        if recap and not _can_supply(hand, table.values_in(first)):
+            written, cards = text[first[0].start : first[-1].end], ", ".join(map(str, hand))
+            raise Mistake(f"{written} does not come from your cards ({cards}).")
     return table.piles
+
+
+def _can_supply(cards: Numbers, values: list[Fraction]) -> bool:
+    """Can each of the values be made from cards of its own?"""
+    if not values:
+        return True
+    shares = [(cards, ()), *splits(cards), *(split[::-1] for split in splits(cards))]
+    return any(
+        next(trees(used, values[0].as_integer_ratio()), None) is not None
+        and _can_supply(left, values[1:])
+        for used, left in shares
+    )
 
 
 def statements(tokens: list[Token]) -> list[list[Side]]:
@@ -175,6 +198,16 @@ class Table:
                 raise
             return False
         return self._starts_on(tokens) and not _is_one_number(tokens)
+
+    def values_in(self, side: Side) -> list[Fraction]:
+        """The numbers that `side` uses."""
+        values, waiting = [], side.copy()
+        while waiting:
+            if (token := waiting.pop(0)).kind == "number":
+                fraction = _fraction_at(token, waiting) if self.reuse_fractions else None
+                values.append(fraction or evaluate(token.tree))
+                waiting = waiting[2:] if fraction else waiting
+        return values
 
     def _starts_on(self, side: Side) -> bool:
         first = [evaluate(token.tree) for token in side if token.kind == "number"][:1]

@@ -6,11 +6,26 @@ something. Two answers are the same when what remains is the same apart from ord
 """
 
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, islice
 from typing import TypeAlias
 
-from cardlab.twentyfour.expressions import Expression, Tree, evaluate, lean_left, needs_brackets
-from cardlab.twentyfour.solver import Hand, Ratio, all_trees, ratio
+from cardlab.twentyfour.expressions import (
+    Expression,
+    Tree,
+    evaluate,
+    lean_left,
+    needs_brackets,
+    unpack,
+)
+from cardlab.twentyfour.solver import (
+    Hand,
+    Ratio,
+    all_trees,
+    checked_target,
+    numbers_of,
+    ratio,
+    trees,
+)
 
 # A value, whether it is a sum "+", a product "*" or a card "", and its parts in sorted order.
 Form: TypeAlias = "tuple[Ratio, str, tuple[Part, ...]]"
@@ -18,6 +33,7 @@ Form: TypeAlias = "tuple[Ratio, str, tuple[Part, ...]]"
 Part: TypeAlias = "tuple[int, Form]"
 KIND = {"+": "+", "-": "+", "*": "*", "/": "*"}
 NOTHING = {"+": (0, 1), "*": (1, 1)}
+MOST_COMPARED = 2000
 
 
 def solutions(hand: Hand, target: int = 24) -> list[Expression]:
@@ -26,10 +42,20 @@ def solutions(hand: Hand, target: int = 24) -> list[Expression]:
     >>> solutions([1, 1, 5, 5])
     [5 * 5 * 1 - 1, (5 + 1) * (5 - 1)]
     """
-    simplest: dict[Form, Tree] = {}
+    first: dict[Form, Tree] = {}
     for tree in sorted(filter(plainly_grouped, all_trees(hand, target)), key=clutter):
-        simplest.setdefault(essence(tree), tree)
-    return [Expression(lean_left(tree)) for tree in simplest.values()]
+        first.setdefault(essence(tree), tree)
+    return [Expression(lean_left(tree)) for tree in first.values()]
+
+
+def simplest(hand: Hand, target: int = 24) -> tuple[Expression | None, bool]:
+    """The first of the `solutions`, and whether that is certain.
+
+    Six numbers can have millions of trees, and so only the first few are compared.
+    """
+    found = list(islice(trees(numbers_of(hand), (checked_target(target), 1)), MOST_COMPARED))
+    best = min(found, key=lambda tree: (not plainly_grouped(tree), clutter(tree)), default=None)
+    return None if best is None else Expression(lean_left(best)), len(found) < MOST_COMPARED
 
 
 def plainly_grouped(tree: Tree) -> bool:
@@ -58,7 +84,7 @@ def turned_round(tree: Tree) -> Tree:
     """The same tree with its subtractions turned round, so that no part is negative."""
     if isinstance(tree, int):
         return tree
-    left, op, right = tree
+    left, op, right = unpack(tree)
     x, y = turned_round(left), turned_round(right)
     if op in "*/":
         return x, op, y
@@ -129,5 +155,5 @@ def clutter(tree: Tree) -> int:
     left, op, right = tree
     is_fraction = flatten(tree)[0][1] != 1
     brackets = needs_brackets(left, op, on_right=False) + needs_brackets(right, op, on_right=True)
-    own = 100 * is_fraction + 3 * (op == "/") + 2 * brackets + (op == "-")
+    own = (100 if is_fraction else 0) + 2 * brackets + {"/": 3, "-": 1}.get(op, 0)
     return own + clutter(left) + clutter(right)

@@ -4,6 +4,7 @@ A tree is a number, or a tuple (left, operation, right) of two smaller trees.
 """
 
 import operator
+import reprlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -21,6 +22,16 @@ PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}
 SCHOOL_SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 
 
+def unpack(tree: Tree) -> tuple[Tree, str, Tree]:
+    """A tree's left side, operation and right side, if it has them."""
+    if isinstance(tree, (tuple, list)) and len(tree) == 3 and str(tree[1]) in OPERATIONS:
+        return tree
+    raise ValueError(
+        f"A tree must be a whole number or a tuple such as (6, '*', 4), not {reprlib.repr(tree)}. "
+        "parse(text) makes one from text, and an answer has its own in .tree."
+    )
+
+
 def evaluate(tree: Tree) -> Fraction:
     """The exact value of a tree.
 
@@ -29,7 +40,7 @@ def evaluate(tree: Tree) -> Fraction:
     """
     if isinstance(tree, int):
         return Fraction(tree)
-    left, op, right = tree
+    left, op, right = unpack(tree)
     return OPERATIONS[op](evaluate(left), evaluate(right))
 
 
@@ -37,9 +48,10 @@ def needs_brackets(child: Tree, parent_op: str, on_right: bool) -> bool:
     """Would `child` be misread if it stood beside `parent_op` without brackets?"""
     if isinstance(child, int):
         return False
-    if PRECEDENCE[child[1]] == PRECEDENCE[parent_op]:
+    _, op, _ = unpack(child)
+    if PRECEDENCE[op] == PRECEDENCE[parent_op]:
         return on_right and parent_op in "-/"
-    return PRECEDENCE[child[1]] < PRECEDENCE[parent_op]
+    return PRECEDENCE[op] < PRECEDENCE[parent_op]
 
 
 def as_text(tree: Tree) -> str:
@@ -50,7 +62,7 @@ def as_text(tree: Tree) -> str:
     """
     if isinstance(tree, int):
         return str(tree)
-    left, op, right = tree
+    left, op, right = unpack(tree)
     a = f"({as_text(left)})" if needs_brackets(left, op, on_right=False) else as_text(left)
     b = f"({as_text(right)})" if needs_brackets(right, op, on_right=True) else as_text(right)
     return f"{a} {op} {b}"
@@ -60,7 +72,7 @@ def as_latex(tree: Tree) -> str:
     """A tree as typeset mathematics, where a fraction bar does the work of brackets."""
     if isinstance(tree, int):
         return str(tree)
-    left, op, right = tree
+    left, op, right = unpack(tree)
     a, b = as_latex(left), as_latex(right)
     if op == "/":
         return rf"\dfrac{{{a}}}{{{b}}}"
@@ -95,7 +107,7 @@ class Step:
 def steps_of(tree: Tree) -> Iterator[Step]:
     """A tree's operations in an order in which they can be done."""
     if not isinstance(tree, int):
-        left, op, right = tree
+        left, op, right = unpack(tree)
         yield from steps_of(left)
         yield from steps_of(right)
         yield Step(evaluate(left), op, evaluate(right))
@@ -108,7 +120,7 @@ def lean_left(tree: Tree) -> Tree:
     """
     if isinstance(tree, int):
         return tree
-    left, op, right = tree
+    left, op, right = unpack(tree)
     if op in "+*" and not isinstance(right, int) and PRECEDENCE[right[1]] == PRECEDENCE[op]:
         return lean_left(((left, op, right[0]), right[1], right[2]))
     return lean_left(left), op, lean_left(right)
@@ -126,6 +138,10 @@ class Expression:
     """
 
     tree: Tree
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.tree, int):
+            unpack(self.tree)
 
     @property
     def value(self) -> Fraction:

@@ -3,10 +3,10 @@
 from collections import Counter
 from itertools import combinations_with_replacement
 
-from cardlab.arguments import Seed, generator, one_of
+from cardlab.arguments import Seed, generator, one_of, yes_or_no
 from cardlab.cards import Card
 from cardlab.twentyfour.answers import Verdict, judge
-from cardlab.twentyfour.distinct import same_solution, solutions
+from cardlab.twentyfour.distinct import same_solution, simplest, solutions
 from cardlab.twentyfour.expressions import Expression, steps_of
 from cardlab.twentyfour.hardness import LEVELS, difficulty
 from cardlab.twentyfour.solver import Hand, checked_target, numbers_of, solve
@@ -20,19 +20,18 @@ OPERATION_NAMES = {
 
 
 def hints(hand: Hand, target: int = 24) -> list[str]:
-    """Hints that give away more and more. The last is the whole answer.
+    """Hints that give away more and more, read off the simplest solution. The last is all of it.
 
     >>> hints([3, 3, 8, 8])
     ['You will need a fraction on the way.', 'Start with 8 ÷ 3 = 8/3.', '8 ÷ (3 − 8 ÷ 3) = 24']
     """
-    found = solutions(hand, target)
-    if not found:
+    found, is_simplest = simplest(hand, target)
+    if found is None:
         return ["Not every hand can be solved.", f"There is no way to make {target}."]
-    answer = f"{found[0].pretty()} = {target}"
-    steps = list(steps_of(found[0].tree))
+    answer, steps = f"{found.pretty()} = {target}", list(steps_of(found.tree))
     if not steps:
         return ["There is nothing to work out.", answer]
-    if any(step.value.denominator != 1 for step in steps):
+    if is_simplest and any(step.value.denominator != 1 for step in steps):
         nudge = "You will need a fraction on the way."
     else:
         nudge = f"The last step can be {OPERATION_NAMES[steps[-1].op]}."
@@ -60,10 +59,11 @@ class Game:
         seed: Seed = None,
     ) -> None:
         self.target = checked_target(target)
-        self.solvable_only = solvable_only
+        self.solvable_only = yes_or_no(solvable_only, "solvable_only")
         self.level = None if level is None else one_of(level, "The level", LEVELS)
         self._rng = generator(seed)
-        self._pack = [Card(n) for n in range(52) if n % 13 < (10 if up_to_ten else 13)]
+        ranks = 10 if yes_or_no(up_to_ten, "up_to_ten") else 13
+        self._pack = [Card(n) for n in range(52) if n % 13 < ranks]
         self._left: list[Card] = []
         self.rounds = len(self._pack) // 4
         self.round = self.score = self.hints_given = 0
@@ -87,8 +87,9 @@ class Game:
             kind = f"is {self.level} for" if self.level else "can make"
             raise ValueError(f"No hand in the deck {kind} {self.target}: change the options.")
         self.message = f"Make {self.target}, using each card once."
+        if self.round and left is self._pack:
+            self.message = f"The deck is reshuffled. {self.message}"
         if new_game:
-            self.message = "The deck is reshuffled. " * bool(self.round) + self.message
             self._reset_score()
         self.hand, self._left = hand, [card for card in left if card not in hand]
         self.round += 1

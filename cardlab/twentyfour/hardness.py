@@ -79,7 +79,9 @@ def _explain(numbers: Numbers, target: int, routes: list[dict[str, float]]) -> s
     elif best["ones_made"]:
         kind = "gets rid of cards by making a 1"
     elif best["size"] > (len(numbers) - 2) * math.log(1 + target):
-        kind = "goes through large numbers" + " and needs a division" * bool(best["divisions"])
+        kind = "goes through large numbers"
+        if best["divisions"]:
+            kind += " and needs a division"
     else:
         kind = "needs a division" if best["divisions"] else "keeps to small whole numbers"
     if len(routes) == 1:
@@ -88,6 +90,6 @@ def _explain(numbers: Numbers, target: int, routes: list[dict[str, float]]) -> s
         why = f"There are {len(routes):,} routes to {target}, and the easiest {kind}."
     if 1 in numbers:
         return f"{why} An ace leaves less to try."
-    return why + " No two cards are alike, so there is a lot to try." * (
-        len(set(numbers)) == len(numbers) > 2
-    )
+    if len(set(numbers)) == len(numbers) > 2:
+        return f"{why} No two cards are alike, so there is a lot to try."
+    return why

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from cardlab.arguments import one_of
+from cardlab.arguments import kind_of, one_of, yes_or_no
 from cardlab.twentyfour.answers import Verdict, says_no_solution
 from cardlab.twentyfour.game import Game
 from cardlab.twentyfour.hardness import difficulty
@@ -36,7 +36,8 @@ class Match(Game):
     ) -> None:
         super().__init__(**options)
         self.pace = PACES[one_of(computer, "The computer's level", PACES)]
-        self.turns, self._clock = turns, clock
+        self.turns = yes_or_no(turns, "turns")
+        self._clock = kind_of(clock, Callable, "The clock", "a function that gives seconds")
         self.computer_score = 0
         self._dealt_at, self.delay = 0.0, math.inf
 

@@ -15,6 +15,7 @@ from collections import deque
 from dataclasses import dataclass
 from fractions import Fraction
 
+from cardlab.arguments import kind_of
 from cardlab.cards import RANK_SPELLINGS
 from cardlab.twentyfour.expressions import Tree
 
@@ -87,12 +88,9 @@ def tokenize(text: str) -> list[Token]:
         raise Unreadable(f"That is too long: an answer can have up to {LONGEST} characters.")
     if len(STEP_NUMBER.findall(text)) > 1:
         text = STEP_NUMBER.sub(_blank, text)
-    plain = re.sub(
-        r"[, ]+(?==[^>])|(?<==)[, ]+", _blank, "".join(map(simplify, text))
-    )  # = joins lines
-    plain = re.sub(r"(= *[0-9]+)[! ]+$", r"\1", plain).rstrip(
-        "? "
-    )  # "= 24!" is joy, not 24 × 23 × …
+    plain = "".join(map(simplify, text))
+    plain = re.sub(r"[, ]+(?==[^>])|(?<==)[, ]+", _blank, plain)  # = joins lines
+    plain = re.sub(r"(= *[0-9]+)[! ]+$", r"\1", plain).rstrip("? ")  # "= 24!" is only joy
     tokens, start = [], 0
     while start < len(plain):
         if plain[start] == " ":
@@ -156,7 +154,7 @@ def parse(text: str) -> Tree:
     >>> parse("2(3 + 9)")
     (2, '*', (3, '+', 9))
     """
-    return read_all(tokenize(text))
+    return read_all(tokenize(kind_of(text, str, "What is parsed", "text, such as '6 * 4'")))
 
 
 def read_all(tokens: list[Token]) -> Tree:

@@ -7,7 +7,6 @@ No step goes below zero. That loses nothing: wherever a - b is negative, b - a w
 signs above it turned round.
 """
 
-import reprlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -15,7 +14,7 @@ from functools import lru_cache
 from itertools import combinations
 from math import gcd
 
-from cardlab.arguments import whole_number
+from cardlab.arguments import kind_of, whole_number
 from cardlab.cards import Card
 from cardlab.twentyfour.expressions import OPERATIONS, Expression, Tree, lean_left
 
@@ -140,9 +139,9 @@ def numbers_of(hand: Hand) -> Numbers:
     >>> numbers_of([Card.parse("K♠"), 6, Card.parse("A♥")])
     (1, 6, 13)
     """
-    if isinstance(hand, (str, bytes)) or not isinstance(hand, Iterable):
-        raise ValueError(f"A hand must be a list of numbers or cards, not {reprlib.repr(hand)}.")
-    numbers = sorted(map(_number_of, hand))
+    numbers = sorted(
+        map(_number_of, kind_of(hand, Iterable, "A hand", "a list of numbers or cards"))
+    )
     if not 1 <= len(numbers) <= MOST_CARDS:
         raise ValueError(f"A hand must have 1 to {MOST_CARDS} numbers, not {len(numbers)}.")
     return tuple(numbers)
@@ -161,22 +160,24 @@ def checked_target(target: int) -> int:
     return whole_number(target, "The target", 0, LARGEST)
 
 
-GOAL = Fraction(24)
-
-
-def count_trees(hand: Hand) -> int:
-    """The number of different trees of this hand whose value is 24.
+def count_trees(hand: Hand, target: int = 24) -> int:
+    """How many different trees make the target, counting mirror images and negative steps too.
 
     >>> count_trees([4, 6])  # 4 * 6 and 6 * 4
     2
     """
-    numbers = numbers_of(hand)
-    total = int(numbers == (24,))
+    numbers, goal = numbers_of(hand), Fraction(checked_target(target))
+    total = int(numbers == (target,))
     for small, large in splits(numbers):
         count, others = 0, _ways(large)
         for a, ways in _ways(small).items():
-            partners = [GOAL - a, GOAL - a, a - GOAL, GOAL + a]  # a + b, b + a, a - b and b - a
-            partners += [GOAL / a, GOAL / a, a / GOAL, GOAL * a] if a else []
+            partners = [goal - a, goal - a, a - goal, goal + a]  # a + b, b + a, a - b and b - a
+            if a:
+                partners += [goal / a, goal / a, goal * a]  # a * b, b * a and b / a
+            if a and goal:
+                partners.append(a / goal)
+            elif a == goal:  # 0 * b and b * 0 make 0, and so does 0 / b unless b is 0
+                count += ways * (3 * others.total() - others[a])
             count += ways * sum(others[b] for b in partners)
         total += count // 2 if small == large else count  # equal halves met each tree twice
     return total

@@ -1,12 +1,13 @@
 """The fairness panel: heat maps and verdicts of up to three shuffles, side by side."""
 
+from collections.abc import Iterable
 from functools import partial
 
 import ipywidgets as ui
 
 from cardlab import shuffles
 from cardlab.adapter import Shuffle, name_of
-from cardlab.arguments import Seed
+from cardlab.arguments import Seed, kind_of
 from cardlab.fairness import compare
 from cardlab.fairness.batched import twin_of
 from cardlab.pictures import Picture, heat_maps
@@ -30,7 +31,7 @@ class FairnessPanel(Panel):
         super().__init__()
         chosen = chosen or (shuffles.fisher_yates, shuffles.naive_swap, shuffles.sattolo)
         self.methods = [*chosen, *(method for method in MENU if method not in chosen)]
-        self.tests = None if tests is None else list(dict.fromkeys(["position", *tests]))
+        self.tests = None if tests is None else ["position", *kind_of(tests, Iterable, "tests")]
         names = [(name_of(method), i) for i, method in enumerate(self.methods)]
         self.menus = [
             self.menu(f"Shuffle {i + 1}", [("none", -1), *names], i if i < len(chosen) else -1)

@@ -3,7 +3,7 @@
 import ipywidgets as ui
 
 from cardlab.pictures import Picture
-from cardlab.pictures.cards import BACK, HEIGHT, WIDTH, corner, name_of, show_crop
+from cardlab.pictures.cards import BACK, HEIGHT, WIDTH, corner, name_of, number_of, show_crop
 from cardlab.widgets.panel import Panel
 from cardlab.widgets.plain import paragraph
 
@@ -13,7 +13,7 @@ class CropSlider(Panel):
 
     def __init__(self, n: int = 15) -> None:
         super().__init__()
-        self.slider = self.watch(ui.IntSlider(n, max=BACK, description="n"))
+        self.slider = self.watch(ui.IntSlider(number_of(n), max=BACK, description="n"))
         self.slider.layout = {"width": "min(95%, 520px)"}
         self.sums, self.view = ui.HTML(), ui.HTML()
         self.lay_out(self.slider, self.sums, self.view)

@@ -1,9 +1,11 @@
 """The Dou Dizhu table: deal, replay, or step through the deal a card at a time."""
 
+from collections.abc import Callable
+
 import ipywidgets as ui
 
 from cardlab.adapter import Shuffle
-from cardlab.arguments import Seed
+from cardlab.arguments import Seed, kind_of
 from cardlab.deck import Deck
 from cardlab.doudizhu import SEATS, Deal, bombs, deal, has_rocket, seat_of
 from cardlab.pictures import Picture, deal_movie
@@ -25,6 +27,7 @@ class DouDizhuTable(Panel):
     ) -> None:
         super().__init__()
         self.shuffle, self.seats, self.route = shuffle, checked_seats(seats), route
+        kind_of(route, Callable, "The route", "a function of (start, end, t)")
         self.blocks = self.menu(
             "Deal out", [("one card at a time", False), ("blocks of 17", True)], False
         )

@@ -44,7 +44,7 @@ class Panel(ui.VBox):  # type: ignore[misc]
                 self.problem.value = paragraph(f"⚠ {kind}{error}", role="alert")
 
     def button(self, label: str, action: Action, main: bool = False) -> ui.Button:
-        button = ui.Button(description=label, button_style="primary" * main)
+        button = ui.Button(description=label, button_style="primary" if main else "")
         button.layout = {"width": "auto", "min_width": "64px"}
         button.on_click(lambda _: self.run(action))
         self.buttons[label] = button

@@ -11,6 +11,8 @@ from typing import Any
 from pygments.lexers import PythonLexer
 from pygments.token import Comment, Keyword, Operator, String
 
+from cardlab.arguments import kind_of
+
 # Pygments' own styles are fixed colours, which cannot suit both the light and the dark theme.
 KINDS = {Comment: "comment", String: "string", Keyword: "keyword", Operator.Word: "keyword"}
 BOX = (
@@ -35,6 +37,7 @@ class HiddenAnswer:
     """The answer to a question, folded away so that the reader can guess first."""
 
     def __init__(self, answer: str) -> None:
+        kind_of(answer, str, "The answer", "text")
         self.answer, self._revealed = " ".join(answer.split()), False
 
     def reveal(self) -> None:

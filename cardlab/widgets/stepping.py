@@ -34,7 +34,8 @@ class StepThrough(Panel):
     def draw(self) -> None:
         pair, last = self.moves[self.step - 1 : self.step + 1], len(self.moves) - 1
         where = f"{name_of(self.shuffle)}, move {self.step} of {last}."
-        self.caption.value = paragraph(f"{where} {describe(*pair)}{' Done.' * (self.step == last)}")
+        done = " Done." if self.step == last else ""
+        self.caption.value = paragraph(f"{where} {describe(*pair)}{done}")
         self.view.value = show_moves(pair, self.cards).html()
 
     def still(self) -> Picture:

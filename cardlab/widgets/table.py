@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import ipywidgets as ui
 
-from cardlab.arguments import Seed, generator, one_of
+from cardlab.arguments import Seed, generator, kind_of, one_of, yes_or_no
 from cardlab.cards import Card
 from cardlab.pictures import Picture, show_cards
 from cardlab.pictures.cards import BACK, GOLD, PAPER, name_of, on_felt, sprite
@@ -180,7 +180,8 @@ class TwentyFourTable(Panel):
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         super().__init__()
-        self._rng, self._clock = generator(seed), clock
+        self._rng = generator(seed)
+        self._clock = kind_of(clock, Callable, "The clock", "a function that gives seconds")
         self.hands = self.menu("Hands", HANDS, one_of(hands, "hands", HANDS), self.restart)
         self.opponent = self.menu(
             "Against", OPPONENTS, one_of(opponent, "opponent", OPPONENTS), self.restart
@@ -293,7 +294,7 @@ class TwentyFourTable(Panel):
         super().close()
 
     def _tick_box(self, label: str, value: bool) -> ui.Checkbox:
-        box = ui.Checkbox(bool(value), description=label, indent=False)
+        box = ui.Checkbox(yes_or_no(value, label), description=label, indent=False)
         box.layout = {"width": "max-content", "margin": "2px 14px"}
         return self.watch(box, self.restart)
 

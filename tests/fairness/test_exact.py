@@ -1,14 +1,17 @@
+import inspect
 import random
 import secrets
+from datetime import datetime
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise, permutations
+from itertools import permutations
 
 import numpy as np
 import pytest
 
 from cardlab import exact_odds, shuffles
-from cardlab.fairness import laws, many_orders, naive_swap_chances, riffle_distance
+from cardlab.fairness import many_orders, naive_swap_chances, riffle_distance
+from cardlab.fairness.exact import ScriptedRng
 
 
 def test_the_naive_swap():
@@ -25,6 +28,12 @@ def test_the_naive_swap():
         shuffles.library_shuffle,
         lambda cards, rng: rng.permutation(cards),
         lambda cards, rng: rng.permutation(len(cards)),
+        lambda cards, rng: rng.permutation(cards, axis=0),
+        lambda cards, rng: rng.permutation([cards], axis=1)[0],
+        lambda cards, rng: rng.shuffle(rows := np.c_[cards, cards]) or rows[:, 1],
+        lambda cards, rng: np.random.default_rng(rng).permutation(cards),
+        lambda cards, rng: [cards.pop(rng.integers(n).item()) for n in (4, 3, 2, 1)],
+        lambda cards, rng: [cards.pop(rng.integers(n + 0.5)) for n in (4, 3, 2, 1)],
         lambda cards, rng: rng.choice(cards, size=len(cards), replace=False),
         lambda cards, rng: [cards.pop(rng.choice(len(cards))) for _ in range(4)],
         lambda cards, rng: [cards.pop(i) for i in rng.integers([4, 3, 2, 1])],
@@ -54,6 +63,10 @@ def test_a_loop_without_a_bound_says_what_it_left():
         (random.shuffle, 3, "somewhere other than rng"),
         (np.random.permutation, 3, "somewhere other than rng"),
         (secrets.SystemRandom().shuffle, 3, "somewhere other than rng"),
+        (shuffles.clock_seed, 3, "from the clock"),
+        (lambda cards, rng: cards.insert(datetime.now().year % 2, cards.pop()), 3, "the clock"),
+        (lambda cards, rng: rng.choice(cards, 3, False, [0.2, 0.3, 0.5]), 3, "with weights"),
+        (lambda cards, rng: rng.permuted(cards), 3, "rng.permuted cannot be"),
         (shuffles.fisher_yates, 52, "more than 1,048,576 paths"),
         (shuffles.naive_swap, 8, "more than 1,048,576 paths"),
         (lambda cards, rng: rng.choice(cards, 3), 3, "twice"),
@@ -78,14 +91,6 @@ def test_the_riffle_curve():
     assert riffle_distance(2, cards=5) == float(distance)
 
 
-def test_the_laws_for_one_deck_match_a_count_of_all_orders():
-    orders = list(permutations(range(6)))
-    fixed = np.bincount([sum(card == i for i, card in enumerate(order)) for order in orders])
-    rising = np.bincount([1 + sum(a > b for a, b in pairwise(order)) for order in orders])
-    assert laws.fixed_points_law(6) == pytest.approx(fixed / 720)
-    assert laws.rising_law(6) == pytest.approx(rising / 720)
-
-
 @pytest.mark.parametrize(("swaps", "expected"), [(54, 7.9055), (100, 2.2168), (200, 1.0279)])
 def test_cards_left_in_place_by_random_swaps(swaps, expected):
     orders = many_orders(partial(shuffles.random_swaps, swaps=swaps), 54, 20_000, seed=1)
@@ -97,3 +102,37 @@ def test_rockets_by_seat_after_a_naive_swap():
     jokers = many_orders(shuffles.naive_swap, 54, 200_000, seed=1)[:, :51] >= 52
     share = (jokers.reshape(-1, 3, 17).sum(axis=2) == 2).mean(axis=0)
     assert share == pytest.approx([0.06161, 0.08923, 0.13558], abs=0.003)  # 4 standard errors
+
+
+def test_a_shuffle_with_no_luck_has_one_order():
+    assert exact_odds(list.reverse) == {(2, 1, 0): 1}
+
+
+@pytest.mark.parametrize("method", ["integers", "choice", "shuffle", "permutation"])
+def test_the_stand_in_takes_numpys_arguments(method):
+    real = getattr(np.random.Generator, method)
+    names = list(inspect.signature(real).parameters)
+    assert list(inspect.signature(getattr(ScriptedRng, method)).parameters) == names
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng: rng.integers(2.9),
+        lambda rng: rng.integers(-1.5, 2.5, endpoint=True),
+        lambda rng: rng.integers([1.5, 0], [3, 2.5]),
+        lambda rng: rng.integers(2, size=(2, 1), dtype=np.uint8),
+        lambda rng: rng.integers(2, dtype=bool),
+        lambda rng: rng.integers(3, size=0),
+        lambda rng: rng.choice(3),
+        lambda rng: rng.choice(["a", "b"], 2),
+        lambda rng: rng.choice([[1, 2, 3], [4, 5, 6]], 2, replace=False, axis=1),
+        lambda rng: rng.permutation(np.eye(3), axis=1),
+    ],
+)
+def test_the_stand_in_has_numpys_outcomes(draw):
+    script, outcomes, real = [], set(), np.random.default_rng(1)
+    while script is not None:
+        outcomes.add(repr(draw(rng := ScriptedRng(script, 100))))
+        script = rng.next_script()
+    assert outcomes == {repr(draw(real)) for _ in range(300)}

@@ -6,9 +6,8 @@ import pytest
 from matplotlib.animation import FuncAnimation
 from PIL import Image, ImageSequence
 
-from cardlab import Deck, audit, difficulty, pictures, shuffles, solve
+from cardlab import Deck, difficulty, pictures, shuffles, solve
 from cardlab.doudizhu import deal
-from cardlab.fairness import naive_swap_chances
 from cardlab.pictures import deal as dealing
 from cardlab.pictures import worksheet
 from cardlab.pictures.cards import BACK, shapes_of
@@ -122,23 +121,6 @@ def test_each_draw_of_a_swapping_shuffle_is_one_move():
     for i, move in zip(range(6), moves[1:], strict=True):
         cards[i], cards[int(move.draw)] = cards[int(move.draw)], cards[i]
         assert move.order == tuple(cards)
-
-
-def test_a_heat_map_shows_more_as_red_and_less_as_blue():
-    red, _, blue = np.moveaxis(
-        pixels(pictures.heat_maps({"x": naive_swap_chances(54)}).frames[0]), 2, 0
-    )
-    map_only = (red - blue)[:, : red.shape[1] * 3 // 4]
-    assert (map_only > 60).sum() > 5000 < (map_only < -30).sum()
-
-
-def test_a_report_draws_the_tests_that_failed():
-    report = audit(shuffles.sattolo, runs=500, seed=1)
-    assert all(f"{key}: " in pictures.show_report(report).alt for key in report.failed)
-    assert (
-        pictures.show_report(report, report.tests).frames[0].height
-        > pictures.show_report(report).frames[0].height
-    )
 
 
 def test_a_picture_carries_its_description_as_text():

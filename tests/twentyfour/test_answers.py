@@ -1,13 +1,13 @@
 import math
 import re
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, count
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardlab import difficulty, hints, judge, solutions
-from cardlab.twentyfour import Expression, all_trees, evaluate, parse
+from cardlab.twentyfour import Expression, all_trees, distinct, evaluate, parse
 
 HAND = [12, 6, 1, 13]
 HANDS = st.lists(st.integers(1, 13), min_size=4, max_size=4)
@@ -50,6 +50,7 @@ HANDS = st.lists(st.integers(1, 13), min_size=4, max_size=4)
         "(13-1)*12/6\n= 12*12/6 =\n144/6\n= 24",
         "13-1=12, 12/6=2, 12*2=24, so (13-1)*12/6=24",
         "(13-1)*12/6=24; 13-1=12; 12*2=24",
+        "13-1=12, 12/6=2, 12*2=24, so 12*2=24",
         "1. 13-1=12\n2. 12/6=2\n3) 12*2=24",
         "13-1=12, x12=144, then ÷6=24",
         "1-13=-12  -12/6=-2  -(-2)*12=24",
@@ -86,6 +87,8 @@ def test_answers_as_people_type_them(answer):
         ("1-13=-12, 12*12=144, 144/6=24", "You used 12 twice"),
         ("13-1=12*2=24", "2 is not one of your cards"),
         ("(13-1)*12/6=24, 5*5=24", "5*5 makes 25, not 24."),
+        ("(13-1)*12/6=24, 99-75=24", "99-75 does not come from your cards"),
+        ("(13-1)*12/6=24, 6+6+6+6=24", "6+6+6+6 does not come from your cards"),
         ("13+12+6+1=32, 32-8=24", "8 is not one of your cards"),
         ("6/(13-12-1)", "divides by zero"),
         ("12*(13-1/6", "The bracket at character 4 is never closed."),
@@ -177,6 +180,19 @@ def test_hints_go_from_a_nudge_to_the_answer():
     assert "fraction" in hints([1, 5, 5, 5])[0]
     assert hints([1, 1, 1, 1])[-1] == "There is no way to make 24."
     assert hints([24])[-1] == "24 = 24"
+
+
+def test_hints_on_six_numbers_look_at_only_so_many_trees(monkeypatch):
+    seen = count()
+    monkeypatch.setattr(distinct, "plainly_grouped", lambda tree: next(seen) >= 0)
+    answer = hints([0, 3, 5, 7, 11, 13], 0)[-1]
+    assert judge(answer, [0, 3, 5, 7, 11, 13], 0).correct
+    assert next(seen) == distinct.MOST_COMPARED
+
+
+@given(HANDS)
+def test_the_last_hint_is_the_first_solution(hand):
+    assert all(hints(hand)[-1] == f"{found.pretty()} = 24" for found in solutions(hand)[:1])
 
 
 def test_difficulty_orders_hands_as_people_do():

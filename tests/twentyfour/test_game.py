@@ -141,3 +141,23 @@ def test_the_board_merges_and_undoes():
         start.choose("+")
     with pytest.raises(ValueError, match="divided by zero"):
         start.pick(0).choose("-").pick(1).pick(2).choose("/").pick(1)
+
+
+def test_taking_turns_the_computer_passes_what_would_take_it_over_45_seconds():
+    match, passed = Match("beginner", turns=True, solvable_only=True, seed=1), {}
+    for _ in range(100):
+        match.deal()
+        if match.round % 2 == 0:
+            passed[match.delay] = match.in_play
+    assert all(passes == (delay > 45) for delay, passes in passed.items())
+    assert set(passed.values()) == {True, False}
+
+
+def test_a_game_says_when_it_gathers_the_cards_early():
+    game, seen, reshuffles = Game(level="hard", seed=1), set(), 0
+    for hand in hands_of(game):
+        if "reshuffled" in game.message:
+            seen, reshuffles = set(), reshuffles + 1
+        assert not seen & set(hand)
+        seen |= set(hand)
+    assert reshuffles

@@ -1,6 +1,6 @@
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, permutations, product
 from math import comb, prod
 
 import pytest
@@ -158,3 +158,20 @@ def test_a_card_counts_as_its_rank():
 def test_bad_hands(hand, target, complaint):
     with pytest.raises(ValueError, match=complaint):
         solve(hand, target)
+
+
+def every_tree(numbers):
+    if len(numbers) == 1:
+        return {numbers[0]}
+    return {
+        (left, op, right)
+        for i in range(1, len(numbers))
+        for left, op, right in product(every_tree(numbers[:i]), "+-*/", every_tree(numbers[i:]))
+    }
+
+
+@pytest.mark.parametrize("hand", [[0], [0, 0], [0, 2, 2], [1, 2, 3], [0, 0, 3, 3]])
+def test_counting_trees_for_any_target(hand):
+    trees = set().union(*map(every_tree, permutations(hand)))
+    values = Counter(map(value_or_none, trees))
+    assert [count_trees(hand, target) for target in range(7)] == [values[t] for t in range(7)]

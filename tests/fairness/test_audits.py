@@ -1,5 +1,6 @@
 import json
 import random
+import runpy
 import traceback
 from collections import Counter
 from functools import partial
@@ -9,8 +10,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from cardlab import Card, audit, audit_orders, compare, shuffles
-from cardlab.fairness import many_orders, progress, sampling
+from cardlab import Card, Deck, audit, audit_orders, compare, shuffles
+from cardlab.fairness import audits, batched, many_orders
 
 
 @pytest.mark.parametrize(("cards", "runs"), [(3, 30), (5, 200), (8, 12), (52, 30)])
@@ -65,7 +66,7 @@ def test_decks_that_depend_on_the_one_before_fail_only_the_steps_test():
 @pytest.mark.parametrize("cards", [5, 64, 256])
 def test_the_counts_match_plain_loops_across_batches(cards, monkeypatch):
     orders = many_orders(shuffles.naive_swap, cards, 40, seed=1).tolist()
-    monkeypatch.setattr(sampling, "BATCH_RUNS", (7, 7))
+    monkeypatch.setattr(batched, "BATCH_RUNS", (7, 7))
     tests = audit_orders(orders).tests
 
     def cells(key):
@@ -97,6 +98,7 @@ def test_a_pass_says_what_it_could_have_missed():
     few, many = (audit(shuffles.fisher_yates, runs=runs, seed=1) for runs in (400, 40_000))
     assert "no bias found" in repr(few)
     assert f"about {few.could_miss:.0%}" in few._repr_html_()
+    assert f"one place {few.could_miss_one:.1f} times as often" in few._repr_html_()
     assert few.could_miss == pytest.approx(10 * many.could_miss)
     assert 0.11 < few.could_miss < 0.14  # the naive swap is 11% off, and needs about 500 runs
 
@@ -151,7 +153,7 @@ def test_an_exception_keeps_its_own_traceback():
 def test_the_same_seed_gives_the_same_report_with_any_number_of_threads(monkeypatch):
     reports = []
     for threads in (1, 3):
-        monkeypatch.setattr(sampling, "THREADS", threads)
+        monkeypatch.setattr(audits, "THREADS", threads)
         reports.append(audit(shuffles.fisher_yates, runs=45_000, seed=1))
     assert reports[0] == reports[1] != audit(shuffles.fisher_yates, runs=45_000, seed=2)
 
@@ -159,10 +161,10 @@ def test_the_same_seed_gives_the_same_report_with_any_number_of_threads(monkeypa
 @pytest.mark.parametrize("shuffle", [shuffles.fisher_yates, random.shuffle])
 @pytest.mark.parametrize(("quiet_seconds", "shown"), [(0, True), (60, False)])
 def test_only_a_long_audit_shows_progress(shuffle, quiet_seconds, shown, monkeypatch, capsys):
-    eager = partial(progress.tqdm, disable=False, mininterval=0, miniters=1)
-    monkeypatch.setattr(progress, "tqdm", eager)
-    monkeypatch.setattr(progress, "QUIET_SECONDS", quiet_seconds)
-    monkeypatch.setattr(sampling, "BATCH_RUNS", (7, 7))
+    eager = partial(batched.Progress, disable=False, mininterval=0, miniters=1)
+    monkeypatch.setattr(batched, "Progress", eager)
+    monkeypatch.setattr(batched, "QUIET_SECONDS", quiet_seconds)
+    monkeypatch.setattr(batched, "BATCH_RUNS", (7, 7))
     audit(shuffle, runs=100)
     assert ("100/100" in capsys.readouterr().err) is shown
 
@@ -239,3 +241,45 @@ def test_any_table_will_do():
 def test_bad_tables(orders, start, complaint):
     with pytest.raises(ValueError, match=complaint):
         audit_orders(orders, start)
+
+
+def test_the_tests_share_alpha_and_the_report_shows_the_bar():
+    report = audit(shuffles.fisher_yates, runs=200, seed=33)
+    smallest = min(test.p_value for test in report.tests.values())
+    assert 0.01 / 7 < smallest < 0.01
+    assert (report.p_value, report.biased) == (pytest.approx(7 * smallest), False)
+    assert "each one fails at a p-value of 0.0014 or less" in repr(report)
+    for alpha, biased in (6.99 * smallest, False), (7.01 * smallest, True):
+        assert audit(shuffles.fisher_yates, runs=200, seed=33, alpha=alpha).biased is biased
+
+
+@pytest.mark.parametrize(
+    ("deck", "options", "start"),
+    [
+        (range(1, 11), {}, "1 to 10"),
+        (range(1, 11), {"start": [3, 2, 1, *range(4, 11)]}, "3, 2, 1, 4 to 10"),
+        (Deck(), {}, "A♦ to K♦, A♣ to K♣, A♥ to K♥, A♠ to K♠"),
+        ([2, 1, 3], {"chained": True}, "2, 1, 3"),
+    ],
+)
+def test_a_report_on_records_states_the_start(deck, options, start):
+    report = audit_orders([list(deck)] * 3, **options)
+    assert f"this order, top card first: {start}." in " ".join(report.notes)
+
+
+def test_a_chain_speaks_of_steps():
+    report = audit_orders([np.roll(range(10), k) for k in range(5)], chained=True)
+    assert report.tests["repeats"].finding.startswith("6 pairs of steps are identical")
+    assert not any("deck" in test.finding for test in report.tests.values())
+
+
+def test_a_shuffle_with_a_deck_of_its_own_is_shown_how_to_wrap(tmp_path):
+    report = audit(lambda cards: Deck().shuffle(), runs=40, tests=["parity"])
+    assert repr(report).startswith("The cards came back unchanged every time")
+    assert not audit(list.reverse, runs=40).warnings
+    for own_deck in Deck().shuffle, lambda: None:
+        with pytest.raises(ValueError, match="wrap it like this"):
+            audit(own_deck)
+    (tmp_path / "advice.py").write_text(report.warnings[0].split("like this: ")[1])
+    mine = runpy.run_path(tmp_path / "advice.py", {"Deck": Deck})["mine"]
+    assert not audit(mine, runs=40, alpha=1e-9).biased

@@ -1,0 +1,183 @@
+"""Ask whether a shuffle, or a record of shuffled decks, is biased."""
+
+import os
+import reprlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from cardlab.adapter import HOW_TO_WRAP, Shuffle, name_of
+from cardlab.arguments import Seed, checked_cards, generator, one_of, whole_number, yes_or_no
+from cardlab.cards import Card
+from cardlab.fairness.batched import Batch, Decks, parts_of, shuffled_batches, twin_of
+from cardlab.fairness.order_tests import ORDER_TESTS, Sample, Test
+from cardlab.fairness.report import SMALLEST_P, Comparison, Report, Result, place
+from cardlab.records.orders import as_orders
+
+MOST_RUNS = 100_000_000
+THREADS = min(4, os.cpu_count() or 1)
+Keys = Iterable[str] | None
+
+
+def audit(
+    shuffle: Shuffle,
+    cards: int = 52,
+    runs: int = 10_000,
+    seed: Seed = None,
+    alpha: float = 0.01,
+    tests: Keys = None,
+) -> Report:
+    """Shuffle a sorted deck `runs` times and test the results.
+
+    `alpha` is how often a fair shuffle may be called biased, over all the tests together.
+
+    >>> from cardlab import shuffles
+    >>> audit(shuffles.cut, runs=100, seed=1).verdict
+    'biased'
+    """
+    cards, runs = checked_cards(cards), whole_number(runs, "The number of runs", 1, MOST_RUNS)
+    sample = Sample(runs, [str(n) for n in range(cards)], [f"card {n}" for n in range(cards)])
+    if cards in (52, 54):
+        deck = [Card(n) for n in range(cards)]
+        sample = Sample(runs, [str(card) for card in deck], [f"the {card.name}" for card in deck])
+    moved = twin_of(shuffle) is not None  # a built-in shuffle needs no help with wrapping
+
+    def watched(make: Callable[[], Decks]) -> Decks:
+        nonlocal moved
+        decks = make()
+        if not moved and np.any(np.arange(cards) != decks.T):
+            moved = True
+        return decks
+
+    batches = shuffled_batches(shuffle, cards, runs, generator(seed))
+    chosen = [test(sample) for test in ORDER_TESTS]
+    report = _run(name_of(shuffle), chosen, tests, (partial(watched, b) for b in batches), alpha)
+    if report.biased and not moved:
+        unchanged = f"The cards came back unchanged every time. {HOW_TO_WRAP}"
+        return replace(report, warnings=(unchanged,))
+    return report
+
+
+def compare(
+    *shuffles: Shuffle,
+    cards: int = 52,
+    runs: int = 10_000,
+    seed: Seed = None,
+    alpha: float = 0.01,
+    tests: Keys = None,
+) -> Comparison:
+    """Audit several shuffles alike. The result is a tuple of reports that shows as one table."""
+    if not shuffles:
+        raise ValueError("compare needs at least one shuffle, such as shuffles.naive_swap.")
+    tests = list(tests) if isinstance(tests, Iterator) else tests
+    return Comparison(audit(shuffle, cards, runs, seed, alpha, tests) for shuffle in shuffles)
+
+
+def audit_orders(
+    orders: Any,
+    start: Iterable[Any] | str | None = None,
+    chained: bool = False,
+    alpha: float = 0.01,
+    tests: Keys = None,
+) -> Report:
+    """Test recorded orders: what `read_orders` returns, or any table with a row for each deck.
+
+    `start` is the order before shuffling (by default, sorted). With `chained`, each shuffle began
+    from the result of the one before, and what is tested is the step from each row to the next.
+
+    >>> audit_orders([[2, 3, 4, 5, 6, 7, 8, 1]] * 10).tests["fixed_points"].finding
+    'No card ever ends where it began, against 1 a deck by chance.'
+    """
+    record = as_orders(orders)
+    rows, cards = record.decks, len(record.faces)
+    first = np.arange(cards, dtype=rows.dtype) if start is None else record.numbered(start)
+    if yes_or_no(chained, "chained"):
+        chain = rows if start is None else np.vstack([first, rows])
+        if len(chain) < 2:
+            raise ValueError("A chain needs at least 2 orders, or 1 and the order at the start.")
+        before, rows = chain[:-1], chain[1:]
+        names = [f"the card that was {place(i, cards)}" for i in range(cards)]
+        sample = Sample(len(rows), [str(i) for i in range(cards)], names, "step")
+        assumed = "Each shuffle is taken to start from the row before it. The first starts from "
+        assumed += f"this order, top card first: {record.spelled(chain[0])}."
+    else:
+        before, labels, names = np.broadcast_to(first, rows.shape), record.names, record.phrases
+        sample = Sample(len(rows), [labels[c] for c in first], [names[c] for c in first])
+        assumed = "Each shuffle is taken to start from this order, top card first: "
+        assumed += f"{record.spelled(first)}. A wrong start can hide a bias; --start gives another."
+
+    def renumbered(part: slice) -> Decks:
+        """Call each card by its position before the shuffle, so that every run starts sorted."""
+        moved = np.take_along_axis(before[part].argsort(kind="stable"), rows[part], axis=1)
+        return np.ascontiguousarray(moved.T, np.min_scalar_type(cards))
+
+    batches = (partial(renumbered, part) for part in parts_of(len(rows), cards))
+    report = _run(record.source, [test(sample) for test in ORDER_TESTS], tests, batches, alpha)
+    return replace(report, notes=(*report.notes, assumed, *record.notes))
+
+
+def _run(
+    name: str, known: Sequence[Test], keys: Keys, batches: Iterable[Callable[[], Decks]], alpha: Any
+) -> Report:
+    """Put every batch through the tests named in `keys`, and report what they find."""
+    if not isinstance(alpha, Real) or not 1e-100 <= float(alpha) < 1:
+        raise ValueError(f"alpha must be a chance between 0 and 1, not {reprlib.repr(alpha)}.")
+    tests, notes = _choose(known, keys)
+    cards, runs = tests[0].cards, tests[0].runs
+
+    def tally(make: Callable[[], Decks]) -> list[Any]:
+        batch = Batch(make())
+        return [test.tally(batch) for test in tests]
+
+    for tallies in _on_threads(tally, batches):
+        for test, counts in zip(tests, tallies, strict=True):
+            test.add(counts)
+
+    laws = {test.key: test.law() for test in tests}
+    p_values = {key: min(1.0, max(SMALLEST_P, float(p))) for key, (_, p) in laws.items()}
+    failed = {key: p * len(tests) <= float(alpha) for key, p in p_values.items()}
+    results = {}
+    for test in tests:
+        key, words = test.key, test.finding(failed)
+        finding = f"{words[0].upper()}{words[1:]}."
+        results[key] = Result(float(laws[key][0]), p_values[key], failed[key], finding, test)
+    return Report(name, cards, runs, float(alpha), results, notes)
+
+
+def _choose(known: Sequence[Test], keys: Keys) -> tuple[list[Test], tuple[str, ...]]:
+    """The tests that can be run, and a note about those that cannot."""
+    names = [test.key for test in known]
+    if keys is None:
+        keys = [test.key for test in known if test.by_default()]
+    elif isinstance(keys, str) or not isinstance(keys, Iterable):
+        keys = [keys]
+    wanted = {one_of(key, "A test", names) for key in keys}
+    asked = [test for test in known if test.key in wanted]
+    if not asked:
+        raise ValueError(f"The list of tests is empty: choose from {', '.join(names)}.")
+    too_few = [test for test in asked if test.runs < test.fewest_runs()]
+    if too_few == asked:
+        needs = f"at least {asked[0].fewest_runs()} runs, not {asked[0].runs}"
+        raise ValueError(f"The {asked[0].key} test needs {needs}.")
+    notes = []
+    for fewest in sorted({test.fewest_runs() for test in too_few}):
+        left_out = ", ".join(test.key for test in too_few if test.fewest_runs() == fewest)
+        notes.append(f"Left out, for want of {fewest:,} runs: {left_out}.")
+    return [test for test in asked if test not in too_few], tuple(notes)
+
+
+def _on_threads(work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
+    """Like `map`. Only a few jobs wait at a time, so that an interrupt is obeyed at once."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        waiting: deque[Future[Any]] = deque()
+        for job in jobs:
+            waiting.append(pool.submit(work, job))
+            if len(waiting) > THREADS:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)

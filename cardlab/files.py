@@ -1,0 +1,26 @@
+"""Write files whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+
+def write_whole(contents: Mapping[Path, bytes]) -> None:
+    """Write each file beside its place, and move them in only once all are complete."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, data in contents.items():
+            real = Path(os.path.realpath(path))  # a link stays a link
+            if real.is_dir() or not real.parent.is_dir():
+                raise ValueError(f"{path} must be the name of a file, in a folder that exists.")
+            drafts[real] = real.with_name(f".cardlab-{secrets.token_hex(4)}")
+            drafts[real].write_bytes(data)
+            if real.exists():
+                shutil.copymode(real, drafts[real])
+        for real, draft in drafts.items():
+            draft.replace(real)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)

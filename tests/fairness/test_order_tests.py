@@ -1,0 +1,201 @@
+"""Each law is pinned to an independent calculation, and each finding to a planted flaw."""
+
+import re
+from collections import Counter
+from fractions import Fraction
+from functools import partial
+from itertools import combinations, pairwise, permutations, product
+from math import comb, erfc, exp, factorial
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from cardlab import audit, audit_orders, shuffles
+from cardlab.fairness import many_orders, naive_swap_chances
+
+RIFFLES = partial(shuffles.riffle, times=4)
+
+
+def result(orders, key):
+    return audit_orders(orders, tests=[key]).tests[key]
+
+
+def descents(order):
+    return sum(a > b for a, b in pairwise(order))
+
+
+def fixed(order):
+    return sum(card == i for i, card in enumerate(order))
+
+
+def odd(order):
+    return sum(a > b for a, b in combinations(order, 2)) % 2
+
+
+def smaller_tail(measure, orders, seen):
+    """By listing every way in which so many fair decks could have fallen."""
+    values = list(map(measure, permutations(range(len(orders[0])))))
+    totals = [sum(decks) for decks in product(values, repeat=len(orders))]
+    return min(sum(t <= seen for t in totals), sum(t >= seen for t in totals)) / len(totals)
+
+
+@pytest.mark.parametrize(
+    "orders",
+    [
+        [[0, 1, 2, 3], [0, 1, 3, 2], [0, 1, 2, 3]],
+        [[3, 2, 1, 0], [3, 2, 0, 1], [3, 2, 1, 0]],
+        [[0, 1, 2, 3, 4], [2, 3, 0, 1, 4]],
+    ],
+)
+def test_small_laws_match_a_count_of_every_outcome(orders):
+    for key, measure, sides in (
+        ("rising", descents, 4),
+        ("fixed_points", fixed, 2),
+        ("parity", odd, 2),
+    ):
+        tail = smaller_tail(measure, orders, sum(map(measure, orders)))
+        assert result(orders, key).p_value == pytest.approx(min(1, sides * tail)), key
+
+
+def test_rising_for_many_runs_follows_the_bell_curve():
+    orders = many_orders(partial(shuffles.riffle, times=5), 7, 3000, seed=1)
+    one_deck = [descents(order) for order in permutations(range(7))]
+    gaps = [
+        sum(map(descents, side)) - 3000 * np.mean(one_deck) for side in (orders, orders.argsort())
+    ]
+    z = (max(map(abs, gaps)) - 0.5) / (3000 * np.var(one_deck)) ** 0.5
+    assert z > 3
+    assert result(orders, "rising").p_value == pytest.approx(2 * erfc(z / 2**0.5), rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("cards", [3, 20])
+def test_fixed_points_for_many_runs_is_close_to_the_exact_law(cards):
+    in_place = 1580 // cards  # so many decks are not shuffled, and in the rest every card moves
+    orders = [range(cards)] * in_place + [np.roll(range(cards), 1)] * (1500 - in_place)
+    deranged = [round(factorial(k) / exp(1)) if k else 1 for k in range(cards + 1)]
+    law = [comb(cards, k) * deranged[cards - k] / factorial(cards) for k in range(cards + 1)]
+    totals = np.fft.irfft(np.fft.rfft(law, 2**15) ** 1500)
+    exact = 2 * totals[sum(map(fixed, orders)) :].sum()
+    assert result(orders, "fixed_points").p_value == pytest.approx(exact, rel=0.1)
+
+
+def test_parity_is_a_two_sided_binomial_test():
+    orders = [[1, 0, 2]] * 35 + [[0, 1, 2]] * 65
+    assert result(orders, "parity").p_value == pytest.approx(stats.binomtest(35, 100).pvalue)
+    assert result(orders, "parity").finding.startswith("35 of 100 decks took an odd number")
+
+
+def quadratic_form(cells_of, orders):
+    """The chi-square statistic and its freedom, from the exact covariance of one deck's cells."""
+    every = np.array([cells_of(order) for order in permutations(range(len(orders[0])))])
+    covariance = np.cov(every.T, bias=True)
+    gap = np.sum([cells_of(order) for order in orders], axis=0) - len(orders) * every.mean(axis=0)
+    statistic = gap @ np.linalg.pinv(covariance, 1e-9) @ gap / len(orders)
+    return statistic, stats.chi2.sf(statistic, np.linalg.matrix_rank(covariance, 1e-9))
+
+
+def position_cells(order):
+    return np.eye(5)[list(order)].ravel()
+
+
+def neighbour_cells(order):
+    return np.bincount([6 * a + b for a, b in pairwise([5, *order, 5])], minlength=36)
+
+
+def test_the_tables_match_their_exact_covariance():
+    orders = many_orders(RIFFLES, 5, 600, seed=1)
+    moves = [np.argsort(after)[before] for before, after in pairwise(orders)]
+    for key, cells, rows in (
+        ("position", position_cells, orders),
+        ("neighbours", neighbour_cells, orders),
+        ("steps", position_cells, moves),
+    ):
+        found = result(orders, key)
+        assert (found.statistic, found.p_value) == pytest.approx(quadratic_form(cells, rows)), key
+
+
+def test_rare_repeats_follow_the_birthday_problem():
+    orders = many_orders(shuffles.fisher_yates, 10, 200, seed=1)
+    orders[7] = orders[3]
+    all_different = np.prod([1 - Fraction(k, factorial(10)) for k in range(200)])
+    assert result(orders, "repeats").p_value == pytest.approx(float(1 - all_different), rel=1e-4)
+    assert result(orders, "repeats").finding.startswith("1 pair of decks is identical")
+
+
+def test_dense_repeats_are_the_chi_square_on_whole_orders():
+    orders = many_orders(shuffles.naive_swap, 3, 1200, seed=1)
+    counts = list(Counter(map(tuple, orders.tolist())).values())
+    expected = stats.chisquare(counts).pvalue
+    assert expected < 0.05
+    assert result(orders, "repeats").p_value == pytest.approx(expected, rel=0.05)
+    assert f"came up {max(counts)} times" in result(orders, "repeats").finding
+
+
+def planted(put, cards=10, runs=2000):
+    """Fair decks, in every third of which `put` says where one card must go."""
+    orders = many_orders(shuffles.fisher_yates, cards, runs, seed=1).tolist()
+    for order in orders[::3]:
+        card, at = put(order)
+        i = order.index(card)
+        order[i], order[at] = order[at], order[i]
+    return orders
+
+
+def test_position_names_the_card_and_counts_places_from_0():
+    report = audit_orders(planted(lambda order: (3, 6)))
+    assert report.tests["position"].finding.startswith("Card 3 lands at position 6 ")
+    assert "Positions count from 0" in repr(report)
+
+
+def test_neighbours_names_which_card_follows_which():
+    orders = planted(lambda order: (7, min(order.index(2) + 1, 9)))
+    assert result(orders, "neighbours").finding.startswith("Card 7 comes straight after card 2 ")
+
+
+def test_steps_names_both_places():
+    orders = many_orders(shuffles.fisher_yates, 10, 2000, seed=1)
+    for before, order in zip(orders[::2], orders[1::2], strict=True):
+        order[:] = np.roll(order, 6 - order.tolist().index(before[2]))
+    finding = result(orders, "steps").finding
+    assert finding.startswith("The card that is at position 2 in one deck is at position 6 in")
+
+
+def test_rising_and_fixed_points_give_the_averages():
+    orders = many_orders(shuffles.riffle, 20, 50, seed=1)
+    assert result(orders, "rising").finding.startswith("A deck has 2.0 rising sequences on")
+    assert "2.0 unbroken runs" in result(orders.argsort(), "rising").finding
+    assert result([[0, 1, 2, 4, 3]] * 9, "fixed_points").finding.startswith("3.0 cards a deck end")
+
+
+def test_the_typical_error_is_close_to_the_true_one():
+    report = audit(shuffles.naive_swap, 10, 200_000, seed=1, tests=["position"])
+    true = np.sqrt(np.mean((10 * naive_swap_chances(10) - 1) ** 2))
+    quoted = re.search(r"typical error is ([\d.]+)%, unless", report.tests["position"].finding)
+    assert float(quoted[1]) == pytest.approx(100 * true, abs=0.6)
+
+
+def test_no_typical_error_is_quoted_once_the_cards_are_seen_to_move_together():
+    assert "typical" not in audit(shuffles.cut, runs=1000, seed=1).tests["position"].finding
+    assert "typical" in audit(shuffles.sattolo, runs=1000, seed=1).tests["position"].finding
+
+
+@pytest.mark.parametrize("runs", [300, 3000])
+def test_what_a_pass_could_have_missed_is_caught_nine_times_in_ten(runs):
+    n, rng = 12, np.random.default_rng(1)
+    report = audit(shuffles.fisher_yates, n, runs, seed=1, tests=["position"])
+
+    def one_card(orders):  # card 0 comes first so many times too often
+        for order in orders[: rng.binomial(runs, (report.could_miss_one - 1) / (n - 1))]:
+            order[order.argmin()], order[0] = order[0], 0
+
+    def all_cards(orders):  # every card stays in its own half of the deck a little too often
+        some = orders[: rng.binomial(runs, report.could_miss)]
+        some[:] = np.take_along_axis(some, (some >= n // 2).argsort(kind="stable"), axis=1)
+
+    for spoil in one_card, all_cards:
+        caught = 0
+        for orders in np.split(many_orders(shuffles.fisher_yates, n, 300 * runs, rng), 300):
+            spoil(orders)
+            caught += result(orders, "position").failed
+        assert caught / 300 == pytest.approx(0.9, abs=0.07)  # 4 standard errors

@@ -1,0 +1,73 @@
+"""Each panel of a report shows a planted flaw where it is, beside the right law."""
+
+from itertools import pairwise, permutations
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from cardlab import audit, audit_orders, pictures, shuffles
+from cardlab.fairness import many_orders
+from cardlab.fairness.order_tests import ORDER_TESTS
+from cardlab.pictures.bias import PANELS
+
+EVERY_ORDER = np.array(list(permutations(range(5))))
+
+
+def panel(report, key):
+    PANELS[key](ax := Figure().add_subplot(), report.tests[key].test)
+    return ax
+
+
+def bars(ax):
+    return {round(bar.get_center()[0]): bar.get_height() for bar in ax.patches}
+
+
+def test_every_test_has_a_panel():
+    assert {test.key for test in ORDER_TESTS} <= set(PANELS)
+
+
+def test_more_than_the_fair_share_is_red_and_less_is_blue():
+    table = np.array([[3, 3], [1, 1]])
+    image = np.asarray(pictures.heat_maps({"x": table}).frames[0].convert("RGB"), int)
+    height, width, _ = image.shape
+    (red, _, blue), (red_below, _, blue_below) = image[[height // 4, height * 2 // 3], width // 3]
+    assert red > blue + 50
+    assert blue_below > red_below + 50
+
+
+@pytest.mark.parametrize(("key", "row", "column"), [("position", "4", 0), ("neighbours", "4", 1)])
+def test_a_table_is_reddest_at_the_planted_cell_and_names_the_cards_as_recorded(key, row, column):
+    favoured = [order for order in EVERY_ORDER + 1 if order[0] == 4 or (4, 2) in pairwise(order)]
+    ax = panel(audit_orders([*EVERY_ORDER + 1, *favoured]), key)
+    shares = ax.images[0].get_array()
+    y, x = np.unravel_index(shares.argmax(), shares.shape)
+    assert (ax.get_yticklabels()[y].get_text(), x) == (row, column)
+    assert shares.mean() == pytest.approx(1, abs=0.05)
+
+
+@pytest.mark.parametrize("key", ["rising", "fixed_points", "parity"])
+def test_when_every_order_comes_once_the_dots_sit_on_the_bars(key):
+    ax = panel(audit_orders(EVERY_ORDER), key)
+    assert ax.lines[0].get_ydata() == pytest.approx(list(bars(ax).values()))
+    assert sum(bars(ax).values()) == 120
+
+
+def test_the_bars_show_what_was_seen():
+    report = audit(shuffles.sattolo, 6, 120, seed=1)
+    assert bars(panel(report, "fixed_points"))[0] == bars(panel(report, "parity"))[1] == 120
+    repeats = panel(audit_orders([[1, 0, 2]] * 30), "repeats")
+    assert (bars(repeats)[0], *repeats.lines[0].get_ydata()) == pytest.approx((435, 435 / 6))
+
+
+def test_steps_shows_where_a_position_goes():
+    deck = many_orders(shuffles.fisher_yates, 8, 1, seed=1)[0]
+    ax = panel(audit_orders([np.roll(deck, k) for k in range(40)]), "steps")
+    assert ax.images[0].get_array().argmax(axis=1).tolist() == [1, 2, 3, 4, 5, 6, 7, 0]
+
+
+def test_a_report_draws_the_tests_that_failed():
+    report = audit(shuffles.sattolo, runs=500, seed=1)
+    failed, every = pictures.show_report(report), pictures.show_report(report, report.tests)
+    assert all(f"{key}: " in failed.alt for key in report.failed)
+    assert every.frames[0].height > failed.frames[0].height

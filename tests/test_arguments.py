@@ -1,0 +1,103 @@
+"""Every public name refuses an argument of the wrong kind with a ValueError that says so."""
+
+import inspect
+from importlib import import_module
+
+import numpy as np
+import pytest
+
+from cardlab import Deck, audit, doudizhu, pictures, shuffles
+
+TREE, HAND, SHUFFLE = (6, "*", 4), [4, 6], shuffles.cut
+DEAL = doudizhu.deal(Deck(jokers=True))
+LABELS = {"x": "x", "y": "y", "alt": "A chart."}
+# A call that works, for each name. Any of its arguments, given or left out, is then spoiled.
+CALLS = {
+    "Card": {"number": 1},
+    "Deck": {},
+    "audit": {"shuffle": SHUFFLE, "cards": 3, "runs": 2},
+    "audit_orders": {"orders": [[1, 0], [0, 1]]},
+    "exact_odds": {"shuffle": SHUFFLE},
+    **{name: {"hand": HAND} for name in ("difficulty", "hints", "solutions", "solve")},
+    "judge": {"answer": "6*4", "hand": HAND},
+    "doudizhu.Deal": {"order": DEAL.order},
+    "doudizhu.deal": {"cards": range(54)},
+    "doudizhu.bombs": {"hand": HAND},
+    "doudizhu.has_rocket": {"hand": HAND},
+    "doudizhu.sort_hand": {"cards": HAND},
+    "doudizhu.seat_of": {"position": 1},
+    "fairness.many_orders": {"shuffle": SHUFFLE, "cards": 3, "runs": 2},
+    "fairness.naive_swap_chances": {"cards": 3},
+    "fairness.riffle_distance": {"times": 1},
+    "twentyfour.Game": {},
+    "twentyfour.Match": {},
+    "twentyfour.parse": {"text": "6*4"},
+    "twentyfour.same_solution": {"first": TREE, "second": TREE},
+    **{f"twentyfour.{name}": {"hand": HAND} for name in ("all_trees", "count_trees")},
+    **{
+        f"twentyfour.{name}": {"tree": TREE}
+        for name in ("Expression", "as_text", "evaluate", "tree_features")
+    },
+    "pictures.bar_chart": {"bars": {"a": 1}, **LABELS},
+    "pictures.line_chart": {"xs": HAND, "lines": {"a": HAND}, **LABELS},
+    "pictures.histogram": {"values": HAND, "x": "x", "alt": "A chart."},
+    "pictures.heat_maps": {"tables": {"a": np.eye(2)}},
+    "pictures.show_report": {"report": audit(SHUFFLE, 3, 2)},
+    "pictures.card_pixels": {},
+    "pictures.show_cards": {"cards": HAND},
+    "pictures.show_pixels": {"pixels": pictures.card_pixels()},
+    "pictures.show_trails": {"trails": [], "alt": "A table."},
+    "pictures.empty_table": {},
+    "pictures.deal_movie": {"deal": DEAL},
+    "pictures.deal_animation": {"deal": DEAL},
+    "pictures.Picture": {"frames": pictures.show_cards([]).frames, "alt": "Felt."},
+    "widgets.CropSlider": {},
+    "widgets.DouDizhuTable": {},
+    "widgets.FairnessPanel": {},
+    "widgets.HiddenAnswer": {"answer": "Yes."},
+    "widgets.StepThrough": {"shuffle": SHUFFLE},
+    "widgets.TwentyFourTable": {},
+    "widgets.show_source": {"function": SHUFFLE},
+}
+TEXTS = {"alt", "answer", "text"}
+
+
+def public(name):
+    module, _, last = f"cardlab.{name}".rpartition(".")
+    return getattr(import_module(module), last)
+
+
+@pytest.mark.parametrize(
+    ("name", "argument"),
+    [
+        (name, parameter.name)
+        for name in CALLS
+        for parameter in inspect.signature(public(name)).parameters.values()
+        if parameter.name not in ("x", "y", "options", "chosen")  # anything can label an axis
+    ],
+)
+def test_an_argument_of_the_wrong_kind(name, argument):
+    for junk in [object()] if argument in TEXTS else [object(), "no", "6*4", [object()]]:
+        with pytest.raises(ValueError, match=r"must|needs|is no picture|list was given"):
+            public(name)(**CALLS[name] | {argument: junk})
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: pictures.show_trees("6*4"),
+        lambda: pictures.show_trees((6, "^", 4)),
+        lambda: pictures.bar_chart([1, 2], **LABELS),
+        lambda: pictures.bar_chart({"a": "b"}, **LABELS),
+        lambda: pictures.histogram([], "x", "Nothing."),
+        lambda: pictures.movie("deal.gif"),
+    ],
+)
+def test_near_misses(call):
+    with pytest.raises(ValueError, match="must be"):
+        call()
+
+
+def test_card_numbers_count_as_their_cards():
+    assert doudizhu.has_rocket([52, 53])
+    assert doudizhu.bombs([0, 13, 26, 39]) == [1]
