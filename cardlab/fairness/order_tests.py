@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, permutations
 from math import comb, factorial
 from typing import Any, ClassVar
 
@@ -103,6 +103,39 @@ class Position(Test):
         spread = (shift_to_catch((n - 1) ** 2, bar) / (self.runs * (n - 1))) ** 0.5
         single = 1 + excess_to_catch((n - 1) ** 2, bar, expected, expected * (n - 1) / n)
         return BlindSpot(spread, min(single, n), "places", "a single card landing in one place")
+
+
+class Drift(Test):
+    """Do cards that start near the top tend to end near the top, or near the bottom?
+
+    It asks one question where `Position` asks thousands, and so it works on a single long order.
+    """
+
+    key = "drift"
+
+    def by_default(self) -> bool:
+        return self.runs < MANY_RUNS
+
+    def tally(self, batch: Batch) -> Counts:
+        """[card]: the sum of the positions in which each card landed."""
+        return batch.places.sum(axis=1, dtype=np.int64)
+
+    def law(self) -> tuple[float, float]:
+        """Spearman's correlation between start and end, averaged over the decks."""
+        n, total = self.cards, total_of(self.counts)  # the sum of start × end
+        mean, reach = n * (n - 1) ** 2 / 4, (n**3 - n) / 12  # it strays by `reach` at most
+        if n <= 8 and self.runs <= 100:  # the bell curve is too coarse for so few outcomes
+            sums = np.array(list(permutations(range(n)))) @ np.arange(n)
+            tails = exact_tails(np.bincount(sums) / len(sums), self.runs, total)
+        else:
+            tails = normal_tails(self.runs * mean, self.runs * reach**2 / (n - 1), total)
+        return (total / self.runs - mean) / reach, 2 * min(tails)
+
+    def finding(self, failed: Failed) -> str:
+        rho = self.law()[0]
+        trend = "stay near it" if rho > 0 else "end near the bottom"
+        size = f"the correlation between start and end is {rho:.3g}, against 0 by chance"
+        return f"cards that start near the top tend to {trend}: {size}"
 
 
 class Neighbours(Test):
@@ -319,7 +352,7 @@ class Steps(Test):
         return f"{moves} {how_often(self.counts[a, b], expected)}"
 
 
-ORDER_TESTS = (Position, Neighbours, Rising, FixedPoints, Parity, Repeats, Steps)
+ORDER_TESTS = (Position, Drift, Neighbours, Rising, FixedPoints, Parity, Repeats, Steps)
 
 
 # What several tests share.

@@ -14,7 +14,7 @@ from cardlab.arguments import kind_of, numbers, one_of
 from cardlab.fairness import Report
 from cardlab.fairness import order_tests as orders
 from cardlab.pictures.charts import label
-from cardlab.pictures.picture import INK, SKY, Picture, new_figure, picture
+from cardlab.pictures.picture import BLUE, INK, SKY, Picture, new_figure, picture
 
 SCALE = "times the fair share"
 
@@ -61,6 +61,14 @@ def position(ax: Axes, test: orders.Position) -> None:
     _name_ticks(ax.yaxis, test.sample.labels)
 
 
+def drift(ax: Axes, test: orders.Drift) -> None:
+    starts, ends = np.arange(test.cards), test.counts / test.runs
+    ax.plot(starts, ends, "o", color=SKY, markersize=4)
+    ax.plot(starts, np.polyval(np.polyfit(starts, ends, 1), starts), color=BLUE, label="trend")
+    ax.axhline((test.cards - 1) / 2, color=INK, linestyle=":", label="by chance")
+    label(ax, "position before the shuffle", "average position after it")
+
+
 def neighbours(ax: Axes, test: orders.Neighbours) -> None:
     shares = test.counts[:-1, :-1] * test.cards / test.runs
     np.fill_diagonal(shares, np.nan)  # no card can follow itself
@@ -97,7 +105,7 @@ def steps(ax: Axes, test: orders.Steps) -> None:
 
 PANELS: dict[str, Callable[[Axes, Any], None]] = {
     panel.__name__: panel
-    for panel in (position, neighbours, rising, fixed_points, parity, repeats, steps)
+    for panel in (position, drift, neighbours, rising, fixed_points, parity, repeats, steps)
 }
 
 

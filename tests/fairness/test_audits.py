@@ -105,7 +105,7 @@ def test_a_pass_says_what_it_could_have_missed():
 
 def test_with_few_runs_tests_are_left_out_and_named():
     report = audit(shuffles.fisher_yates, runs=10, seed=1)
-    assert list(report.tests) == ["rising", "fixed_points", "parity", "repeats"]
+    assert list(report.tests) == ["drift", "rising", "fixed_points", "parity", "repeats"]
     assert "position, neighbours, steps" in repr(report)
 
 

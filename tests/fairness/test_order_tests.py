@@ -199,3 +199,36 @@ def test_what_a_pass_could_have_missed_is_caught_nine_times_in_ten(runs):
             spoil(orders)
             caught += result(orders, "position").failed
         assert caught / 300 == pytest.approx(0.9, abs=0.07)  # 4 standard errors
+
+
+def test_drift_is_spearmans_correlation_with_its_exact_law_for_few_cards():
+    orders = [[4, 3, 2, 0, 1], [3, 4, 1, 2, 0]]
+
+    def products(order):
+        return sum(card * i for i, card in enumerate(order))
+
+    found = result(orders, "drift")
+    assert found.statistic == pytest.approx(
+        np.mean([stats.spearmanr(o, range(5))[0] for o in orders])
+    )
+    tail = smaller_tail(products, orders, sum(map(products, orders)))
+    assert found.p_value == pytest.approx(2 * tail)
+
+
+def test_one_order_of_366_with_a_drift_is_biased():
+    noise = np.random.default_rng(1).normal(size=366)
+    tries = (np.argsort(noise - slope * np.arange(366)) for slope in np.arange(0, 0.01, 2e-6))
+    order = next(order for order in tries if stats.spearmanr(order, range(366))[0] <= -0.226)
+    report = audit_orders([order])
+    assert report.failed == ["drift"]
+    assert report.tests["drift"].statistic == pytest.approx(-0.226, abs=5e-4)
+    assert report.tests["drift"].p_value == pytest.approx(erfc(0.226 * (365 / 2) ** 0.5), rel=0.05)
+    assert "end near the bottom" in report.tests["drift"].finding
+
+
+def test_drift_stands_in_for_position_only_under_30_runs():
+    few, many = (audit(shuffles.riffle, runs=runs, seed=1).tests for runs in (29, 30))
+    assert list(few) == ["drift", "rising", "fixed_points", "parity", "repeats"]
+    assert (len(many), "drift" in many) == (7, False)
+    assert "stay near it" in few["drift"].finding
+    assert audit(shuffles.naive_swap, runs=500, seed=1, tests=["drift"]).biased

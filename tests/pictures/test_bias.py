@@ -71,3 +71,8 @@ def test_a_report_draws_the_tests_that_failed():
     failed, every = pictures.show_report(report), pictures.show_report(report, report.tests)
     assert all(f"{key}: " in failed.alt for key in report.failed)
     assert every.frames[0].height > failed.frames[0].height
+
+
+def test_drift_slopes_the_way_that_the_cards_move():
+    _, trend, fair = panel(audit_orders([[4, 3, 2, 1, 0]]), "drift").lines
+    assert (*trend.get_ydata(), *fair.get_ydata()) == pytest.approx([4, 3, 2, 1, 0, 2, 2], abs=1e-9)
