@@ -9,8 +9,9 @@ from cardlab.exercises import (  # noqa: F401 (importing a module registers its 
     lesson06,
     lesson08,
 )
-from cardlab.exercises.feedback import check
+from cardlab.exercises.checker import exercise
+from cardlab.exercises.feedback import check, hide_solutions
 from cardlab.exercises.lesson07 import SUSPECTS
 from cardlab.exercises.lesson09 import dealer
 
-__all__ = ["SUSPECTS", "check", "dealer"]
+__all__ = ["SUSPECTS", "check", "dealer", "exercise", "hide_solutions"]

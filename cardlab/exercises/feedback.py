@@ -1,56 +1,61 @@
-"""The one line that checks an exercise, and the result with its Hint and Show solution buttons."""
+"""The one line that checks an exercise, and its result, with hints and solution folded away."""
 
-import ipywidgets as ui
+import ast
+import inspect
+import textwrap
+from dataclasses import dataclass
+from typing import ClassVar
 
 from cardlab.exercises.checker import Exercise, Function, Mark, find, mark
 from cardlab.pictures.picture import BLUE, GREEN, ORANGE
-from cardlab.widgets.panel import Panel, row
-from cardlab.widgets.plain import Source, paragraph
+from cardlab.widgets.plain import Source, folded, paragraph
 
 LOOKS = {"passed": ("✓ Passed.", GREEN), "failed": ("✗ Not yet.", ORANGE), "not tried": ("○", BLUE)}
 
 
-class Feedback(Panel):
-    """An attempt's mark. Hints come one at a time, and the solution only when asked for."""
+@dataclass(frozen=True)
+class Feedback:
+    """An attempt's mark. It is plain output, so it is still there when a lesson is reopened."""
 
-    def __init__(self, exercise: Exercise, result: Mark) -> None:
-        super().__init__()
-        self.exercise, self.mark = exercise, result
-        self.hints_shown, self.solution_shown = 0, False
-        self.code = Source(exercise.source)._repr_html_()
-        sign, colour = LOOKS[result.status]
-        bar = f"border-left:5px solid {colour};padding:2px 10px;font-size:14px"
-        self.verdict = paragraph(f"{sign} {result.message}", style=bar)
-        self.verdict += result.picture.html() if result.picture else ""
-        self.hints, self.solution = ui.HTML(), ui.HTML()
-        buttons = row(self.button("Hint", self.hint), self.button("Show solution", self.solve))
-        self.lay_out(ui.HTML(self.verdict), buttons, self.hints, self.solution)
+    exercise: Exercise
+    mark: Mark
+    shows_solution: ClassVar[bool] = True
 
-    def hint(self) -> None:
-        self.hints_shown = min(self.hints_shown + 1, len(self.exercise.hints))
+    def __repr__(self) -> str:
+        return f"{LOOKS[self.mark.status][0]} {self.mark.message}"
 
-    def solve(self) -> None:
-        self.solution_shown = not self.solution_shown
+    def _repr_html_(self) -> str:
+        bar = f"border-left:5px solid {LOOKS[self.mark.status][1]};padding:2px 10px;font-size:14px"
+        picture = self.mark.picture.html() if self.mark.picture else ""
+        folds, hints = "", self.exercise.hints
+        for number, hint in reversed(list(enumerate(hints, 1))):  # each holds the next
+            folds = folded(f"Hint {number} of {len(hints)}", paragraph(hint) + folds)
+        if self.shows_solution and (code := source_of(self.exercise.solution)):
+            folds += folded("Show solution", Source(code)._repr_html_())
+        return paragraph(repr(self), style=bar) + picture + folds
 
-    def draw(self) -> None:
-        hints = self.exercise.hints
-        numbered = (f"Hint {i} of {len(hints)}: {hint}" for i, hint in enumerate(hints, 1))
-        self.hints.value = "".join(list(map(paragraph, numbered))[: self.hints_shown])
-        self.buttons["Hint"].disabled = self.hints_shown == len(hints)
-        self.buttons["Show solution"].description = (
-            "Hide solution" if self.solution_shown else "Show solution"
-        )
-        self.solution.value = self.code if self.solution_shown else ""
 
-    def still(self) -> str:
-        parts = {f"Hint {i}": paragraph(h) for i, h in enumerate(self.exercise.hints, 1)}
-        parts["Show solution"] = self.code
-        folded = (
-            f"<details><summary>{title}</summary>{body}</details>" for title, body in parts.items()
-        )
-        return self.verdict + "".join(folded)
+def source_of(solution: Function) -> str:
+    """A solution under the imports that it uses, so that it runs when pasted into a cell."""
+    try:
+        code = textwrap.dedent(inspect.getsource(solution))
+        home = ast.parse("".join(inspect.findsource(solution)[0]))
+    except (OSError, SyntaxError):  # it was typed where no source is kept
+        return ""
+    used = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+    imports = ""
+    for node in home.body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            node.names = [alias for alias in node.names if (alias.asname or alias.name) in used]
+            imports += f"{ast.unparse(node)}\n" if node.names else ""
+    return f"{imports}\n{code}".lstrip()
 
 
 def check(function: Function, name: str | None = None) -> Feedback:
     """Check your answer to an exercise. The exercise is found by the function's name."""
     return Feedback(find(function, name), mark(function, name))
+
+
+def hide_solutions() -> None:
+    """From now on, checks offer their hints but no solution."""
+    Feedback.shows_solution = False

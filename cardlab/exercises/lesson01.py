@@ -1,13 +1,11 @@
 """Exercises for lesson 01, cards as numbers."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from cardlab.cards import Card
-from cardlab.exercises.checker import Attempt, Wrong, exercise
-from cardlab.pictures import Picture, card_pixels, show_pixels, sprite_sheet
+from cardlab.exercises.checker import Attempt, Mistakes, Wrong, exercise
+from cardlab.pictures import Picture, show_pixels, sprite_sheet
 
 
 def rank_and_suit(n: int) -> tuple[int, int]:
@@ -21,17 +19,13 @@ def rank_and_suit(n: int) -> tuple[int, int]:
     "The suit is n // 13. The remainder counts from 0, but ranks count from 1.",
 )
 def _(attempt: Attempt) -> str:
-    for n in range(52):
-        got = tuple(attempt(n, returns=(tuple, list), wanted="a pair (rank, suit)"))
-        rank, suit = rank_and_suit(n)
-        if got != (rank, suit):
-            causes: dict[Any, str] = {
-                (0, suit): "Add the 1 after taking the remainder, or kings become 0.",
-                (rank - 1, suit): "Remainders start at 0, but the ace has rank 1.",
-                (suit, rank): "The rank comes first.",
-                (rank, n / 13): "/ keeps the fraction; // counts whole suits.",
-            }
-            raise attempt.differs(got, (rank, suit), causes.get(got, ""))
+    mistakes: Mistakes = {
+        "Remainders start at 0, but the ace has rank 1.": lambda n: (n % 13, n // 13),
+        "Add the 1 after the remainder, or kings become 0.": lambda n: ((n + 1) % 13, n // 13),
+        "The rank comes first.": lambda n: (n // 13, n % 13 + 1),
+        "/ keeps the fraction; // counts whole suits.": lambda n: (n % 13 + 1, n / 13),
+    }
+    attempt.agrees(range(52), mistakes)
     return "All 52 cards are right."
 
 
@@ -46,17 +40,12 @@ def card_number(rank: int, suit: int) -> int:
     "Skip 13 cards for each earlier suit, and then rank - 1 more.",
 )
 def _(attempt: Attempt) -> str:
-    for n in range(52):
-        rank, suit = rank_and_suit(n)
-        got = attempt(rank, suit, returns=Integral, wanted="a whole number")
-        if got != n:
-            causes = {
-                4 * (rank - 1)
-                + suit: "Each suit's 13 cards lie together: it is the suit that skips.",
-                n + 1: "Ranks count from 1, but card numbers count from 0.",
-                n - 13: "Suits already count from 0.",
-            }
-            raise attempt.differs(got, n, causes.get(got, ""))
+    mistakes: Mistakes = {
+        "Each suit's 13 cards lie together.": lambda rank, suit: 4 * (rank - 1) + suit,
+        "Ranks count from 1, but card numbers count from 0.": lambda rank, suit: 13 * suit + rank,
+        "Suits already count from 0.": lambda rank, suit: card_number(rank, suit - 1),
+    }
+    attempt.agrees(map(rank_and_suit, range(52)), mistakes)
     return "It undoes rank_and_suit for all 52 cards."
 
 
@@ -73,22 +62,15 @@ def crop(sheet: Any, n: int) -> Any:
 )
 def _(attempt: Attempt) -> tuple[str, Picture]:
     sheet = sprite_sheet()
-    for n in range(55):
-        got = attempt(sheet, n, returns=np.ndarray, wanted="a slice of the sheet")
-        if got.shape[:2] != (105, 80):
-            cause = "Rows (y) come first in an array, then columns (x)." * (
-                got.shape[:2] == (80, 105)
-            )
-            size = f"{got.shape[0]} pixels high and {got.shape[1]} wide"
-            raise Wrong(f"Your card {n} is {size}, not 105 high and 80 wide. {cause}".strip())
-        if not np.array_equal(got, card_pixels(n)):
-            other = next((k for k in range(54) if np.array_equal(got, card_pixels(k))), None)
-            seen = "no whole card" if other is None else f"card {other}, the {Card(other).name}"
-            raise Wrong(
-                f"For card {n} you cut out {seen}. The column is n % 13, with no + 1, "
-                "and the row is n // 13."
-            )
-    cut = np.hstack([attempt(sheet, n) for n in (0, 15, 37, 53, 54)])
+    mistakes: Mistakes = {
+        "Rows (y) come first in an array, then columns (x).": (
+            lambda sheet, n: sheet[n % 13 * 80 :, n // 13 * 105 :][:80, :105]
+        ),
+        "A slice stops before its end: take no 1 off.": lambda sheet, n: crop(sheet, n)[:-1, :-1],
+        "The column is n % 13, with no + 1.": lambda sheet, n: crop(sheet[:, 80:], n),
+    }
+    attempt.agrees([(sheet, n) for n in range(55)], mistakes)
+    cut = np.hstack([attempt(sheet, n) for n in (0, 15, 37, 53, 54)]).astype(sheet.dtype)
     return "Here are five that your function cut out.", show_pixels(cut, "Five cards.")
 
 
@@ -103,18 +85,15 @@ def hand_at(deck: list[int], k: int) -> list[int]:
     "There are two bugs: where the slice starts, and that a slice stops before its end.",
 )
 def _(attempt: Attempt) -> str:
-    for size in 8, 52:
-        deck = list(range(100 + size, 100, -1))
-        for k in range(size // 4):
-            given = deck.copy()
-            got = list(attempt(given, k, returns=(list, tuple), wanted="a list of four cards"))
-            if given != deck:
-                raise Wrong(
-                    f"{attempt.last} changed the deck. Look at the cards; do not take them."
-                )
-            if got != hand_at(deck, k):
-                cause = "Each earlier hand has used up four cards."
-                if len(got) == 3:
-                    cause = "A slice stops before its end, so four cards need start:start + 4."
-                raise attempt.differs(got, hand_at(deck, k), cause)
+    deck = list(range(152, 100, -1))
+    attempt(given := deck.copy(), 1)
+    if given != deck:
+        raise Wrong(f"{attempt.last} changed the deck.", "Look at the cards; do not take them.")
+    mistakes: Mistakes = {
+        "A slice stops before its end, so this one has three cards.": lambda d, k: d[k : k + 3],
+        "The start is right, but a slice stops before its end.": lambda d, k: hand_at(d, k)[:3],
+        "Each earlier hand has used up four cards.": lambda d, k: d[k : k + 4],
+        "Hands count from 0.": lambda d, k: hand_at(d, k - 1),
+    }
+    attempt.agrees([(deck[:size], k) for size in (8, 52) for k in range(size // 4)], mistakes)
     return "Thirteen hands, and no card in two of them."

@@ -1,12 +1,13 @@
 """Exercises for lesson 02, four shuffles."""
 
 from collections import Counter
-from collections.abc import Mapping
 from itertools import product
+from unittest.mock import Mock
 
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
-from cardlab.exercises.checker import Attempt, Wrong, exercise, show
+from cardlab.adapter import adapt
+from cardlab.exercises.checker import Attempt, Mistakes, Wrong, exercise
 from cardlab.exercises.fair_shuffle import must_be_fair
 
 
@@ -21,17 +22,15 @@ def swap(cards: list[int], i: int, j: int) -> None:
     "Python can assign two things at once: a, b = b, a.",
 )
 def _(attempt: Attempt) -> str:
-    for before, i, j in ([7, 8], 0, 1), ([7, 8, 9], 2, 0), ([7, 8, 9], 1, 1), ([5, 6, 7, 8], 1, 2):
-        cards, expected = before.copy(), before.copy()
-        attempt(cards, i, j)
-        swap(expected, i, j)
-        if cards != expected:
-            cause = "i and j are positions, and only those two should change."
-            if cards == before:
-                cause = "In place means changing the list that you were given, not a copy."
-            elif len(set(cards)) < len(cards):
-                cause = "One card was overwritten before it had been moved."
-            raise Wrong(f"After {attempt.last} the list is {show(cards)}, not {expected}. {cause}")
+    def overwrite(cards: list[int], i: int, j: int) -> None:
+        cards[i] = cards[j]
+
+    mistakes: Mistakes = {
+        "The list that you were given never changes.": lambda cards, i, j: None,
+        "One card is overwritten before it has been moved.": overwrite,
+    }
+    inputs = ([7, 8], 0, 1), ([7, 8, 9], 2, 0), ([7, 8, 9], 1, 1), ([5, 6, 7, 8], 1, 2)
+    attempt.agrees(inputs, mistakes, lambda result, cards: cards, "left the list as")
     return "It works for two positions, and for one position twice."
 
 
@@ -59,12 +58,27 @@ def my_shuffle(cards: list[int], rng: Generator) -> None:
         cards[i], cards[j] = cards[j], cards[i]
 
 
-exercise(
+@exercise(
     my_shuffle,
     "Start from the naive swap. Once position i has its card, nothing may touch it again.",
     "rng.integers(low, high) draws from low up to high - 1.",
     "Draw j from i to the end. Keep i itself among the choices.",
-)(must_be_fair)
+)
+def _(attempt: Attempt) -> str:
+    praise, rng = must_be_fair(attempt), Mock(wraps=default_rng(0))  # a Mock records its calls
+    attempt.run(adapt(attempt.function), list(range(10)), rng)
+    draws = [
+        name
+        for name, _, options in rng.method_calls
+        if name not in ("shuffle", "permutation", "permuted") and options.get("replace", True)
+    ]
+    names = getattr(getattr(attempt.function, "__code__", None), "co_names", ())
+    if not draws and not {"integers", "randint", "randrange"} & set(names):
+        cause = "Make the draws yourself, with rng.integers, and use no ready-made shuffle."
+        raise Wrong("It is fair, but the task is one draw for each position.", cause)
+    if len(draws) > 10:
+        raise Wrong(f"It is fair, but takes {len(draws)} draws for 10 cards, not one for each.")
+    return praise
 
 
 def count_paths(n: int) -> dict[tuple[int, ...], int]:
@@ -84,20 +98,12 @@ def count_paths(n: int) -> dict[tuple[int, ...], int]:
     "For each path start from a fresh list(range(n)), make its swaps, and count tuple(cards).",
 )
 def _(attempt: Attempt) -> str:
-    for n in 2, 3, 4:
-        got = attempt(n, returns=Mapping, wanted="a dict from orders to counts")
-        if not all(isinstance(order, tuple) for order in got):
-            raise Wrong(f"The keys from {attempt.last} should be tuples, such as (0, 2, 1).")
-        if sum(got.values()) != n**n:
-            raise Wrong(
-                f"Your counts for {n} cards add up to {sum(got.values())}, but {n} draws with "
-                f"{n} choices each make {n**n} paths."
-            )
-        for order, paths in count_paths(n).items():
-            if got.get(order, 0) != paths:
-                raise Wrong(
-                    f"For {n} cards you count {got.get(order, 0)} paths to {order}, but there are "
-                    f"{paths}. Does every path start from a fresh, sorted list of n cards?"
-                )
-    counts = attempt(4).values()
+    mistakes: Mistakes = {
+        "The keys should be tuples, such as (0, 2, 1).": (
+            lambda n: {str(list(order)): paths for order, paths in count_paths(n).items()}
+        ),
+        "Count every path that leads to an order.": lambda n: dict.fromkeys(count_paths(n), 1),
+    }
+    attempt.agrees([2, 3, 4], mistakes)
+    counts = count_paths(4).values()
     return f"With 4 cards, the 256 paths give an order from {min(counts)} to {max(counts)} times."

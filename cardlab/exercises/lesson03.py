@@ -1,19 +1,10 @@
 """Exercises for lesson 03, is it fair?"""
 
-from math import isclose
-from numbers import Real
-from typing import Any
-
 import numpy as np
 from numpy.random import Generator
 
-from cardlab.exercises.checker import Attempt, exercise
+from cardlab.exercises.checker import Attempt, Function, Mistakes, exercise
 from cardlab.exercises.fair_shuffle import must_be_fair
-
-
-def cause_of(got: float, causes: dict[str, float]) -> str:
-    """The first known slip that would give this number."""
-    return next((cause for cause, value in causes.items() if isclose(got, value)), "")
 
 
 def my_chi_square(counts: list[int]) -> float:
@@ -28,26 +19,17 @@ def my_chi_square(counts: list[int]) -> float:
     "For each count, square its gap from the expected count and divide by the expected. Add up.",
 )
 def _(attempt: Attempt) -> str:
-    for counts in [13, 7], [2, 5, 3], [90, 110, 105, 95, 120, 80], [4, 4, 4], [0, 6]:
-        got, right = attempt(counts.copy(), returns=Real, wanted="a number"), my_chi_square(counts)
-        if not isclose(got, right, abs_tol=1e-9):
-            mean, floor = sum(counts) / len(counts), sum(counts) // len(counts)
-            gaps = np.array(counts) - mean
-            causes = {
-                "Divide each squared gap by the expected count.": (gaps**2).sum(),
-                "Square the gaps, or they cancel out.": 0,
-                "Square the gaps; do not just drop their signs.": abs(gaps).sum() / mean,
-                "Divide by the expected count, not the one seen.": (
-                    gaps**2 / np.maximum(counts, 1)
-                ).sum(),
-                "The expected count need not be whole: use /.": (
-                    (counts - np.array(floor)) ** 2
-                ).sum()
-                / floor,
-                "Add up all the terms: do not average them, or return after the first.": right
-                / len(counts),
-            }
-            raise attempt.differs(got, round(right, 6), cause_of(got, causes))
+    def adding(term: Function) -> Function:
+        return lambda counts: sum(term(count, sum(counts) / len(counts)) for count in counts)
+
+    mistakes = {
+        "Divide each squared gap by the expected count.": adding(lambda c, e: (c - e) ** 2),
+        "Square the gaps, or they cancel out.": adding(lambda c, e: (c - e) / e),
+        "Square the gaps; do not just drop their signs.": adding(lambda c, e: abs(c - e) / e),
+        "Divide by the expected count, not the one seen.": adding(lambda c, e: (c - e) ** 2 / c),
+        "The expected count need not be whole.": adding(lambda c, e: (c - int(e)) ** 2 / int(e)),
+    }
+    attempt.agrees([[13, 7], [2, 5, 3], [90, 110, 105, 95, 120, 80], [4, 4, 4], [0, 6]], mistakes)
     return "That is Pearson's chi-square statistic."
 
 
@@ -62,19 +44,14 @@ def p_value(score: float, fair_scores: list[float]) -> float:
     "A tie counts. Divide the count by len(fair_scores).",
 )
 def _(attempt: Attempt) -> str:
-    for score, scores in (7, [1, 9, 3, 5]), (5, [1, 9, 3, 5, 2]), (20, [1, 2]), (0, [4, 1, 2]):
-        got, right = (
-            attempt(score, scores.copy(), returns=Real, wanted="a number"),
-            p_value(score, [*scores]),
-        )
-        if not isclose(got, right):
-            causes = {
-                "A score that ties is at least as large, so it counts.": right
-                - scores.count(score) / len(scores),
-                "Large scores are the suspicious ones: count upwards.": 1 - right,
-                "That is the count. Turn it into a share.": right * len(scores),
-            }
-            raise attempt.differs(got, right, cause_of(got, causes))
+    mistakes: Mistakes = {
+        "A score that ties counts too.": lambda score, fair: np.mean(np.array(fair) > score),
+        "Count the larger scores.": lambda score, fair: np.mean(np.array(fair) <= score),
+        "That is the count. Turn it into a share.": lambda s, fair: p_value(s, fair) * len(fair),
+        "A share runs from 0 to 1, not to 100.": lambda score, fair: p_value(score, fair) * 100,
+    }
+    inputs = (7, [1, 9, 3, 5]), (5, [1, 9, 3, 5, 2]), (20, [1, 2]), (0, [4, 1, 2]), (2, [2, 1, 2])
+    attempt.agrees(inputs, mistakes)
     return "A p-value is no more than that."
 
 
@@ -94,19 +71,14 @@ def position_table(orders: list[list[int]]) -> list[list[int]]:
     "enumerate(order) gives each position with its card. Add 1 to table[card][position].",
 )
 def _(attempt: Attempt) -> str:
+    mistakes: Mistakes = {
+        "Rows and columns are the wrong way round.": lambda o: np.transpose(position_table(o)),
+        "[[0] * n] * n is the same row n times.": lambda o: np.full([len(o[0])] * 2, len(o)),
+        "Only the first order is counted.": lambda orders: position_table(orders[:1]),
+        "Add 1 each time; do not set the count to 1.": lambda o: np.sign(position_table(o)),
+    }
     many = np.random.default_rng(0).permuted([list(range(5))] * 20, axis=1).tolist()
-    for orders in [[1, 2, 0]], [[1, 2, 0], [1, 0, 2]], many:
-        result = attempt(orders, returns=(list, tuple, np.ndarray), wanted="a list of rows")
-        got: Any = [list(row) for row in result]
-        if got != (right := position_table(orders)):
-            cause = ""
-            if got == np.transpose(right).tolist():
-                cause = "Rows and columns are the wrong way round: it is table[card][position]."
-            elif len(result) > 1 and result[0] is result[1]:
-                cause = "[[0] * n] * n is the same row n times over. Make each row afresh."
-            elif len(got) != len(right):
-                cause = "There is a row for each card, however many orders there are."
-            raise attempt.differs(np.asarray(got).tolist(), right, cause)
+    attempt.agrees([[[1, 2, 0]], [[1, 2, 0], [1, 0, 2]], many], mistakes)
     return "Every row and every column adds up to the number of orders, which will matter soon."
 
 

@@ -1,40 +1,19 @@
 """Exercises for lesson 04, solving 24."""
 
 from collections import Counter
-from collections.abc import Collection
 from fractions import Fraction
+from functools import partial
 from itertools import permutations
-from math import comb, prod
-from numbers import Integral
+from math import comb, perm, prod
 from typing import Any
 
-import numpy as np
+from cardlab.exercises.checker import Attempt, Function, Mistakes, Wrong, exercise, first_true, show
+from cardlab.twentyfour import all_trees, judge, solve
 
-from cardlab.exercises.checker import Attempt, Wrong, exercise
-from cardlab.twentyfour import judge, solve
-
-SEARCH_STEPS = 20_000_000
-# From the smallest, each with the slip that it would show up.
-HANDS: list[tuple[list[int], int, str]] = [
-    ([24], 24, "One number makes the target only if it is the target."),
-    ([4, 6], 24, ""),
-    ([5, 5], 24, "Did you return True too soon?"),
-    ([2, 3], 6, "Do you use the target that you were given?"),
-    ([2, 48], 24, "Do you try both a / b and b / a?"),
-    ([1, 25], 24, "Do you try both a - b and b - a?"),
-    ([2, 49], 24, "Are you dividing with //, or rounding?"),
-    ([5, 24], 24, "Every number must be used."),
-    ([2, 2, 6], 24, "When two numbers are equal, do you remove only one of them?"),
-    ([3, 3, 24], 24, ""),
-    ([1, 1, 1, 1], 24, ""),
-    ([4, 4, 6, 6], 24, "When cards are equal, do you remove only the two that you picked?"),
-    ([1, 1, 2, 7], 24, "When cards are equal, do you remove only the two that you picked?"),
-    ([1, 2, 7, 7], 24, "Do you try every pair, and every value, before giving up?"),
-    ([1, 1, 11, 13], 24, ""),
-    ([5, 5, 7, 7], 24, "Can you combine two pairs, as in 7 * 7 - 5 * 5?"),
-    ([1, 5, 5, 5], 24, "It needs a fraction on the way: do not round or skip them."),
-    ([3, 3, 8, 8], 24, "Are you comparing floats?"),
-]
+# From the smallest. Each slip of a solver gets a different set of them wrong.
+HANDS = [[4, 6], [24], [5, 5], [2, 48], [1, 25], [2, 49], [5, 24], [2, 2, 6], [3, 3, 24]]
+HANDS += [[1, 1, 1, 1], [4, 4, 6, 6], [1, 1, 2, 7], [1, 2, 7, 7], [1, 1, 11, 13], [5, 5, 7, 7]]
+HANDS += [[1, 1, 7, 7], [4, 4, 10, 10], [1, 5, 5, 5], [3, 3, 7, 7], [6, 1, 4, 3], [3, 3, 8, 8]]
 
 
 def my_combine(a: Any, b: Any) -> set[Any]:
@@ -53,16 +32,41 @@ def my_combine(a: Any, b: Any) -> set[Any]:
     "Leave out a division when its divisor is 0.",
 )
 def _(attempt: Attempt) -> str:
-    for a, b in (8, 2), (2, 8), (1, 4), (5, 0), (0, 5), (0, 0):
-        got = set(attempt(a, b, returns=Collection, wanted="a set of numbers"))
-        if missing := my_combine(a, b) - got:
-            cause = "Subtraction and division can each be done both ways round."
-            if any(value % 1 for value in missing) and (a // b in got and b // a in got):
-                cause = "Divide with /, since // throws the fraction away."
-            raise Wrong(f"{attempt.last} is missing {max(missing):g}. {cause}")
-        if extra := got - my_combine(a, b):
-            raise Wrong(f"{attempt.last} has {extra.pop()!r}, which no one operation makes.")
+    mistakes: Mistakes = {
+        "Subtraction and division can each be done both ways round.": (
+            lambda a, b: {a + b, a - b, a * b, a / b if b else a}
+        ),
+        "Leave out a division by 0.": lambda a, b: my_combine(a, b) | {a / b, b / a},
+        "Divide with /, since // throws the fraction away.": _rounded_down,
+    }
+    attempt.agrees([(8, 2), (2, 8), (3, 7), (5, 0), (0, 5), (0, 0)], mistakes)
     return "Up to six values, and no division by zero."
+
+
+def _rounded_down(a: Any, b: Any) -> set[Any]:
+    return {value // 1 for value in my_combine(a, b)}
+
+
+def _search(numbers: list[Any], target: int, combine: Function = my_combine) -> bool:
+    """The lesson's first solver, which knows no fractions."""
+    if len(numbers) == 1:
+        return bool(numbers[0] == target)
+    steps = {(v, *rest) for a, b, *rest in permutations(numbers) for v in combine(a, b)}
+    return any(_search(list(step), target, combine) for step in steps)
+
+
+def _in_a_chain(numbers: list[int], target: int) -> bool:
+    """A solver whose every step takes in one more card."""
+    trees: list[Any] = list(all_trees(numbers, target))
+    return any(isinstance(tree, int) or int in map(type, tree) for tree in trees)
+
+
+SLIPS: Mistakes = {
+    "Floats round, and so miss an exact answer. Use fractions.": _search,
+    "It rounds, as dividing with // does. Use fractions.": partial(_search, combine=_rounded_down),
+    "It never combines two pairs, as in 7 * 7 - 5 * 5.": _in_a_chain,
+    "Use the target that you were given.": lambda numbers, target: bool(solve(numbers)),
+}
 
 
 def can_make(numbers: list[Any], target: int) -> bool:
@@ -82,14 +86,7 @@ def can_make(numbers: list[Any], target: int) -> bool:
     "Turn each number into a Fraction, and pass the target down to the next call.",
 )
 def _(attempt: Attempt) -> str:
-    attempt.steps = SEARCH_STEPS
-    for hand, target, cause in HANDS:
-        got = attempt(hand.copy(), target, returns=(bool, np.bool_), wanted="True or False")
-        answer = solve(hand, target)
-        if got != bool(answer):
-            truth = f"has a solution, {answer}" if answer else f"cannot make {target}"
-            cards = " ".join(map(str, hand))
-            raise Wrong(f"{attempt.last} gave {got}, but {cards} {truth}. {cause}".strip())
+    attempt.agrees([([2, 3], 6), *((hand, 24) for hand in HANDS), ([7, 2, 4], 14)], SLIPS)
     return "Right on every hand tried, 3 3 8 8 among them."
 
 
@@ -104,16 +101,13 @@ def deals_of(hand: list[int]) -> int:
     "Choosing k of the 4 suits can be done in comb(4, k) ways. Multiply over the ranks.",
 )
 def _(attempt: Attempt) -> str:
-    attempt.steps = SEARCH_STEPS  # going through every deal is slow, but it is right
-    for hand in [1, 2, 3, 4], [5, 5, 7, 9], [3, 3, 8, 8], [2, 9, 2, 2], [6, 6, 6, 6]:
-        got = attempt(hand.copy(), returns=Integral, wanted="a whole number")
-        if got != deals_of(hand):
-            causes = {
-                256: "Two cards of one rank cannot have the same suit.",
-                192: "5♦ 5♣ and 5♣ 5♦ are the same two cards: count them once.",
-                16: "Each choice for one rank goes with every choice for the next: multiply.",
-            }
-            raise attempt.differs(got, deals_of(hand), causes.get(got, ""))
+    mistakes: Mistakes = {
+        "Two cards of one rank cannot have the same suit.": lambda hand: 4**4,
+        "5♦ 5♣ and 5♣ 5♦ are the same.": lambda h: prod(perm(4, h.count(r)) for r in set(h)),
+        "Do not add the choices: multiply.": lambda h: sum(comb(4, h.count(r)) for r in set(h)),
+        "Take each rank only once.": lambda hand: prod(comb(4, hand.count(r)) for r in hand),
+    }
+    attempt.agrees([[1, 2, 3, 4], [5, 5, 7, 9], [3, 3, 8, 8], [2, 9, 2, 2], [6] * 4], mistakes)
     return "From 256 deals for four different ranks, down to 1 for four of a kind."
 
 
@@ -140,16 +134,24 @@ def find_answer(numbers: list[int]) -> str | None:
     "Write an inner function that takes the list of pairs and returns a text or None.",
 )
 def _(attempt: Attempt) -> str:
-    attempt.steps = SEARCH_STEPS
-    for hand, _, cause in HANDS:
-        got = attempt(hand.copy())
-        if got is not None and not isinstance(got, str):
-            raise attempt.differs(got, "(4 * 6)" if solve(hand) else None, "Return text or None.")
-        if got is None and solve(hand):
-            forgot = "Did you forget return?" if len(hand) == 1 else cause
-            raise Wrong(
-                f"{attempt.last} gave None, but there is a solution, {solve(hand)}. {forgot}"
-            )
-        if got is not None and not (verdict := judge(got, hand)):
-            raise Wrong(f"{attempt.last} gave {got!r}. {verdict.message} Are brackets missing?")
-    return f"Your solver says that 3 3 8 8 is {got}."
+    answers = [(hand, attempt(hand.copy())) for hand in HANDS]
+    texts = [(hand, text) for hand, text in answers if text is not None]
+    wrong = [(hand, text) for hand, text in texts if not (_is_sum(text) and judge(text, hand))]
+    missed = [(hand, text) for hand, text in answers if text is None and solve(hand)]
+    for hand, text in wrong + missed:
+        attempt(hand.copy())  # again, so that what it prints belongs to this call
+        causes = {
+            cause: not wrong and all(slip(hand, 24) == bool(text) for hand, text in answers)
+            for cause, slip in SLIPS.items()
+        }
+        if wrong:
+            causes["Return a sum as text, or else None."] = not any(_is_sum(t) for _, t in wrong)
+            causes["It writes no brackets."] = all(solve(h) and "(" not in str(t) for h, t in texts)
+        truth = f"One answer is {solve(hand)}." if solve(hand) else "This hand has no answer."
+        why = judge(text, hand).message if _is_sum(text) else truth
+        raise Wrong(f"{attempt.last} gave {show(text)}. {why}", first_true(causes))
+    return f"Your solver says that 3 3 8 8 is {answers[-1][1]}."
+
+
+def _is_sum(text: Any) -> bool:
+    return isinstance(text, str) and any(map(str.isdigit, text))

@@ -2,16 +2,13 @@
 
 from fractions import Fraction
 from itertools import product
-from numbers import Real
 from typing import Any
 
-from cardlab.exercises.checker import Attempt, Wrong, exercise
-from cardlab.twentyfour import PRECEDENCE, as_text, evaluate, parse
-from cardlab.twentyfour.expressions import Tree
-from cardlab.twentyfour.parser import Unreadable
+from cardlab.exercises.checker import Attempt, Function, Mistakes, Wrong, exercise, in_any_order
+from cardlab.twentyfour import PRECEDENCE, as_text
 
 # Every shape and every choice of operations with up to three of them, the smallest first.
-TREES: list[Tree] = [7, *((8, op, 3) for op in "+-*/")]
+TREES: list[Any] = [7, *((8, op, 3) for op in "+-*/")]
 for p, q in product("-+*/", repeat=2):
     TREES += (8, p, (3, q, 1 if q in "+-" else 2)), ((8, p, 3), q, 2)
 for p, q, r in product("-+*/", repeat=3):
@@ -35,13 +32,14 @@ def value_of(tree: Any) -> Fraction:
     "Return Fraction(tree) for a number, and every division after that will be exact.",
 )
 def _(attempt: Attempt) -> str:
-    for tree in [*TREES, (8, "*", (3, "-", 3))]:
-        got, right = attempt(tree, returns=Real, wanted="a number"), evaluate(tree)
-        if got != right:
-            cause = "Is the left side on the left?" if right and got in (-right, 1 / right) else ""
-            if abs(got - right) < 1e-9 or got == right // 1:
-                cause = "Floats and // both round. Turn each number into a Fraction."
-            raise attempt.differs(got, right, cause)
+    def mirrored(tree: Any) -> Any:
+        return tree if isinstance(tree, int) else (mirrored(tree[2]), tree[1], mirrored(tree[0]))
+
+    mistakes: Mistakes = {
+        "Floats round. Turn each number into a Fraction.": lambda tree: float(value_of(tree)),
+        "The left side and the right have changed places.": lambda tree: value_of(mirrored(tree)),
+    }
+    attempt.agrees([*TREES, (8, "*", (3, "-", 3))], mistakes)
     return f"Exact on all {len(TREES) + 1} trees."
 
 
@@ -66,19 +64,29 @@ def to_text(tree: Any) -> str:
     "A right side of equal precedence needs brackets too, but only after two of the four signs.",
 )
 def _(attempt: Attempt) -> str:
-    for tree in TREES:
-        got = attempt(tree, returns=str, wanted="text")
-        try:
-            value = evaluate(parse(got))
-        except (Unreadable, ZeroDivisionError) as problem:
-            raise Wrong(f"{attempt.last} gave {got!r}, which cannot be read. {problem}") from None
-        if value != evaluate(tree):
-            raise Wrong(
-                f"Your text for {as_text(tree)} is {got!r}, which reads back as {value}, not "
-                f"{evaluate(tree)}. A bracket is missing."
-            )
-        if got.count("(") > as_text(tree).count("("):
-            raise Wrong(f"{got!r} has a needless bracket: {as_text(tree)!r} has the same value.")
+    def printer(ties: str) -> Function:
+        """It brackets weaker parts, and equal ones on the right of these signs."""
+
+        def write(tree: Any, above: int = 0) -> str:
+            if isinstance(tree, int):
+                return str(tree)
+            left, op, right = tree
+            level = PRECEDENCE[op]
+            text = f"{write(left, level)} {op} {write(right, level + (op in ties))}"
+            return f"({text})" if level < above else text
+
+        return write
+
+    def tidied(text: Any, tree: Any) -> Any:
+        signs = {" ": "", "×": "*", "÷": "/", "−": "-"}
+        return "".join(signs.get(c, c) for c in text) if isinstance(text, str) else text
+
+    mistakes = {
+        "After - and /, a part of equal precedence needs brackets too.": printer(""),
+        "After /, a part of equal precedence needs brackets too.": printer("-"),
+        "After + and *, a part of equal precedence has needless brackets.": printer("+-*/"),
+    }
+    attempt.agrees(TREES, mistakes, tidied)
     return f"No bracket missing and none needless, on all {len(TREES)} trees."
 
 
@@ -96,12 +104,14 @@ def terms_of(tree: Any, sign: int = 1) -> list[int]:
     "A minus turns round the sign that was passed down, whichever that was.",
 )
 def _(attempt: Attempt) -> str:
-    for tree in TREES:
-        if not set(as_text(tree)) & set("*/"):
-            got = list(attempt(tree, returns=(list, tuple), wanted="a list of numbers"))
-            if got != terms_of(tree):
-                cause = "Subtracting a difference turns round every sign inside it."
-                if sorted(got) == terms_of(tree):
-                    cause = "Sort the terms, so that their order cannot matter."
-                raise attempt.differs(got, terms_of(tree), cause)
+    def unmended(tree: Any, sign: int = 1) -> list[int]:
+        if isinstance(tree, int):
+            return [sign * tree]
+        return sorted(unmended(tree[0], sign) + unmended(tree[2], 1 if tree[1] == "+" else -1))
+
+    sums = [tree for tree in TREES if not set(as_text(tree)) & set("*/")] + [(4, "+", 4)]
+    mistakes = {"A minus turns round every sign inside what it subtracts.": unmended}
+    attempt.agrees(sums, mistakes, in_any_order)
+    if any(list(attempt(tree)) != terms_of(tree) for tree in sums):
+        raise Wrong(f"{attempt.last} has the right terms.", "Sort the terms, from the smallest.")
     return "Two sums are the same exactly when their lists of terms are equal."

@@ -3,13 +3,13 @@
 import random
 from functools import partial
 from itertools import combinations
-from numbers import Integral
 
 import numpy as np
+from scipy import stats
 
 from cardlab import shuffles
 from cardlab.adapter import Shuffle
-from cardlab.exercises.checker import Attempt, Wrong, exercise, show
+from cardlab.exercises.checker import Attempt, Function, Mistakes, Wrong, exercise, first_true
 from cardlab.fairness import many_orders
 
 
@@ -41,21 +41,15 @@ def rising_sequences(order: list[int]) -> int:
     "order.index(card) is a card's position. Compare it with that of card - 1, and count from 1.",
 )
 def _(attempt: Attempt) -> str:
+    attempt.seconds = 2
+    mistakes: Mistakes = {
+        "Compare the places of consecutive cards, not the cards in consecutive places.": (
+            lambda order: 1 + (np.diff(order) < 0).sum()
+        ),
+        "It is always one short: the first pass counts too.": lambda o: rising_sequences(o) - 1,
+    }
     small = [[0, 1, 2], [2, 1, 0], [2, 0, 3, 1], [0, 3, 1, 4, 2, 5]]
-    for order in small + many_orders(shuffles.fisher_yates, 9, 20, seed=0).tolist():
-        got, right = (
-            attempt(order.copy(), returns=Integral, wanted="a whole number"),
-            rising_sequences(order),
-        )
-        if got != right:
-            cause = ""
-            if got == 1 + (np.diff(order) < 0).sum():
-                cause = (
-                    "Compare the places of consecutive cards, not the cards in consecutive places."
-                )
-            elif got == right - 1:
-                cause = "The first pass counts too."
-            raise attempt.differs(got, right, cause)
+    attempt.agrees(small + many_orders(shuffles.fisher_yates, 9, 20, seed=0).tolist(), mistakes)
     return "That is the number which the rising test adds up."
 
 
@@ -73,29 +67,32 @@ def looks_biased(orders: list[list[int]]) -> bool:
     "Of 100 fair orders, about 50 are odd, and almost never fewer than 30.",
 )
 def _(attempt: Attempt) -> str:
-    attempt.steps = 5_000_000
+    rng = np.random.default_rng(0)
 
-    def accused(shuffle: Shuffle, times: int) -> float:
-        batches = many_orders(shuffle, 8, times * 100, seed=0).reshape(times, 100, 8).tolist()
-        return (
-            sum(attempt(b, returns=(bool, np.bool_), wanted="True or False") for b in batches)
-            / times
-        )
+    def accuses(odd: int) -> bool:
+        """Its verdict on 100 orders that are random, but for how many of them are odd."""
+        orders = many_orders(shuffles.even_only, 8, 100, rng)
+        orders[:odd, [0, 1]] = orders[:odd, [1, 0]]
+        return bool(attempt(rng.permutation(orders).tolist(), wanted="True or False"))
 
-    false_alarms, caught = accused(shuffles.fisher_yates, 300), accused(shuffles.even_only, 20)
-    if false_alarms > 0.11:  # far beyond what luck does to a test with alpha = 0.05
-        cause = "Leave room for luck: 100 fair orders may well hold 42 odd ones, or 58."
-        if false_alarms == 1:
-            cause = "Print what you count for some fair orders. Is it what you expected?"
-        raise Wrong(
-            f"Your test accuses a fair shuffle in {false_alarms:.0%} of experiments. {cause}"
-        )
-    if caught < 0.9:
-        raise Wrong(
-            f"Your test catches even_only in {caught:.0%} of experiments. Its cards land "
-            "everywhere equally often, so count something about each whole order."
-        )
-    return f"It caught even_only {caught:.0%} of the time, with {false_alarms:.0%} false alarms."
+    # Each count comes as often as a fair shuffle gives it, so luck hardly affects the rate.
+    counts = stats.binom(100, 0.5).ppf((np.arange(300) + 0.5) / 300).astype(int).tolist()
+    verdicts: list[tuple[int, bool]] = []
+    for _ in range(4):
+        verdicts += [(odd, accuses(odd)) for odd in counts]
+        false_alarms = np.mean([accused for odd, accused in verdicts])
+        if not 0.06 < false_alarms < 0.15:  # only a near thing needs more experiments
+            break
+    all_odd, caught = (np.mean([accuses(odd) for _ in range(20)]) for odd in (100, 0))
+    goes_by_count = len(set(verdicts)) == len(set(counts)) and (50, False) in verdicts
+    seen = f"It caught even_only {caught:.0%} of the time, with {false_alarms:.0%} false alarms."
+    if false_alarms > 0.07 or caught < 0.9:
+        causes = {
+            "It looks only for too many odd orders.": goes_by_count and all_odd == 1 > caught,
+            "Leave more room for luck, to get down to 5%.": goes_by_count and caught == 1,
+        }
+        raise Wrong(seen, first_true(causes))
+    return seen
 
 
 def guess_deck(first_cards: list[int], now: int) -> list[int] | None:
@@ -114,19 +111,19 @@ def guess_deck(first_cards: list[int], now: int) -> list[int] | None:
     "Start each try from list(range(52)), and compare deck[:5] with the first cards.",
 )
 def _(attempt: Attempt) -> str:
-    attempt.steps, now = 5_000_000, 1_800_000_000
-    for ago in 1000, 0, 3600:
-        deck = list(range(52))
+    now = 1_800_000_000
+    decks = {ago: list(range(52)) for ago in (1000, 0, 3600, 2900)}
+    for ago, deck in decks.items():
         random.Random(now - ago).shuffle(deck)
-        got = attempt(deck[:5], now)
-        if got is None:
-            cause = "Did you forget return? Does each try start from a sorted deck?"
-            raise Wrong(
-                f"{attempt.last} found no deck, but it was shuffled {ago:,} seconds before now. "
-                + (cause if ago == 1000 else "Both ends of the hour count.")
-            )
-        if not isinstance(got, (list, tuple, np.ndarray)):
-            raise Wrong(f"{attempt.last} gave {show(got)}. Return the deck itself, not its seed.")
-        if list(got) != deck:
-            raise attempt.differs(got, deck, "Compare all five cards, and return all 52.")
+    age = {tuple(deck[:5]): ago for ago, deck in decks.items()}
+
+    def missing(*ends: int) -> Function:
+        return lambda first, now: None if age[tuple(first)] in ends else decks[age[tuple(first)]]
+
+    mistakes = {
+        "Both ends of the hour count: try now itself.": missing(0),
+        "Both ends of the hour count: try now - 3600.": missing(3600),
+        "Return the deck itself, not its seed.": lambda first, now: now - age[tuple(first)],
+    }
+    attempt.agrees([(deck[:5], now) for deck in decks.values()], mistakes)
     return "Five cards gave away the other 47."

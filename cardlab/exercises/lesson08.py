@@ -3,9 +3,7 @@
 import re
 from typing import Any
 
-import numpy as np
-
-from cardlab.exercises.checker import Attempt, Wrong, exercise, show
+from cardlab.exercises.checker import Attempt, Function, Mistakes, exercise, in_any_order
 
 
 def tokens_of(text: str) -> list[int | str]:
@@ -19,17 +17,16 @@ def tokens_of(text: str) -> list[int | str]:
     r"Or let a pattern do it: re.findall(r'\d+|\S', text) finds runs of digits and single signs.",
 )
 def _(attempt: Attempt) -> str:
-    for text in "6*4", "12+12", "6 * 4", "(13 - 1)*12/ 6", "1 2", "":
-        got = list(attempt(text, returns=(list, tuple), wanted="a list of tokens"))
-        if got != (right := tokens_of(text)):
-            cause = "Neighbouring digits make one number, and a space or a sign ends it."
-            if " " in got:
-                cause = "Leave the spaces out."
-            elif got == list(map(str, right)):
-                cause = "Turn each number into an int."
-            elif got == right[:-1]:
-                cause = "The last number has no sign after it, but it is a token too."
-            raise attempt.differs(got, right, cause)
+    attempt.seconds = 2
+    mistakes: Mistakes = {
+        "Neighbouring digits make one number.": lambda text: tokens_of(" ".join(text)),
+        "Turn each number into an int.": lambda text: map(str, tokens_of(text)),
+        "A space ends a number.": lambda text: tokens_of(text.replace(" ", "")),
+        "0 is a number too.": lambda text: [token for token in tokens_of(text) if token != 0],
+        "A number at the very end is lost.": lambda text: tokens_of(text.rstrip("0123456789")),
+    }
+    texts = "6*4", "12+12", "6 * 4", "(13 - 1)*12/ 6", "1 2", "10*0+(0)", "0", " 144  ^x ", ""
+    attempt.agrees(texts, mistakes)
     return "Numbers stay whole, and spaces vanish."
 
 
@@ -48,19 +45,19 @@ def my_read_product(tokens: list[Any]) -> Any:
     "Look with tokens[0], but take with tokens.pop(0). Stop when the list is empty.",
 )
 def _(attempt: Attempt) -> str:
-    for text in "7", "6*4", "8/4/2", "2*3+5", "9-1", "1*2/3*4)*5":
-        given, rest = tokens_of(text), tokens_of(text)
-        got, right = attempt(given, returns=(int, tuple), wanted="a tree"), my_read_product(rest)
-        if got != right:
-            cause = "Keep going for as long as a * or a / comes next, and stop at any other sign."
-            if isinstance(got, tuple) and isinstance(got[-1], tuple):
-                cause = "8 / 4 / 2 means (8 / 4) / 2: the tree so far becomes the left side."
-            raise attempt.differs(got, right, cause)
-        if given != rest:
-            raise Wrong(
-                f"After {attempt.last} the list holds {show(given)}, not {rest}. "
-                "Take off the tokens that you use, and no others."
-            )
+    def leaning(tokens: list[Any]) -> Any:
+        first = tokens.pop(0)
+        return (first, tokens.pop(0), leaning(tokens)) if tokens[:1] in (["*"], ["/"]) else first
+
+    attempt.seconds = 2
+    inputs = [tokens_of(text) for text in ("7", "6*4", "8/4/2", "2*3+5", "9-1", "1*2/3*4)*5")]
+    mistakes: Mistakes = {
+        "8 / 4 / 2 means (8 / 4) / 2: the tree so far becomes the left side.": leaning,
+        "Keep going for as long as a * or a / comes next.": lambda t: my_read_product(t[:3]),
+    }
+    attempt.agrees(inputs, mistakes)
+    mistakes = {"Take off the tokens that you use.": lambda tokens: None}
+    attempt.agrees(inputs, mistakes, lambda tree, tokens: tokens, "left the list as")
     return "It reads from left to right, and leaves the rest for its caller."
 
 
@@ -75,21 +72,20 @@ def uses_the_cards(tokens: list[Any], hand: list[int]) -> bool:
     "Two lists hold the same things, equally often, if they are equal once sorted.",
 )
 def _(attempt: Attempt) -> str:
-    for text, hand, cause in (
-        ("4*6", [4, 6], "Only the numbers count, not the signs."),
-        ("6*4", [4, 6], "The cards may be used in any order."),
-        ("4*6", [6, 4], "The hand may come in any order."),
-        ("6*4", [1, 4, 6], "A card is left out."),
-        ("6*4*1", [4, 6], "There is a number that was not dealt."),
-        ("6+6", [6], "A card is used twice, which a set cannot see."),
-        ("6+6+4", [6, 4, 4], "Each number must come up as often as it was dealt."),
-        ("(6+6)*2", [6, 2, 6], "A card that was dealt twice is used twice."),
-    ):
-        got = attempt(
-            tokens_of(text), hand.copy(), returns=(bool, np.bool_), wanted="True or False"
+    def by(*measures: Function) -> Function:
+        return lambda tokens, hand: all(
+            f([t for t in tokens if isinstance(t, int)]) == f(hand) for f in measures
         )
-        if got != uses_the_cards(tokens_of(text), hand):
-            raise attempt.differs(got, not got, cause)
+
+    mistakes = {
+        "It ignores how often a card is used, which a set cannot see.": by(set),
+        "The same set and length can hide different cards.": by(set, len),
+        "The same set and sum can hide different cards.": by(set, sum),
+        "The cards may be used in any order.": by(list),
+    }
+    hands = [4, 6], [6, 4], [6, 4, 1, 1], [6, 4, 4], [1, 2, 2, 2, 3], [2, 2, 2, 4], [12, 1, 12]
+    texts = "4*6", "6*4*1", "6+6+4", "1*4*6/1", "1+1+2+3+3", "4*4+2", "12*1+12", "5+5", "(6)*4"
+    attempt.agrees([(tokens_of(text), hand) for text in texts for hand in hands], mistakes)
     return "No card can be left out, used twice or smuggled in."
 
 
@@ -110,15 +106,17 @@ def unclosed(tokens: list[Any]) -> list[int]:
     "Keep a list of open positions. Append at each ( and pop the last at each ).",
 )
 def _(attempt: Attempt) -> str:
-    for text, cause in (
-        ("(1+2)", "A bracket that is closed does not count."),
-        ("3*(1+2", "Positions count tokens, from 0."),
-        ("((1+2)*3", "A closing bracket closes the latest one that is open, not the earliest."),
-        ("(1+2)*(3", "The first pair is complete before the last bracket opens."),
-        ("(1*(2", "There may be more than one."),
-        ("1)+(2", "A closing bracket cannot close one that comes after it."),
-    ):
-        got = sorted(attempt(tokens_of(text), returns=(list, tuple, set), wanted="a list"))
-        if got != unclosed(tokens_of(text)):
-            raise attempt.differs(got, unclosed(tokens_of(text)), cause)
+    def opening(tokens: list[Any]) -> list[int]:
+        return [position for position, token in enumerate(tokens) if token == "("]
+
+    attempt.seconds = 2
+    mistakes: Mistakes = {
+        "A bracket that is closed does not count.": opening,
+        "A ) closes the latest open bracket, not the earliest.": (
+            lambda tokens: opening(tokens)[len(opening(tokens)) - len(unclosed(tokens)) :]
+        ),
+        "There may be more than one.": lambda tokens: unclosed(tokens)[:1],
+    }
+    texts = "(1+2)", "3*(1+2", "((1+2)*3", "(1+2)*(3", "(1*(2", "1)+(2", "(12*(3)+((4)", "7"
+    attempt.agrees(map(tokens_of, texts), mistakes, in_any_order)
     return "A list used in this way, last in and first out, is called a stack."

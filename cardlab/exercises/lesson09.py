@@ -1,11 +1,10 @@
 """The capstone: a dealer with a hidden flaw, and the three tasks about it. Spoilers below."""
 
-from collections import Counter
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from numbers import Integral
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,20 @@ from numpy.random import Generator
 from scipy import stats
 
 from cardlab import shuffles
-from cardlab.exercises.checker import Attempt, Wrong, exercise, show
+from cardlab.exercises.checker import (
+    Attempt,
+    Function,
+    Mistakes,
+    Wrong,
+    exercise,
+    first_true,
+    show,
+)
 from cardlab.exercises.fair_shuffle import BAD_LUCK
 from cardlab.fairness import many_orders
 from cardlab.fairness.exact import ScriptedRng, TooUnlikely
 
-MANY_STEPS = 50_000_000
-THROW_AWAY = "No formula can share the tosses out evenly: some must be thrown away."
+FEWEST_RUNS = 8000  # with fewer, luck gives a fair shuffle a favourite over 1 time in 100
 
 
 def dealer(cards: list[int], rng: Generator) -> None:
@@ -44,21 +50,29 @@ def favourites(shuffle: Any, position: int) -> list[int]:
     "is far beyond luck.",
 )
 def _(attempt: Attempt) -> str:
-    attempt.steps = MANY_STEPS
-    six_coins = partial(shuffles.modulo_bias, bits=6)  # the dealer's method, but quick to run
-    for shuffle, position, right in (
-        (shuffles.library_shuffle, 53, []),
-        (partial(shuffles.riffle, times=0), 7, [7]),
-        (six_coins, 53, list(range(10))),
-    ):
-        got = sorted(attempt(shuffle, position, returns=Collection, wanted="a list of cards"))
-        if not all(isinstance(card, Integral) for card in got):
-            raise Wrong(f"{attempt.last} gave {show(got)}. Return the cards as plain numbers.")
-        if got != right:
-            cause = "Use the shuffle and the position that you were given."
-            if shuffle is shuffles.library_shuffle and got != list(range(10)):
-                cause = "That shuffle is fair, so these were only lucky: use more runs."
-            raise attempt.differs(got, right, cause)
+    # Cards take turns at position 20, in shares of 1 to 2 times the fair one, so luck has no say.
+    turns = dict.fromkeys(range(54), 19) | {31: 40, 12: 31, 47: 27, 25: 25, 38: 23, 50: 3}
+    rota = sorted(((turn + 0.5) / n, card) for card, n in turns.items() for turn in range(n))
+    picks, luck = cycle(rota), set()
+
+    def rigged(cards: list[int], rng: Generator) -> None:
+        luck.add(rng.random())
+        pick = next(picks)[1]
+        cards[20], cards[pick] = cards[pick], cards[20]
+
+    got, ranked = set(map(int, attempt(rigged, 20, wanted="a list"))), [31, 12, 47, 25, 38]
+    if len(luck) < FEWEST_RUNS:
+        seen = f"{attempt.last} made only {len(luck):,} runs with fresh random numbers."
+        raise Wrong(seen, "Luck would put innocent cards on your list: use more runs.")
+    if got != set(ranked[:3]):
+        causes = {
+            "Your bar is above 1.3 times the fair share.": got in ({31}, {31, 12}),
+            "Your bar is below 1.3 times the fair share.": got in (set(ranked[:4]), set(ranked)),
+        }
+        seen = f"{attempt.last} gave {show(sorted(got))}, not {sorted(ranked[:3])}."
+        raise Wrong(seen, first_true(causes))
+    if set(map(int, got := attempt(partial(shuffles.riffle, times=0), 7))) != {7}:
+        raise Wrong(f"{attempt.last} gave {show(got)}, not [7].")
     return "It finds real favourites, and is not fooled by luck."
 
 
@@ -75,33 +89,22 @@ def rocket_shares(shuffle: Any, runs: int) -> list[float]:
     "For each order and each seat, count 1 if both jokers are in the slice. Divide by the runs.",
 )
 def _(attempt: Attempt) -> str:
-    attempt.steps = MANY_STEPS
-
-    def jokers_at(i: int, j: int) -> Callable[[list[int], Generator], None]:
+    def jokers_at(i: int, j: int) -> Function:
         def stacked(cards: list[int], rng: Generator) -> None:
-            cards[:] = range(52)
-            cards.insert(i, 52)
-            cards.insert(j, 53)
+            cards[:] = [*range(i), 52, *range(i, j - 1), 53, *range(j - 1, 52)]
 
         stacked.__name__ = f"a deck with the jokers at {i} and {j}"
         return stacked
 
-    for shuffle, right, cause in (
-        (jokers_at(0, 3), [1, 0, 0], "The jokers are 52 and 53, and a share is from 0 to 1."),
-        (jokers_at(0, 16), [1, 0, 0], "Seat A gets the block from position 0 to 16."),
-        (jokers_at(16, 17), [0, 0, 0], "A rocket needs both jokers in one hand."),
-        (jokers_at(17, 33), [0, 1, 0], "Seat B gets positions 17 to 33."),
-        (jokers_at(34, 50), [0, 0, 1], "Seat C gets positions 34 to 50."),
-        (jokers_at(50, 51), [0, 0, 0], "The last three cards go to no seat."),
-    ):
-        got = list(attempt(shuffle, 10, returns=Collection, wanted="three shares"))
-        if got != right:
-            raise attempt.differs(got, right, cause)
-    got = list(attempt(shuffles.naive_swap, 5000))
-    close = rocket_shares(shuffles.naive_swap, 100_000)
+    mistakes: Mistakes = {
+        "A share runs from 0 to 1, not to 100.": lambda s, n: np.multiply(rocket_shares(s, n), 100),
+        "Divide each count by the runs.": lambda s, n: np.multiply(rocket_shares(s, n), n),
+    }
+    places = (0, 3), (0, 16), (16, 17), (17, 33), (33, 34), (34, 50), (50, 51)
+    attempt.agrees([(jokers_at(i, j), 10) for i, j in places], mistakes)
+    got, close = attempt(shuffles.naive_swap, 5000), rocket_shares(shuffles.naive_swap, 100_000)
     if not np.allclose(got, close, atol=0.028):  # over five standard errors
-        cause = "Start every run from a sorted deck, with fresh random numbers."
-        raise attempt.differs(got, np.round(close, 2).tolist(), cause)
+        raise Wrong(f"{attempt.last} gave {show(got)}, far from {np.round(close, 2).tolist()}.")
     return "Now try it on the dealer, with enough runs to trust the answer."
 
 
@@ -120,47 +123,40 @@ def draw_below(n: int, six_coins: Callable[[], int]) -> int:
     "Toss again whenever the number is too large to be used.",
 )
 def _(attempt: Attempt) -> str:
-    for n in 48, 54, 40, 3:
-        _no_result_has_too_many_paths(attempt, n)
-    rng = np.random.default_rng(0)
+    attempt.seconds, tosses, faults = 2, set(), []
 
-    def six_coins() -> int:
-        return int(rng.integers(64))
-
-    for n in 1, 48, 54, 20, 64:
-        draws = [
-            attempt(n, six_coins, returns=Integral, wanted="a whole number") for _ in range(8000)
-        ]
-        if strays := set(draws) - set(range(n)):
-            raise Wrong(f"{attempt.last} gave {show(min(strays))}, outside 0 to {n - 1}.")
-        counts = np.bincount(draws, minlength=n)
-        if n > 1 and stats.chisquare(counts).pvalue < BAD_LUCK:
-            raise Wrong(
-                f"In 8,000 draws below {n}, {counts.argmax()} came up {counts.max()} times and "
-                f"{counts.argmin()} only {counts.min()}. {THROW_AWAY}"
-            )
-    return "No bias found in any of five ranges. The machine is mended."
-
-
-def _no_result_has_too_many_paths(attempt: Attempt, n: int) -> None:
-    """Follow every path of one or two tosses, which shows a bias too fine for an experiment."""
-    chances: dict[int, Fraction] = {}
-    script: list[int] | None = []
-    while script is not None:
-        rng = ScriptedRng(script, limit=64**2)
-
-        def six_coins(rng: ScriptedRng = rng) -> int:
+    def draw(n: int, rng: Any) -> int:
+        def six_coins() -> int:
             return int(rng.integers(64))
 
-        with suppress(TooUnlikely):
-            result = attempt(n, six_coins, returns=Integral, wanted="a whole number")
-            if not rng.options:
-                raise Wrong("The machine has no other luck: take all of it from six_coins().")
-            chances[result] = chances.get(result, 0) + Fraction(1, rng.one_in)
-        script = rng.next_script()
-    for result, chance in sorted(chances.items(), key=lambda pair: -pair[1])[:1]:
-        if chance > Fraction(1, n):
-            raise Wrong(
-                f"{attempt.last} gives {result} with a chance of at least {chance}, "
-                f"which is more than 1/{n}. {THROW_AWAY}"
-            )
+        if (result := attempt(n, six_coins, wanted="a number")) not in range(n):
+            raise Wrong(f"{attempt.last} gave {show(result)}, not a whole number below {n}.")
+        return int(result)
+
+    for n in 48, 54, 40, 3:  # every path of one or two tosses shows a bias too fine to measure
+        chances: defaultdict[int, Fraction] = defaultdict(Fraction)
+        script: list[int] | None = []
+        while script is not None:
+            path = ScriptedRng(script, limit=64**2)
+            try:
+                result = draw(n, path)
+                chances[result] += Fraction(1, path.one_in)
+                tosses.add(len(path.options))
+            except TooUnlikely:
+                tosses.add(3)  # or more
+            script = path.next_script()
+        if (most := max(chances.values(), default=0)) > Fraction(1, n):
+            faults.append(f"{attempt.last} gives one result a chance of {most}, more than 1/{n}.")
+    if faults:
+        causes = {
+            "The machine has no other luck: take all of it from six_coins().": tosses == {0},
+            "No formula shares tosses out evenly: some must be thrown away.": len(tosses) == 1,
+        }
+        raise Wrong(faults[0], first_true(causes))
+    rng = np.random.default_rng(0)
+    for n in 1, 48, 54, 20, 64:
+        counts = np.bincount([draw(n, rng) for _ in range(80 * n)], minlength=n)
+        if n > 1 and stats.chisquare(counts).pvalue < BAD_LUCK:
+            seen = f"{counts.argmax()} came up {counts.max()} times, and {counts.argmin()} only"
+            raise Wrong(f"In {80 * n:,} draws below {n}, {seen} {counts.min()}.")
+    return "No bias found in any of five ranges. The machine is mended."

@@ -4,7 +4,6 @@ import json
 import random
 import re
 import runpy
-import sys
 from collections import Counter
 from fractions import Fraction
 from itertools import groupby, pairwise
@@ -18,6 +17,8 @@ from cardlab import Card, audit, exact_odds, shuffles, solve
 from cardlab.classroom.lessons import originals
 from cardlab.exercises import check, dealer
 from cardlab.exercises.checker import EXERCISES, mark
+from cardlab.exercises.feedback import source_of
+from cardlab.exercises.limits import ENDLESS
 from cardlab.fairness import many_orders
 from cardlab.twentyfour import as_text, evaluate, parse
 
@@ -172,8 +173,11 @@ ATTEMPTS = {
     ],
     "crop": [
         lambda sheet, n: np.hsplit(np.vsplit(sheet, 5)[n // 13], 13)[n % 13],
-        (lambda sheet, n: sheet[n % 13 * 80 :][:80, :105], "Rows (y) come first"),
-        (lambda sheet, n: model("crop")(sheet, n + 1), "card 1, the two of diamonds"),
+        (
+            lambda sheet, n: sheet[n % 13 * 80 :][:80, :105],
+            "(80, 105, 4), not",
+        ),
+        (lambda sheet, n: model("crop")(sheet, n + 1), "not the right one"),
     ],
     "hand_at": [
         lambda deck, k: [deck[4 * k + i] for i in range(4)],
@@ -184,33 +188,36 @@ ATTEMPTS = {
     "swap": [
         swap_by_hand,
         (overwrite, "overwritten"),
-        (lambda cards, i, j: cards[::-1], "not a copy"),
+        (lambda cards, i, j: cards[::-1], "never changes"),
     ],
     "mended_rejection": [
         shuffles.rejection,
-        (never_ends, "a loop that never ends"),
+        (never_ends, ENDLESS),
         (lambda cards, rng: rng.choice(cards, len(cards)), "twice"),
     ],
     "my_shuffle": [
         lambda cards, rng: sorted(cards, key=lambda card: rng.random()),
         (
             shuffles.naive_swap,
-            "0 2 1 in 5 of 27 paths; each order should have 1/6: you pick from the whole deck",
+            "0 2 1 in 5 of 27 paths; each order should have 1/6.\nYou pick from the whole deck",
         ),
-        (shuffles.sattolo, "you never leave a card where it was"),
+        (shuffles.sattolo, "You never leave a card where it was"),
         (stops_early, "position 0 never moves"),
         (lambda cards, rng: rng.shuffle(cards.copy()), "never move"),
         (lambda cards, rng: rng.permutation(len(cards)), "not in the deck"),
     ],
     "count_paths": [
         lambda n: {order: int(p * n**n) for order, p in exact_odds(shuffles.naive_swap, n).items()},
-        (lambda n: dict.fromkeys(model("count_paths")(n), 1), "make 4 paths"),
-        (lambda n: {str(order): 1 for order in model("count_paths")(n)}, "should be tuples"),
+        (lambda n: dict.fromkeys(model("count_paths")(n), 1), "Count every path"),
+        (
+            lambda n: {str(order): 1 for order in model("count_paths")(n)},
+            "not {(0, 1): 2, (1, 0): 2}",
+        ),
     ],
     "my_chi_square": [
         lambda counts: stats.chisquare(counts).statistic,
         (lambda c: sum((x - np.mean(c)) ** 2 for x in c), "Divide each squared gap"),
-        (lambda c: sum((x - np.mean(c)) ** 2 / x for x in c), "not the one seen"),
+        (lambda c: sum((x - sum(c) / len(c)) ** 2 / x for x in c), "not the one seen"),
         (lambda c: sum((x - np.mean(c)) / np.mean(c) for x in c), "cancel out"),
     ],
     "p_value": [
@@ -235,20 +242,20 @@ ATTEMPTS = {
             for x, y in [(a, b), (b, a)]
             for v in (x + y, x - y, x * y, Fraction(x, y) if y else 0)
         ],
-        (lambda a, b: {a + b, a - b, a * b, a / b}, "both ways round"),
+        (lambda a, b: {a + b, a - b, a * b, a / b}, "not {-6, 0.25,"),
         (lambda a, b: {a + b, a - b, b - a, a * b, a / b, b / a}, "ZeroDivisionError"),
-        (lambda a, b: {a + b, a - b, b - a, a * b, a // b, b // a}, "// throws"),
+        (lambda a, b: {a + b, a - b, b - a, a * b, a // b, b // a}, "not {-6, 0.25,"),
     ],
     "can_make": [
         solver(Fraction, lambda a, b: a / b),
         (
             solver(float, lambda a, b: a / b),
-            "3 3 8 8 has a solution, 8 / (3 - 8 / 3). Are you comparing floats?",
+            "([3, 3, 8, 8], 24) gave False, not True.\nFloats round",
         ),
         (solver(int, lambda a, b: a // b), "dividing with //"),
         (
             lambda numbers, target: bool(solve(numbers, target)) or numbers == [4, 4, 6, 6],
-            "only the two",
+            "([4, 4, 6, 6], 24) gave True",
         ),
         (lambda numbers, target: bool(solve(numbers)), "the target that you were given"),
     ],
@@ -259,18 +266,21 @@ ATTEMPTS = {
     ],
     "find_answer": [
         lambda numbers: (answer := solve(numbers)) and answer.pretty(),
-        (lambda numbers: (answer := solve(numbers)) and bare(answer.tree), "brackets missing"),
-        (lambda numbers: bool(solve(numbers)), "Return text or None"),
+        (lambda numbers: (answer := solve(numbers)) and bare(answer.tree), "no brackets"),
+        (lambda numbers: bool(solve(numbers)), "as text, or else None"),
     ],
     "value_of": [
         evaluate,
         (lambda tree: float(evaluate(tree)), "Turn each number into a Fraction"),
-        (lambda tree: evaluate(tree if isinstance(tree, int) else tree[::-1]), "left side"),
+        (
+            lambda tree: evaluate(tree if isinstance(tree, int) else tree[::-1]),
+            "not Fraction(5, 1)",
+        ),
     ],
     "to_text": [
         lambda tree: as_text(tree).replace(" ", "").replace("*", "×"),
-        (bare, "Your text for 8 - (3 - 1) is '8 - 3 - 1', which reads back as 4"),
-        (bracketed, "needless bracket"),
+        (bare, "gave '8-3-1', not '8-(3-1)'"),
+        (bracketed, "gave '(8+3)', not '8+3'"),
     ],
     "terms_of": [
         lambda t: sorted(Counter([t]) if isinstance(t, int) else model("terms_of")(t)),
@@ -284,8 +294,8 @@ ATTEMPTS = {
     ],
     "my_route": [
         lambda start, end, t: (1 - t) * np.array(start) + t * np.array(end) + 30 * sin(pi * t),
-        (by_slope, "Your card never reaches a seat straight below the pile"),
-        (lambda s, e, t: (s[0] + t * e[0], s[1] + t * e[1]), "never reaches a seat on a slant"),
+        (by_slope, "(400, 80), 0) raised ZeroDivisionError"),
+        (lambda s, e, t: (s[0] + t * e[0], s[1] + t * e[1]), "not (160, 200)"),
         (lambda start, end, t: end if t > 0.5 else start, "jumps"),
     ],
     "progress": [
@@ -305,11 +315,14 @@ ATTEMPTS = {
             "room for luck",
         ),
         (lambda orders: abs(sum(np.linalg.det(np.eye(8)[orders]) > 0) - 50) > 5, "room for luck"),
-        (lambda orders: sum(order[0] == 0 for order in orders) > 25, "each whole order"),
+        (lambda orders: sum(order[0] == 0 for order in orders) > 25, "caught even_only 0%"),
     ],
     "guess_deck": [
         lambda first, now: shuffled_at(next(guesses(first, range(now, 0, -1)))),
-        (lambda first, now: next(guesses(first, range(now - 3600, now))), "not its seed"),
+        (
+            lambda first, now: next(guesses(first, range(now - 3600, now))),
+            "gave 1799999000, not [10,",
+        ),
         (
             lambda first, now: next(map(shuffled_at, guesses(first, range(now - 3600, now))), None),
             "Both ends",
@@ -321,13 +334,13 @@ ATTEMPTS = {
             for digits, group in groupby(text, str.isdigit)
             for token in ([int("".join(group))] if digits else "".join(group).replace(" ", ""))
         ],
-        (lambda text: [int(c) if c.isdigit() else c for c in text], "Neighbouring digits"),
+        (lambda text: [int(c) if c.isdigit() else c for c in text], "not [12, '+', 12]"),
         (lambda text: re.findall(r"\d+|\S", text), "into an int"),
     ],
     "my_read_product": [
         product_at_once,
         (leans_right, "means (8 / 4) / 2"),
-        (never_pops, "a loop that never ends"),
+        (never_pops, ENDLESS),
         (lambda tokens: product_at_once(tokens.copy()), "Take off the tokens"),
     ],
     "unclosed": [
@@ -339,7 +352,7 @@ ATTEMPTS = {
         ],
         (
             lambda t: [i for i, token in enumerate(t) if token == "("][t.count(")") :],
-            "not the earliest",
+            "gave [1], not [0]",
         ),
         (lambda t: [i for i, token in enumerate(t) if token == "("], "closed does not count"),
     ],
@@ -353,13 +366,13 @@ ATTEMPTS = {
         (favourites_in(500), "use more runs"),
         (
             lambda shuffle, position: favourites_in(20_000)(shuffle, 53),
-            "the position that you were given",
+            "gave [53]",
         ),
     ],
     "rocket_shares": [
         rockets_at(slice(17), slice(17, 34), slice(34, 51)),
-        (rockets_at(slice(0, 51, 3), slice(1, 51, 3), slice(2, 51, 3)), "block from position 0"),
-        (rockets_at(slice(17), slice(17, 34), slice(34, 54)), "last three cards"),
+        (rockets_at(slice(0, 51, 3), slice(1, 51, 3), slice(2, 51, 3)), "jokers at 0 and 16"),
+        (rockets_at(slice(17), slice(17, 34), slice(34, 54)), "jokers at 50 and 51"),
     ],
     "draw_below": [
         redraw,
@@ -394,7 +407,7 @@ def test_every_lesson_has_three_exercises_and_every_exercise_has_a_lesson():
 
 @pytest.mark.parametrize("name", EXERCISES)
 def test_the_solution_passes_as_it_is_shown(name, tmp_path):
-    result = mark(run_cell(EXERCISES[name].source, tmp_path)[name])
+    result = mark(run_cell(source_of(model(name)), tmp_path)[name])
     assert result.status == "passed", result.message
 
 
@@ -405,8 +418,8 @@ def test_the_stub_is_not_tried_yet(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", ATTEMPTS)
-def test_another_right_answer_passes(name):
-    result = mark(ATTEMPTS[name][0], name)
+def test_another_right_answer_passes(name, quick_mark):
+    result = quick_mark(ATTEMPTS[name][0], name)
     assert result.status == "passed", result.message
 
 
@@ -414,8 +427,8 @@ def test_another_right_answer_passes(name):
     ("name", "attempt", "diagnosis"),
     [(name, *wrong) for name, (_, *wrongs) in ATTEMPTS.items() for wrong in wrongs],
 )
-def test_a_wrong_answer_is_diagnosed(name, attempt, diagnosis):
-    result = mark(attempt, name)
+def test_a_wrong_answer_is_diagnosed(name, attempt, diagnosis, quick_mark):
+    result = quick_mark(attempt, name, endless=diagnosis == ENDLESS)
     assert result.status == "failed"
     assert diagnosis in result.message
 
@@ -424,38 +437,8 @@ def test_a_wrong_answer_is_diagnosed(name, attempt, diagnosis):
 @pytest.mark.parametrize(
     "value", [None, "abc", 1.5, [], [[]], ("a", "b"), {}, np.zeros(2)], ids=repr
 )
-def test_a_result_of_any_kind_gets_a_sentence(name, value):
-    assert mark(lambda *args: print(end="") or value, name).status == "failed"
-
-
-def test_an_exception_points_at_the_readers_own_line(tmp_path, capsys):
-    code = "def at(n):\n    print(n)\n    return [][n]\ndef rank_and_suit(n):\n    return at(n)"
-    tracer = sys.gettrace()
-    message = mark(run_cell(code, tmp_path)["rank_and_suit"]).message
-    assert message.startswith("rank_and_suit(0) raised IndexError")
-    assert message.endswith("line 3 of your cell:\n    return [][n]")
-    assert (capsys.readouterr().out, sys.gettrace()) == ("", tracer)
-
-
-def test_forgetting_return_and_endless_recursion():
-    def forgets(n):
-        divmod(n, 13)
-
-    def recurses(tree):
-        return recurses(tree)
-
-    assert "Did you forget return?" in mark(forgets, "rank_and_suit").message
-    assert "calls itself without end" in mark(recurses, "value_of").message
-
-
-def test_hints_come_in_stages_and_the_readers_text_stays_text():
-    feedback = check(lambda n: "<b>", "rank_and_suit")
-    assert "&lt;b&gt;" in feedback.verdict
-    assert feedback.hints.value == feedback.solution.value == ""
-    feedback.buttons["Hint"].click()
-    assert ("Hint 1" in feedback.hints.value, "Hint 2" in feedback.hints.value) == (True, False)
-    feedback.buttons["Show solution"].click()
-    assert "n % 13 + 1" in feedback.solution.value
+def test_a_result_of_any_kind_gets_a_sentence(name, value, quick_mark):
+    assert quick_mark(lambda *args: print(end="") or value, name).status == "failed"
 
 
 def test_an_unknown_exercise():

@@ -1,0 +1,141 @@
+"""How attempts are compared and shown, and a teacher's own exercise."""
+
+import inspect
+import re
+import runpy
+import sys
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from cardlab.exercises import check, checker, exercise, hide_solutions
+from cardlab.exercises.checker import is_stub, mark, plain, same
+from cardlab.exercises.feedback import Feedback
+
+
+@pytest.fixture(autouse=True)
+def _own_exercises(monkeypatch):
+    monkeypatch.setattr(checker, "EXERCISES", checker.EXERCISES.copy())
+    monkeypatch.setattr(Feedback, "shows_solution", True)
+
+
+@pytest.fixture
+def cell(tmp_path):
+    """Runs code from a file of its own, as a notebook runs a cell."""
+
+    def run(code, **names):
+        file = tmp_path / f"cell{len(list(tmp_path.iterdir()))}.py"
+        file.write_text(code, encoding="utf-8")
+        return runpy.run_path(file, names)
+
+    return run
+
+
+def test_an_exception_points_at_the_readers_own_line(cell, capfd):
+    code = "def at(n):\n    print(n)\n    return [][n]\ndef rank_and_suit(n):\n    return at(n)"
+    tracer = sys.gettrace()
+    result = mark(cell(code)["rank_and_suit"])
+    assert result.message.startswith("rank_and_suit(0) raised IndexError")
+    assert "line 3 of your cell:\n    return [][n]" in result.message
+    assert result.cause == "It raises IndexError."
+    assert (capfd.readouterr(), sys.gettrace()) == (("", ""), tracer)
+
+
+def test_an_error_in_another_cell_says_so(cell):
+    helper = cell("def at(n):\n    return [[][n] for _ in 'a']")["at"]
+    result = mark(cell("def rank_and_suit(n):\n    return at(n)", at=helper)["rank_and_suit"])
+    assert "line 2 of another cell, in your helper at:\n    return [[][n]" in result.message
+
+
+def test_the_first_lines_that_the_failing_call_printed_are_shown():
+    def rank_and_suit(n):
+        for line in range(100):
+            print("card", n, "line", line)
+        return (n + 1) % 13, n // 13
+
+    message = mark(rank_and_suit).message
+    assert "rank_and_suit(12) printed:\n    card 12 line 0\n" in message
+    assert message.endswith("card 12 line 4")
+
+
+def test_forgetting_return():
+    def forgets(n):
+        divmod(n, 13)
+
+    assert "Did you forget return?" in mark(forgets, "rank_and_suit").cause
+
+
+def test_a_mistake_is_named_only_if_it_fits_every_input():
+    always = mark(lambda n: (n % 13, n // 13), "rank_and_suit")
+    nearly = mark(lambda n: (n % 13 + (n == 51), n // 13), "rank_and_suit")
+    assert always.cause == "Remainders start at 0, but the ace has rank 1."
+    assert (nearly.cause, nearly.message) == ("", "<lambda>(0) gave (0, 0), not (1, 0).")
+
+
+@pytest.mark.parametrize(
+    ("got", "right", "equal"),
+    [
+        (np.array([1, 2]), (1, 2), True),
+        (iter([1.0, Fraction(2)]), [1, 2], True),
+        ([2, 1, 1], {1, 2}, True),
+        ([2, 1], [1, 2], False),
+        ([1], {1, 2}, False),
+        (0.1 + 0.2, 0.3, True),
+        (1 / 3, Fraction(1, 3), False),
+        (10**15 + 1, 10**15, False),
+        ("12", ["1", "2"], False),
+        (None, False, False),
+    ],
+)
+def test_what_counts_as_the_same(got, right, equal):
+    assert same(plain(got), right) == equal
+
+
+@pytest.mark.parametrize("doc", ["", '"""What it does."""'])
+@pytest.mark.parametrize(
+    ("body", "stub"),
+    [(body, True) for body in ("...", "pass", "return None")]
+    + [(body, False) for body in ("return n", "return 0", "return 'a'", "while 1: pass", "yield")],
+)
+def test_a_stub_is_known_without_its_source(doc, body, stub):
+    code = compile(f"def f(n):\n    {doc}\n    # a comment\n    {body}", "nowhere", "exec")
+    assert is_stub(type(is_stub)(code.co_consts[0], {})) == stub
+
+
+def test_a_stub_needs_no_process(monkeypatch):
+    monkeypatch.delattr(checker, "within_limits")
+
+    def swap(cards, i, j):
+        """Only a docstring."""
+
+    assert repr(check(swap)).startswith("○ Not tried yet.")
+
+
+def test_hints_come_in_stages_and_the_readers_text_stays_text():
+    feedback = check(lambda n: print("<i>") or "<b>", "rank_and_suit")
+    html = feedback._repr_html_()
+    assert "✗ Not yet." in html
+    assert ("&lt;b&gt;" in html, "<b>" in html, "<i>" in html) == (True, False, False)
+    assert re.findall(r"</?details|Hint \d|Show solution", html) == [
+        *("<details", "Hint 1", "<details", "Hint 2", "</details", "</details"),
+        *("<details", "Show solution", "</details"),
+    ]
+
+
+def test_solutions_can_be_hidden():
+    feedback = check(lambda n: (n % 13 + 1, n // 13), "rank_and_suit")
+    assert "n % 13 + 1" in feedback._repr_html_()
+    hide_solutions()
+    html = feedback._repr_html_()
+    assert ("✓ Passed." in html, "Hint 2" in html) == (True, True)
+    assert ("Show solution" in html, "n % 13 + 1" in html) == (False, False)
+
+
+def test_the_teachers_example_works_as_it_is_written(cell):
+    example = inspect.getdoc(exercise).split("\n", 1)[1]
+    solution = cell(example, exercise=exercise)["is_red"]
+    assert "def is_red(n)" in re.sub("<.*?>", "", check(solution)._repr_html_())
+    assert mark(solution).status == "passed"
+    assert mark(lambda n: n < 13, "is_red").cause == "Hearts are red too."
+    assert mark(lambda n: n // 13 % 2 == 0, "is_red").cause == "A joker has no suit."
