@@ -107,7 +107,7 @@ class _Printer(io.StringIO):
 
     def write(self, text: str) -> int:
         if self.tell() < 400:
-            super().write(text[:400])
+            super().write(text[:400].encode(errors="replace").decode())
             lines = [f"{self.notes.call} printed:", *self.getvalue().splitlines()[:5]]
             self.notes.printed = "\n    ".join(lines)
         return len(text)
@@ -187,6 +187,8 @@ class Attempt:
                     seen = f"{self.last} {verb} {show(got)}, not {ours}."
                     faults.append((Wrong(seen), self.notes.printed))
             except Wrong as fault:
+                if fault.cause:
+                    raise
                 results.append(type(fault.__cause__))
                 faults.append((fault, self.notes.printed))
         if faults:
@@ -199,7 +201,7 @@ class Attempt:
             if len(wanted) == 1 and "" not in wanted | given and not wanted & given:
                 causes[f"Return {wanted.pop()}."] = True
             first, self.notes.printed = faults[0]
-            first.cause = first_true(causes) or first.cause
+            first.cause = first_true(causes)
             raise first
 
 
@@ -302,7 +304,8 @@ def _judge(task: Exercise, function: Function, notes: Notes) -> Mark:
     except AssertionError as error:
         return _failed(f"{attempt.last} is not right.", str(error), notes)
     except Exception as error:  # something came back that the test cannot work with
-        return _failed(f"The check could not use what {attempt.last} gave ({error}).", "", notes)
+        what = f"what {attempt.last} gave" if attempt.last else "this function"
+        return _failed(f"The check could not use {what} ({error}).", "", notes)
     text, picture = (praise, None) if isinstance(praise, str) else praise
     return Mark("passed", f"{text}\n{notes.printed}".strip(), picture)
 

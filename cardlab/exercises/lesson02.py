@@ -69,8 +69,9 @@ def _(attempt: Attempt) -> str:
     attempt.run(adapt(attempt.function), list(range(10)), rng)
     draws = [
         name
-        for name, _, options in rng.method_calls
-        if name not in ("shuffle", "permutation", "permuted") and options.get("replace", True)
+        for name, args, options in rng.method_calls
+        if name not in ("shuffle", "permutation", "permuted")
+        and (name != "choice" or len(args) + len(options) == 1)  # with a size, it can shuffle
     ]
     names = getattr(getattr(attempt.function, "__code__", None), "co_names", ())
     if not draws and not {"integers", "randint", "randrange"} & set(names):

@@ -1,9 +1,11 @@
 """Exercises for lesson 04, solving 24."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import permutations
+from itertools import permutations, product
 from math import comb, perm, prod
 from typing import Any
 
@@ -135,23 +137,39 @@ def find_answer(numbers: list[int]) -> str | None:
 )
 def _(attempt: Attempt) -> str:
     answers = [(hand, attempt(hand.copy())) for hand in HANDS]
-    texts = [(hand, text) for hand, text in answers if text is not None]
-    wrong = [(hand, text) for hand, text in texts if not (_is_sum(text) and judge(text, hand))]
-    missed = [(hand, text) for hand, text in answers if text is None and solve(hand)]
-    for hand, text in wrong + missed:
-        attempt(hand.copy())  # again, so that what it prints belongs to this call
-        causes = {
-            cause: not wrong and all(slip(hand, 24) == bool(text) for hand, text in answers)
-            for cause, slip in SLIPS.items()
-        }
-        if wrong:
-            causes["Return a sum as text, or else None."] = not any(_is_sum(t) for _, t in wrong)
-            causes["It writes no brackets."] = all(solve(h) and "(" not in str(t) for h, t in texts)
-        truth = f"One answer is {solve(hand)}." if solve(hand) else "This hand has no answer."
-        why = judge(text, hand).message if _is_sum(text) else truth
-        raise Wrong(f"{attempt.last} gave {show(text)}. {why}", first_true(causes))
-    return f"Your solver says that 3 3 8 8 is {answers[-1][1]}."
+    wrong = [(hand, text) for hand, text in answers if not _is_right(text, hand)]
+    if not wrong:
+        return f"Your solver says that 3 3 8 8 is {answers[-1][1]}."
+    causes = {
+        cause: wrong == [(hand, None) for hand in HANDS if slip(hand, 24) != bool(solve(hand))]
+        for cause, slip in SLIPS.items()
+    }
+    causes["Return a sum as text, or else None."] = all(
+        text is not None and not _is_sum(text) for _, text in wrong
+    )
+    causes["The numbers and signs are right, but the brackets are not."] = all(
+        _is_sum(text) and any(judge(mended, hand) for mended in _bracketings(text))
+        for hand, text in wrong
+    )
+    hand, text = wrong[0]
+    attempt(hand.copy())  # again, so that what it prints belongs to this call
+    truth = f"One answer is {solve(hand)}." if solve(hand) else "This hand has no answer."
+    why = judge(text, hand).message if _is_sum(text) else truth
+    raise Wrong(f"{attempt.last} gave {show(text)}. {why}", first_true(causes))
 
 
 def _is_sum(text: Any) -> bool:
     return isinstance(text, str) and any(map(str.isdigit, text))
+
+
+def _is_right(text: Any, hand: list[int]) -> bool:
+    return not solve(hand) if text is None else _is_sum(text) and bool(judge(text, hand))
+
+
+def _bracketings(text: str) -> Iterator[str]:
+    """Every way to bracket these numbers and signs afresh."""
+    yield (text := re.sub("[()]", "", text))
+    signs = list(re.finditer("[-+*/]", text))
+    for sign in signs if len(signs) <= 3 else []:  # four cards have room for no more
+        for a, b in product(_bracketings(text[: sign.start()]), _bracketings(text[sign.end() :])):
+            yield f"({a}){sign[0]}({b})"

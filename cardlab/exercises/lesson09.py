@@ -12,15 +12,7 @@ from numpy.random import Generator
 from scipy import stats
 
 from cardlab import shuffles
-from cardlab.exercises.checker import (
-    Attempt,
-    Function,
-    Mistakes,
-    Wrong,
-    exercise,
-    first_true,
-    show,
-)
+from cardlab.exercises.checker import Attempt, Function, Mistakes, Wrong, exercise, first_true, show
 from cardlab.exercises.fair_shuffle import BAD_LUCK
 from cardlab.fairness import many_orders
 from cardlab.fairness.exact import ScriptedRng, TooUnlikely

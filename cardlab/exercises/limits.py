@@ -152,10 +152,10 @@ def _work(job: Job, cell: str, folder: Path, sources: dict[str, Any]) -> None:
 
 def _follow(notes: Notes, cell: str, thread: int) -> None:
     """Keep noting which line is running, for as long as the kernel lives."""
-    kernel = os.getppid()
+    kernel, began = os.getppid(), time.monotonic()
     while psutil.pid_exists(kernel):
         notes.place = place(traceback.walk_stack(sys._current_frames()[thread]), cell)
-        time.sleep(0.02)
+        time.sleep(0.02 + (time.monotonic() - began) / 10)  # so that looking is not itself work
     os._exit(0)
 
 

@@ -1,6 +1,7 @@
 """Answers such as learners give, model-written from the lessons' text alone.
 
 Each row has a function's body and, for a wrong one, the true cause of its fault.
+A few rows were added later, for faults that were found in the checks.
 """
 
 import runpy
@@ -161,6 +162,7 @@ answers(
         "last never drawn": UP.replace("len(cards)", "len(cards) - 1"),
         "library": "rng.shuffle(cards)",
         "library permutation": "cards[:] = rng.permutation(cards).tolist()",
+        "library choice": "cards[:] = rng.choice(cards, len(cards), False)",
         "library random": "random.shuffle(cards)",
         "fixed seed": "rng = np.random.default_rng(1)\n" + UP,
         "stops early": DOWN.replace("0, -1", "1, -1"),
@@ -319,6 +321,8 @@ answers(
         "no division": FIND.replace("if b:", "if False:"),
         "says no solution": FIND.replace("Fraction(n)", "n") + ' or "no solution"',
         "always says no solution": 'return "no solution" if solve(numbers) else None',
+        "only adds": 'return " + ".join(map(str, numbers)) if solve(numbers) else None',
+        "gives up on one": "s = solve(numbers)\nreturn None if 10 in numbers else s and str(s)",
         "a bool": "return solve(numbers) is not None",
     },
 )
@@ -645,6 +649,7 @@ NAMED = {
         "last never drawn": "The last card never moves.",
         "library": "Make the draws yourself, with rng.integers,",
         "library permutation": "Make the draws yourself, with rng.integers,",
+        "library choice": "Make the draws yourself,",
         "library random": "Make the draws yourself, with rng.integers,",
         "fixed seed": "A fixed seed gives the same",
         "shuffles a copy": "The cards never move. Change the",
@@ -692,7 +697,7 @@ NAMED = {
     },
     "find_answer": {
         "floats": "Floats round, and so miss an",
-        "no brackets": "It writes no brackets.",
+        "no brackets": "The numbers and signs are right,",
         "says no solution": "Return a sum as text, or",
         "always says no solution": "Return a sum as text, or",
         "a bool": "Return a sum as text, or",

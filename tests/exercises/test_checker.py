@@ -139,3 +139,12 @@ def test_the_teachers_example_works_as_it_is_written(cell):
     assert mark(solution).status == "passed"
     assert mark(lambda n: n < 13, "is_red").cause == "Hearts are red too."
     assert mark(lambda n: n // 13 % 2 == 0, "is_red").cause == "A joker has no suit."
+
+
+def test_a_shuffle_with_the_wrong_parameters_is_told_which_it_needs():
+    assert "must take (cards) or (cards, rng)" in mark(lambda: 3, "my_shuffle").message
+
+
+def test_whatever_is_printed_can_be_saved():
+    message = mark(lambda n: print("\ud800😀" * 900), "rank_and_suit").message
+    assert "printed:\n    ?😀" in message.encode().decode()

@@ -266,7 +266,7 @@ ATTEMPTS = {
     ],
     "find_answer": [
         lambda numbers: (answer := solve(numbers)) and answer.pretty(),
-        (lambda numbers: (answer := solve(numbers)) and bare(answer.tree), "no brackets"),
+        (lambda numbers: (answer := solve(numbers)) and bare(answer.tree), "the brackets are not"),
         (lambda numbers: bool(solve(numbers)), "as text, or else None"),
     ],
     "value_of": [
