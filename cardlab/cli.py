@@ -14,7 +14,6 @@ from typing import NoReturn
 
 from cardlab.arguments import one_of
 from cardlab.cards import Card, find_card, find_rank
-from cardlab.classroom import lessons
 from cardlab.files import write_whole
 from cardlab.shuffles import METHODS
 from cardlab.twentyfour import Game, Match, solutions, solve
@@ -69,10 +68,23 @@ def build_parser() -> Parser:
 
     sub = command("lessons", run_lessons)
     sub.add_argument(
-        "folder", nargs="?", type=Path, default=Path("cardlab-lessons"), help="default: %(default)s"
+        "folder", nargs="?", type=Path, default="cardlab-lessons", help="or %(default)s"
     )
     sub.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     sub.add_argument("--jupyter", action="append", default=[], help=argparse.SUPPRESS)
+
+    sub = command("handout", run_handout)
+    sub.add_argument("folder", type=Path)
+    sub.add_argument("--lessons", help="such as 02,03; default: all")
+    sub.add_argument("--install-from", metavar="ADDRESS", help="for pip, where cardlab is missing")
+    sub.add_argument("--no-solutions", action="store_true", help="keep only the hints")
+    sub.add_argument("--html", action="store_true", help="write pages to read, not notebooks")
+
+    sub = command("mark", run_mark)
+    sub.add_argument("folder", type=Path)
+    sub.add_argument("--output", type=Path, default="marks.csv", help="marks.csv, or an .xlsx")
+    sub.add_argument("--exercises", type=Path, metavar="FILE", help="your own exercises' module")
+    sub.add_argument("--timeout", type=int, default=60, help="seconds for one cell; default: 60")
 
     sub = command("solve", run_solve)
     sub.add_argument("cards", nargs="+", help="1 to 6 numbers or cards, such as 12 6 A K")
@@ -91,17 +103,11 @@ def build_parser() -> Parser:
     sub = command("audit", run_audit)
     sub.add_argument("source", metavar="FILE", help=f"a file, -, or one of {', '.join(METHODS)}")
     sub.add_argument("--json", action="store_true", help="print the report as JSON")
-    sub.add_argument(
-        "--plot", type=Path, metavar="FILE", help="draw the tests that failed (.png, .pdf)"
-    )
-    sub.add_argument(
-        "--alpha", type=float, default=0.01, help="the false alarm rate; default: 0.01"
-    )
+    sub.add_argument("--plot", type=Path, metavar="FILE.png", help="draw the tests that failed")
+    sub.add_argument("--alpha", type=float, default=0.01, help="false alarm rate; default: 0.01")
     sub.add_argument("--tests", type=lambda text: text.split(","), help="such as position,rising")
     sub.add_argument("--start", help="for a file: the order before shuffling, such as '1 2 3'")
-    sub.add_argument(
-        "--chained", action="store_true", help="for a file: each row began from the last"
-    )
+    sub.add_argument("--chained", action="store_true", help="each row began from the one before")
     sub.add_argument("--cards", type=int, help="a method's deck (52), or what a file must hold")
     sub.add_argument("--runs", type=int, help="for a method; default: 10000")
     sub.add_argument("--seed", type=int, help="for a method")
@@ -110,17 +116,9 @@ def build_parser() -> Parser:
     sub.add_argument("--seed", type=int, required=True, help="the same seed gives the same puzzles")
     sub.add_argument("--output", type=Path, required=True, metavar="FILE.pdf")
     sub.add_argument("--level", choices=LEVELS, help="default: from easy to hard on each sheet")
-    sub.add_argument(
-        "--students", type=int, default=1, help="how many different sheets; default: 1"
-    )
+    sub.add_argument("--students", type=int, default=1, help="how many sheets; default: 1")
     sub.add_argument("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
-    sub.add_argument(
-        "--key",
-        nargs="?",
-        const="",
-        metavar="FILE.pdf",
-        help="also write the answers; default: beside the output, as NAME-key.pdf",
-    )
+    sub.add_argument("--key", nargs="?", const="", help="write the answers, to NAME-key.pdf or KEY")
     sub.add_argument("--force", action="store_true", help="overwrite files that exist")
     return parser
 
@@ -143,13 +141,9 @@ def _survive_any_console() -> None:
         return PLAIN_SIGNS.get(error.object[error.start], "?"), error.start + 1
 
     codecs.register_error("spell_out", spell_out)
-    for stream, errors in (
-        (sys.stdout, "spell_out"),
-        (sys.stderr, "spell_out"),
-        (sys.stdin, "replace"),
-    ):
+    for stream in sys.stdout, sys.stderr, sys.stdin:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=errors)
+            stream.reconfigure(errors="replace" if stream is sys.stdin else "spell_out")
 
 
 def run_lessons(args: argparse.Namespace) -> None:
@@ -157,13 +151,41 @@ def run_lessons(args: argparse.Namespace) -> None:
 
     Any other options, such as --port 8890, go to Jupyter. Put FOLDER before them.
     """
+    from cardlab.classroom import lessons
+
     copied = lessons.copy_lessons(args.folder)
-    print(
-        f"The lessons are in {args.folder}: {len(copied)} copied, none overwritten.",
-        flush=True,
-    )
+    print(f"The lessons are in {args.folder}: {len(copied)} copied, none overwritten.", flush=True)
     if not args.copy_only:
         lessons.open_lessons(args.folder, args.jupyter)
+
+
+def run_handout(args: argparse.Namespace) -> None:
+    """Write the notebooks that a class is given. Nothing is overwritten."""
+    from cardlab.classroom import handouts, lessons
+
+    files = handouts.handout(args.lessons, args.install_from, not args.no_solutions, args.html)
+    written = lessons.write_missing(args.folder, files)
+    print(f"Wrote to {args.folder}: {', '.join(written) or 'nothing'}.")
+    if others := [name for name in files if (args.folder / name).read_bytes() != files[name]]:
+        print(f"Kept as they were, though they differ from this handout: {', '.join(others)}.")
+
+
+def run_mark(args: argparse.Namespace) -> None:
+    """Run every notebook below FOLDER again, and write a table of marks.
+
+    This runs your students' code with your rights: it can read and change whatever you can. Mark
+    in an account or on a machine that holds nothing private.
+    """
+    from cardlab.classroom import marks
+
+    one_of(args.output.suffix.lower(), "The ending of --output", (".csv", ".xlsx"))
+    if not args.output.parent.is_dir():  # find out before the wait, not after it
+        raise ValueError(f"{args.output} must be in a folder that exists.")
+    rows = marks.mark_folder(args.folder, args.exercises, args.timeout)
+    written = ", ".join(map(str, marks.write_marks(rows, args.output)))
+    remarked = sum(bool(row.remarks) for row in rows)
+    print(f"Notebooks: {len(rows)}, of which {remarked} with remarks. Wrote {written}.")
+    print(marks.most_missed(rows))
 
 
 def run_solve(args: argparse.Namespace) -> None:

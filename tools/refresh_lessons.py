@@ -9,6 +9,8 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 
+from cardlab.classroom.lessons import keep_stills
+
 LESSONS = Path(__file__).parent.parent / "notebooks"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -26,9 +28,7 @@ def refresh(path: Path) -> None:
         cell.metadata = {
             key: cell.metadata[key] for key in ("tags", "jupyter") if key in cell.metadata
         }
-        for output in cell.get("outputs", []):
-            # With no kernel behind it, a widget reopens as an error. Its still shows instead.
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    keep_stills(notebook)
     nbformat.write(notebook, path)
 
 

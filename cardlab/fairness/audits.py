@@ -175,6 +175,11 @@ def _choose(known: Sequence[Test], keys: Keys) -> tuple[list[Test], tuple[str, .
 def _on_threads(work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
     """Like `map`. Only a few jobs wait at a time, so that an interrupt is obeyed at once."""
     with ThreadPoolExecutor(THREADS) as pool:
+        try:
+            pool.submit(int)
+        except RuntimeError:  # no thread can start, as when Python runs in a browser
+            yield from map(work, jobs)
+            return
         waiting: deque[Future[Any]] = deque()
         for job in jobs:
             waiting.append(pool.submit(work, job))

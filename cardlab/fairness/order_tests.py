@@ -118,7 +118,7 @@ class Drift(Test):
 
     def tally(self, batch: Batch) -> Counts:
         """[card]: the sum of the positions in which each card landed."""
-        return batch.places.sum(axis=1, dtype=np.int64)
+        return np.asarray(batch.places.sum(axis=1, dtype=np.int64))
 
     def law(self) -> tuple[float, float]:
         """Spearman's correlation between start and end, averaged over the decks."""

@@ -30,7 +30,8 @@ def heat_maps(tables: Mapping[str, ArrayLike], alt: str = "", span: float = 0.5)
     for i, (title, table) in enumerate(tables.items()):
         ax, counts = figure.add_subplot(down, across, i + 1), numbers(table, "Each table", 2)
         image = _heat_map(ax, counts / counts.mean(), float(numbers(span, "The span", 0)))
-        ax.set_title(title, fontsize=11, parse_math=False)
+        lines = [textwrap.fill(line, 40 if across == 1 else 24) for line in str(title).split("\n")]
+        ax.set_title("\n".join(lines), fontsize=11, parse_math=False)
         ax.set(xlabel="position", ylabel="" if i % across else "card")
     figure.colorbar(image, ax=figure.axes, label=SCALE, extend="both", shrink=0.9 / down**0.5)
     return picture(

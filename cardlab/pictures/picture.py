@@ -4,7 +4,7 @@ import base64
 import io
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from itertools import pairwise
 from pathlib import Path
@@ -80,11 +80,9 @@ class Picture:
         return self.alt
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        # Only HTML carries alternative text in JupyterLab. The plain PNG is for other viewers.
-        data = {"text/html": self.html(), "text/plain": self.alt}
-        if len(self.frames) == 1:
-            data["image/png"] = base64.b64encode(self.encoded()).decode()
-        return data
+        # Only HTML carries alternative text in JupyterLab. A still PNG is for other viewers.
+        still = base64.b64encode(replace(self, frames=self.frames[-1:]).encoded()).decode()
+        return {"text/html": self.html(), "text/plain": self.alt, "image/png": still}
 
 
 def _changes(before: Image.Image, frame: Image.Image) -> Image.Image:

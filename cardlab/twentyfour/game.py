@@ -69,7 +69,7 @@ class Game:
         self.round = self.score = self.hints_given = 0
         self.hand: list[Card] = []
         self.in_play = False  # is a hand on the table, still waiting for its answer?
-        self.message = ""
+        self.message = self.prompt = ""  # the prompt is the message, apart from any verdict
         self.shown: list[Expression] = []  # the solutions to show, once the round has ended
 
     @property
@@ -93,7 +93,7 @@ class Game:
             self._reset_score()
         self.hand, self._left = hand, [card for card in left if card not in hand]
         self.round += 1
-        self.in_play, self.hints_given, self.shown = True, 0, []
+        self.in_play, self.hints_given, self.shown, self.prompt = True, 0, [], self.message
 
     def answer(self, text: str) -> Verdict:
         """Mark an answer. A wrong one costs nothing, and the hand stays on the table."""
@@ -110,16 +110,21 @@ class Game:
             self.message += " You could also try:" if self.shown else " It is the only way."
         return verdict
 
+    @property
+    def hints_left(self) -> int:
+        """How many more hints there are before the answer itself."""
+        return len(hints(self.hand, self.target)) - 1 - self.hints_given if self.in_play else 0
+
     def hint(self) -> None:
-        """Give the next hint. The last one is the answer, and so ends the round."""
-        if not self.in_play:
-            return
-        *nudges, _ = hints(self.hand, self.target)
-        if self.hints_given == len(nudges):
+        """Give the next hint. After the last comes the answer, which ends the round."""
+        if not self.hints_left:
             self.reveal()
-        else:
-            self.hints_given += 1
-            self.message = "Hint: " + " ".join(nudges[: self.hints_given])
+            return
+        self.hints_given += 1
+        self.message = "Hint: " + " ".join(hints(self.hand, self.target)[: self.hints_given])
+        if not self.hints_left:
+            self.message += " That was the last hint. Seeing the answer ends the round."
+        self.prompt = self.message
 
     def reveal(self) -> None:
         """Give up on this hand, and see the simplest solution."""

@@ -63,6 +63,7 @@ class Match(Game):
                 self.message = f"The computer passes, so you can steal this hand. {self.message}"
         elif self.turns:
             self.message = f"Your turn. {self.message}"
+        self.prompt = self.message
 
     def tick(self) -> None:
         """Look at the clock, and let the computer answer if its time has come."""
@@ -77,15 +78,13 @@ class Match(Game):
             return Verdict(False, "The computer got there first.")
         verdict = super().answer(text)
         if self.in_play and says_no_solution(text):
-            self._computer_wins(repr(verdict))
+            self._give_up(repr(verdict))
         return verdict
 
     def reveal(self) -> None:
         """Pass this hand to the computer."""
-        if self.in_play and (self.racing or self.delay <= PATIENCE):
-            self._computer_wins("You pass.")
-        elif self.in_play:
-            self._end_round("You both pass. One way:", "You both pass. There is no solution.")
+        if self.in_play:
+            self._give_up("You pass.")
 
     def scoreline(self) -> str:
         score = f"You {self.score}, computer {self.computer_score}."
@@ -98,6 +97,14 @@ class Match(Game):
     def _reset_score(self) -> None:
         super()._reset_score()
         self.computer_score = 0
+
+    def _give_up(self, opening: str) -> None:
+        """The hand goes to the computer, unless the computer passes it too."""
+        if self.racing or self.delay <= PATIENCE:
+            self._computer_wins(opening)
+        else:
+            opening += " The computer passes too."
+            self._end_round(f"{opening} One way:", f"{opening} There is no solution.")
 
     def _computer_wins(self, opening: str) -> None:
         self.computer_score += 1

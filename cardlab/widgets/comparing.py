@@ -60,14 +60,20 @@ class FairnessPanel(Panel):
             self.reports = compare(*chosen, **size, seed=seed, tests=self.tests)
         finally:
             self.verdicts.value = shown
-        titles = [f"{i}. {r.name}\n{r.verdict}" for i, r in enumerate(self.reports, 1)]
-        tables = [report.tests["position"].counts for report in self.reports]
-        self.maps = heat_maps(dict(zip(titles, tables, strict=True)))
-        heading = paragraph(f"{size['runs']:,} runs of {size['cards']} cards")
-        self.view.value = self.maps.html()
-        self.verdicts.value = (
-            f"{heading}<div class='jp-RenderedHTMLCommon'>{self.reports._repr_html_()}</div>"
-        )
+        self.tables = {
+            f"{i}. {report.name}\n{report.verdict}": report.tests["position"].counts
+            for i, report in enumerate(self.reports, 1)
+        }
+        # A picture for each, so that a narrow window stacks them and does not shrink them.
+        maps = [heat_maps({title: table}).html() for title, table in self.tables.items()]
+        boxes = "".join(f'<div style="flex:0 1 390px">{image}</div>' for image in maps)
+        self.view.value = f'<div style="display:flex;flex-wrap:wrap;gap:8px">{boxes}</div>'
+        asked = ", ".join(self.reports[0].tests)
+        heading = f"{size['runs']:,} runs of {size['cards']} cards. Tests run: {asked}."
+        if self.tests is not None:
+            heading += " A full audit runs seven tests, and can fail a shuffle that passes here."
+        verdicts = f"<div class='jp-RenderedHTMLCommon'>{self.reports._repr_html_()}</div>"
+        self.verdicts.value = paragraph(heading) + verdicts
 
     def still(self) -> Picture:
-        return self.maps
+        return heat_maps(self.tables)

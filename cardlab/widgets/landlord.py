@@ -28,9 +28,8 @@ class DouDizhuTable(Panel):
         super().__init__()
         self.shuffle, self.seats, self.route = shuffle, checked_seats(seats), route
         kind_of(route, Callable, "The route", "a function of (start, end, t)")
-        self.blocks = self.menu(
-            "Deal out", [("one card at a time", False), ("blocks of 17", True)], False
-        )
+        ways = [("one card at a time", False), ("blocks of 17", True)]
+        self.blocks = self.menu("Deal out", ways, False, self.redeal)
         self.dealt, self.plays = self._fresh(seed), 0
         self.slider = self.watch(ui.IntSlider(max=DEALT, description="Cards dealt"), self.rest)
         self.view, self.text = ui.HTML(), ui.HTML()
@@ -46,6 +45,11 @@ class DouDizhuTable(Panel):
     def deal(self) -> None:
         self.dealt = self._fresh(None)
         self.replay()
+
+    def redeal(self) -> None:
+        """Deal the same shuffle out in the other way."""
+        self.dealt = deal(self.dealt.order, self.blocks.value)
+        self.rest()
 
     def replay(self) -> None:
         self.slider.value = DEALT
@@ -81,12 +85,10 @@ class DouDizhuTable(Panel):
 
 
 def _hands_in_words(dealt: Deal) -> str:
-    lucky = [
-        f"Seat {s} has both jokers."
-        for s, h in zip(SEATS, dealt.hands, strict=True)
-        if has_rocket(h)
-    ]
-    lucky += [
-        f"Seat {s} has four of a kind." for s, h in zip(SEATS, dealt.hands, strict=True) if bombs(h)
-    ]
-    return "\n".join([repr(dealt), *lucky])
+    lines = [repr(dealt)]
+    for seat, hand in zip(SEATS, dealt.hands, strict=True):
+        if has_rocket(hand):
+            lines.append(f"Seat {seat} has both jokers.")
+        if bombs(hand):
+            lines.append(f"Seat {seat} has four of a kind.")
+    return "\n".join(lines)

@@ -10,6 +10,7 @@ from cardlab.pictures import Picture
 from cardlab.widgets.plain import paragraph
 
 Action = Callable[[], object]
+VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class Panel(ui.VBox):  # type: ignore[misc]
@@ -24,8 +25,8 @@ class Panel(ui.VBox):  # type: ignore[misc]
     def draw(self) -> None:
         """Make the controls show the present state."""
 
-    def still(self) -> Picture | str:
-        """A picture or some HTML, to stand in for the widget on GitHub and in exports."""
+    def still(self) -> Picture:
+        """What stands in for the widget in a saved notebook, on GitHub and in exports."""
         raise NotImplementedError
 
     def lay_out(self, *rows: ui.Widget) -> None:
@@ -61,11 +62,13 @@ class Panel(ui.VBox):  # type: ignore[misc]
         menu.layout = {"width": "max-content", "margin": "2px 14px 2px 2px"}
         return self.watch(menu, action)
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        still = self.still()
-        data = {"text/html": still} if isinstance(still, str) else still._repr_mimebundle_()
-        name = {"text/plain": f"{type(self).__name__}: run this cell to use its buttons."}
-        return {**super()._repr_mimebundle_(**options), **data, **name}
+    _ipython_display_ = None  # ipywidgets 7 would show itself through this, without the still
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        data = self.still()._repr_mimebundle_()
+        data["text/html"] += paragraph("This is a picture. Run the cell to use its buttons.")
+        data["text/plain"] = f"{type(self).__name__}: run this cell to use its buttons."
+        return data | {VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.model_id}}
 
 
 def row(*controls: ui.Widget) -> ui.HBox:

@@ -18,7 +18,7 @@ from cardlab.twentyfour import Expression, Game, Match, as_text
 from cardlab.twentyfour.expressions import SCHOOL_SIGNS, Tree, evaluate
 from cardlab.twentyfour.hardness import LEVELS
 from cardlab.twentyfour.match import PACES
-from cardlab.twentyfour.solver import LARGEST, checked_target
+from cardlab.twentyfour.solver import checked_target
 from cardlab.widgets.panel import Panel, row
 from cardlab.widgets.plain import paragraph
 
@@ -167,7 +167,10 @@ OPERATIONS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 
 
 class TwentyFourTable(Panel):
-    """Play 24 alone or against the computer. The arguments set the options under the table."""
+    """Play 24 alone or against the computer. The arguments set the options under the table.
+
+    No slip of the hand ends a round: only an answer, Reveal or the computer can.
+    """
 
     def __init__(
         self,
@@ -180,25 +183,30 @@ class TwentyFourTable(Panel):
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         super().__init__()
-        self._rng = generator(seed)
+        self._rng, self._entered = generator(seed), False
         self._clock = kind_of(clock, Callable, "The clock", "a function that gives seconds")
-        self.hands = self.menu("Hands", HANDS, one_of(hands, "hands", HANDS), self.restart)
-        self.opponent = self.menu(
-            "Against", OPPONENTS, one_of(opponent, "opponent", OPPONENTS), self.restart
+        self.hands = self.menu("Hands", HANDS, one_of(hands, "hands", HANDS), self.offer)
+        opponent = one_of(opponent, "opponent", OPPONENTS)
+        self.opponent = self.menu("Against", OPPONENTS, opponent, self.offer)
+        self.turns = self._tick_box("Take turns, no clock", yes_or_no(turns, "turns"))
+        self.up_to_ten = self._tick_box("Cards up to 10", yes_or_no(up_to_ten, "up_to_ten"))
+        # A box for whole numbers would silently turn 2.5 into 25.
+        self.target = ui.FloatText(checked_target(target), description="Target", step=1)
+        self.watch(self.target, self.offer).layout = {"width": "130px"}
+        self.options = self.hands, self.opponent, self.turns, self.up_to_ten, self.target
+        self.question = row(
+            ui.HTML(paragraph("New options need a new game.", role="alert")),
+            self.button("Start a new game", self.restart),
+            self.button("Keep this game", self.keep),
         )
-        self.turns = self._tick_box("Take turns, no clock", turns)
-        self.up_to_ten = self._tick_box("Cards up to 10", up_to_ten)
-        self.target = ui.BoundedIntText(checked_target(target), max=LARGEST, description="Target")
-        self.target.layout = {"width": "130px"}
-        self.watch(self.target, self.restart)
 
         self.felt = Felt(lambda place: self.run(partial(self.pick, place)))
-        # Enter, or leaving the box, sends the text. Nothing writes to the box during a round.
         self.typed = ui.Text(
             description="Answer", placeholder="such as (K - A) * 2", continuous_update=False
         )
-        self.typed.layout = {"width": "min(70%, 460px)"}
-        self.watch(self.typed, self.check)
+        self.typed.layout, self.typed.style.description_width = {"width": "min(70%, 460px)"}, "auto"
+        self.typed.observe(lambda change: self._check_if_entered(), names="value")
+        self.typed.on_msg(lambda box, message, buffers: self._on_key(message))
         self.score, self.message = ui.HTML(), ui.HTML(layout={"min_height": "56px"})
         self.ticker = Ticker(self.tick, on_replaced=lambda: self.run(self._abandon))
         signs = [self.button(SCHOOL_SIGNS[op], partial(self.choose, op)) for op in OPERATIONS]
@@ -209,7 +217,7 @@ class TwentyFourTable(Panel):
             row(
                 self.button("Deal", self.deal, main=True),
                 self.button("Reveal", lambda: self.game.reveal()),
-                self.button("Hint", lambda: self.game.hint()),
+                self.button("Hint", self.hint),
                 self.button("No solution", lambda: self.game.answer("no solution")),
                 self.score,
             ),
@@ -220,12 +228,19 @@ class TwentyFourTable(Panel):
             self.problem,
             row(self.hands, self.target, self.up_to_ten),
             row(self.opponent, self.turns),
+            self.question,
         )
+
+    def offer(self) -> None:
+        """Take up new options at once if no game is under way. Otherwise `draw` asks first."""
+        self._chosen_target()
+        if self.game.over or not self.game.round:
+            self.restart()
 
     def restart(self) -> None:
         """Set up a new game with the chosen options. No clock runs until Deal is pressed."""
         options: dict[str, Any] = {
-            "target": self.target.value,
+            "target": self._chosen_target(),
             "solvable_only": self.hands.value != "any",
             "level": self.hands.value if self.hands.value in LEVELS else None,
             "up_to_ten": self.up_to_ten.value,
@@ -235,12 +250,24 @@ class TwentyFourTable(Panel):
         if self.opponent.value != "nobody":
             self.game = Match(self.opponent.value, self.turns.value, self._clock, **options)
         self.game.message = "Press Deal to start."
-        self.board = Board(())
+        self.board, self._in_force = Board(()), [option.value for option in self.options]
+
+    def keep(self) -> None:
+        """Put the options back as they are in the game under way."""
+        for option, value in zip(self.options, self._in_force, strict=True):
+            option.value = value
 
     def deal(self) -> None:
-        self.game.deal()
-        self.board = Board(tuple(card.rank for card in self.game.hand))
-        self.typed.value = ""
+        if not self.game.in_play:  # a second click may come before the button is disabled
+            self.game.deal()
+            self.board = Board(tuple(card.rank for card in self.game.hand))
+            self.typed.value = ""
+            self._focus_on_the_answer()
+
+    def hint(self) -> None:
+        if self.game.hints_left:
+            self.game.hint()
+            self._focus_on_the_answer()
 
     def check(self) -> None:
         if self.typed.value.strip():
@@ -256,7 +283,8 @@ class TwentyFourTable(Panel):
         self.board = self.board.choose(op)
 
     def undo(self) -> None:
-        self.board = self.board.undo()
+        if self.game.in_play:
+            self.board, self.game.message = self.board.undo(), self.game.prompt
 
     def tick(self) -> None:
         with self._lock:
@@ -278,8 +306,12 @@ class TwentyFourTable(Panel):
             lines[-1] += f"     ({',  '.join(game.shown[0].steps())})"
         self.message.value = paragraph("\n".join(lines), style="font-size:15px")
         self.felt.show(game.hand, self.board, game.in_play)
+        changed = [option.value for option in self.options] != self._in_force
+        self.question.layout.display = "flex" if changed and game.round else "none"
+        usable = {"Deal": not game.in_play, "Hint": game.hints_left > 0}
+        usable |= {"Start a new game": True, "Keep this game": True}
         for label, button in self.buttons.items():
-            button.disabled = label != "Deal" and not game.in_play
+            button.disabled = not usable.get(label, game.in_play)
         for op in OPERATIONS:
             chosen = game.in_play and op == self.board.op
             self.buttons[SCHOOL_SIGNS[op]].layout.border = "3px solid" if chosen else "none"
@@ -293,11 +325,32 @@ class TwentyFourTable(Panel):
             self.ticker.stop()
         super().close()
 
+    def _on_key(self, message: dict[str, Any]) -> None:
+        """Enter is announced just before the new text arrives, and unchanged text never does."""
+        if message.get("event") == "submit":
+            self._entered = True
+            threading.Timer(0.4, self._check_if_entered).start()
+
+    def _check_if_entered(self) -> None:
+        """The text also arrives when the player merely leaves the box, and that is no answer."""
+        with self._lock:
+            if self._entered:
+                self._entered = False
+                self.run(self.check)
+
+    def _focus_on_the_answer(self) -> None:
+        self.typed.send({"do": "focus"})  # what focus() sends, which ipywidgets 7 lacks
+
+    def _chosen_target(self) -> int:
+        target = self.target.value
+        return checked_target(int(target) if target.is_integer() else target)
+
     def _tick_box(self, label: str, value: bool) -> ui.Checkbox:
-        box = ui.Checkbox(yes_or_no(value, label), description=label, indent=False)
+        box = ui.Checkbox(value, description=label, indent=False)
         box.layout = {"width": "max-content", "margin": "2px 14px"}
-        return self.watch(box, self.restart)
+        return self.watch(box, self.offer)
 
     def _abandon(self) -> None:
+        self.keep()
         self.restart()
         self.game.message = "This match was stopped, because another table was opened."

@@ -44,6 +44,7 @@ def test_the_last_hint_is_the_answer_and_earns_nothing():
     game.hint()
     assert game.in_play
     assert "Start with" in game.message
+    assert "ends the round" in game.message
     game.hint()
     assert (game.in_play, game.score, game.shown) == (False, 0, solutions(game.hand)[:1])
 
@@ -161,3 +162,12 @@ def test_a_game_says_when_it_gathers_the_cards_early():
         assert not seen & set(hand)
         seen |= set(hand)
     assert reshuffles
+
+
+def test_the_computer_cannot_win_a_hand_that_it_passed():
+    match = Match("beginner", turns=True, level="hard", seed=1)
+    while "computer passes" not in match.message:
+        match.deal()
+    before = match.computer_score
+    match.answer("no solution")
+    assert (match.in_play, match.computer_score) == (False, before)

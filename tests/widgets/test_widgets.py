@@ -1,10 +1,13 @@
 """A click swallows exceptions, so each test looks at the state, and at the widget's error line."""
 
+import base64
+import io
 import time
 
 import pytest
+from PIL import Image
 
-from cardlab import Card, shuffles, solutions, solve, widgets
+from cardlab import Card, doudizhu, shuffles, solutions, solve, widgets
 from cardlab.widgets import TwentyFourTable
 
 
@@ -31,19 +34,43 @@ def test_deal_and_reveal_go_through_a_deck_and_reshuffle():
     assert "reshuffled" in table.message.value
 
 
+def enter(table, text):
+    """As a browser does it: the key first, and then the text if it has changed."""
+    table.typed._handle_custom_msg({"event": "submit"}, [])
+    table.typed.value = text
+
+
 def test_typing():
     table = TwentyFourTable(hands="solvable", seed=1)
     click(table, "Deal", "No solution")
     assert "There is a way" in table.message.value
-    table.typed.value = "<img src=x>"
+    enter(table, "<img src=x>")
     assert "I cannot read '&lt;'" in table.message.value
-    click(table, "Hint")
-    assert "Hint:" in table.message.value
-    table.typed.value = str(solve(table.game.hand))
+    table.typed.value = str(solve(table.game.hand))  # the player has only left the box
+    assert table.game.in_play
     click(table, "Check")
     assert "Score: 1" in table.score.value
     click(table, "Deal")
     assert table.typed.value == ""
+
+
+def test_neither_deal_nor_hint_can_end_a_round():
+    table = TwentyFourTable("solvable", "beginner", seed=1, clock=lambda: 0)
+    click(table, "Deal", "Deal", "Hint", "Hint", "Hint", "Hint")
+    assert (table.game.round, table.game.in_play, table.game.computer_score) == (1, True, 0)
+    assert table.buttons["Deal"].disabled
+    assert table.buttons["Hint"].disabled
+    assert "last hint" in table.message.value
+    table.close()
+
+
+def test_undo_clears_the_verdict_and_keeps_the_hint():
+    table = TwentyFourTable("solvable", seed=1)
+    click(table, "Deal", "Hint")
+    enter(table, "0")
+    assert "✗" in table.message.value
+    click(table, "Undo")
+    assert ("✗" in table.message.value, "Hint:" in table.message.value) == (False, True)
 
 
 def test_clicking_with_a_slip_and_undo():
@@ -60,12 +87,26 @@ def test_clicking_with_a_slip_and_undo():
     assert table.game.score == 1
 
 
-def test_an_option_starts_a_new_game():
+def test_an_option_asks_before_it_ends_a_game():
     table = TwentyFourTable(seed=1)
+    table.hands.value = "hard"
+    assert (table.game.level, table.question.layout.display) == ("hard", "none")
     click(table, "Deal")
+    game, table.target.value = table.game, 10
+    assert (table.game, table.question.layout.display) == (game, "flex")
+    click(table, "Keep this game")
+    assert (table.game, table.target.value, table.question.layout.display) == (game, 24, "none")
     table.hands.value, table.up_to_ten.value, table.target.value = "easy", True, 36
+    click(table, "Start a new game")
     game = table.game
     assert (game.round, game.rounds, game.level, game.target) == (0, 10, "easy", 36)
+
+
+def test_a_target_that_is_not_whole_is_refused():
+    table = TwentyFourTable()
+    table.target.value = 2.5
+    assert "not 2.5" in table.problem.value
+    assert table.game.target == 24
 
 
 def test_the_clock_runs_only_during_a_round():
@@ -88,7 +129,7 @@ def test_the_clock_runs_only_during_a_round():
         lambda table: TwentyFourTable(),  # the cell is run again
         lambda table: table.close(),
         lambda table: click(table, "Reveal"),
-        lambda table: setattr(table.turns, "value", True),
+        lambda table: click(table, "Start a new game"),
     ],
 )
 def test_no_clock_is_left_running(end):
@@ -120,7 +161,8 @@ def test_the_fairness_panel():
     def mine(cards):
         cards.reverse()
 
-    panel = widgets.FairnessPanel(mine, seed=1)
+    panel = widgets.FairnessPanel(mine, tests=["position"], seed=1)
+    assert "Tests run: position. A full audit" in panel.verdicts.value
     panel.menus[1].label, panel.cards.value, panel.runs.value = "sattolo", 4, 100
     click(panel, "Shuffle and test")
     assert [(r.name, r.cards, r.runs, r.biased) for r in panel.reports] == [
@@ -138,6 +180,9 @@ def test_the_dou_dizhu_table():
     click(table, "Step", "Step")
     assert f"Card 2, the {first.order[1].name}, goes to seat B." in table.text.value
     table.blocks.value = True
+    assert f"Card 2, the {first.order[1].name}, goes to seat A." in table.text.value
+    click(table, "Replay")
+    assert repr(doudizhu.deal(first.order, blocks=True)) in table.text.value
     click(table, "Deal")
     dealt, shown = table.dealt, table.view.value
     assert (dealt.blocks, "image/gif" in shown, dealt.order == first.order) == (True, True, False)
@@ -171,7 +216,10 @@ def test_a_hidden_answer_is_plain_html_and_folded():
 )
 def test_every_control_has_a_label_and_every_widget_a_picture(make):
     panel = make()
-    assert "<img alt=" in panel._repr_mimebundle_()["text/html"]
+    shown = panel._repr_mimebundle_()
+    assert "<img alt=" in shown["text/html"]
+    assert "Run the cell" in shown["text/html"]
+    assert Image.open(io.BytesIO(base64.b64decode(shown["image/png"]))).n_frames == 1
     waiting = [panel]
     while waiting:
         widget = waiting.pop()
