@@ -16,12 +16,21 @@ from cardlab.deck import Deck
 from cardlab.twentyfour import difficulty, hints, judge, solutions, solve
 
 if TYPE_CHECKING:
-    from cardlab.fairness import audit, audit_orders, compare, exact_odds, read_orders
+    from cardlab.fairness import (
+        audit,
+        audit_deals,
+        audit_orders,
+        compare,
+        exact_odds,
+        read_deals,
+        read_orders,
+    )
 
 __all__ = [
     "Card",
     "Deck",
     "audit",
+    "audit_deals",
     "audit_orders",
     "compare",
     "difficulty",
@@ -29,6 +38,7 @@ __all__ = [
     "exact_odds",
     "hints",
     "judge",
+    "read_deals",
     "read_orders",
     "shuffles",
     "solutions",

@@ -92,8 +92,10 @@ _SPELLINGS = {
     for s in (SUITS[suit], "♢♧♡♤"[suit], word[0], word, word[:-1])
     for spelling in (r + s, s + r, f"{r}of{s}")
 }
-_SPELLINGS |= dict.fromkeys(["smalljoker", "littlejoker", "blackjoker", "joker1"], SMALL_JOKER)
-_SPELLINGS |= dict.fromkeys(["bigjoker", "redjoker", "joker2"], BIG_JOKER)
+_SPELLINGS |= dict.fromkeys(
+    ["smalljoker", "littlejoker", "blackjoker", "joker1", "bj"], SMALL_JOKER
+)
+_SPELLINGS |= dict.fromkeys(["bigjoker", "redjoker", "joker2", "rj"], BIG_JOKER)
 
 
 def _plain(text: str) -> str:

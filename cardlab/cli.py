@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from cardlab.arguments import one_of
 from cardlab.cards import Card, find_card, find_rank
@@ -106,6 +106,10 @@ def build_parser() -> Parser:
     sub.add_argument("--plot", type=Path, metavar="FILE.png", help="draw the tests that failed")
     sub.add_argument("--alpha", type=float, default=0.01, help="false alarm rate; default: 0.01")
     sub.add_argument("--tests", type=lambda text: text.split(","), help="such as position,rising")
+    sub.add_argument("--hands", help="for deals: the hands' sizes, such as 17,17,17")
+    sub.add_argument("--deck", help="for deals: such as 1-49, standard*6 or 'land*24 spell*36'")
+    sub.add_argument("--columns", help="where the cards are: 2-11, or 2,4-6, or a heading")
+    sub.add_argument("--skip-bad", action="store_true", help="go on without the bad rows")
     sub.add_argument("--start", help="for a file: the order before shuffling, such as '1 2 3'")
     sub.add_argument("--chained", action="store_true", help="each row began from the one before")
     sub.add_argument("--cards", type=int, help="a method's deck (52), or what a file must hold")
@@ -207,19 +211,18 @@ def run_play(args: argparse.Namespace) -> None:
 
 
 def run_audit(args: argparse.Namespace) -> int:
-    """Test recorded orders, or a built-in shuffle, for bias.
+    """Test recorded orders or deals, or a built-in shuffle, for bias.
 
-    The exit status is 0 for no bias found, 1 for biased and 2 for bad input.
+    With --hands or --deck, or on a PBN file, it tests deals. The exit status is 0 for no bias
+    found, 1 for biased and 2 for any trouble.
     """
-    from cardlab.fairness import audit, audit_orders, read_orders
+    from cardlab.fairness import audit
 
     is_file = args.source == "-" or Path(args.source).exists()
     if not is_file and args.source not in METHODS:
         raise ValueError(f"{args.source!r} is neither a file nor one of {', '.join(METHODS)}.")
-    given = {n: v for n in ("cards", "runs", "seed") if (v := getattr(args, n)) is not None}
-    if given.keys() - {"cards"} if is_file else args.start or args.chained:
-        raise ValueError("--start and --chained are for files; --runs and --seed are for methods.")
     if args.plot:
+        from cardlab.pictures import show_report
         from cardlab.pictures.picture import FORMATS
 
         one_of(args.plot.suffix.lower(), "The ending of --plot", FORMATS)
@@ -228,19 +231,41 @@ def run_audit(args: argparse.Namespace) -> int:
             if os.path.samestat(audited, args.plot.stat()):
                 raise ValueError(f"--plot {args.plot} would replace the file that is audited.")
     if is_file:
-        with warnings.catch_warnings(action="ignore"):  # the report repeats them
-            orders = read_orders(args.source)
-        if args.cards not in (None, len(orders.names)):
-            raise ValueError(f"The decks have {len(orders.names)} cards, not {args.cards}.")
-        report = audit_orders(orders, args.start, args.chained, args.alpha, args.tests)
+        report = _audit_file(args)
     else:
+        _refuse(args, "for files", "start", "chained", "columns", "skip_bad", "hands", "deck")
+        given = {n: v for n in ("cards", "runs", "seed") if (v := getattr(args, n)) is not None}
         report = audit(METHODS[args.source], alpha=args.alpha, tests=args.tests, **given)
     if args.plot:  # before printing, so that a closed pipe cannot lose it
-        from cardlab.pictures import show_report
-
         show_report(report).save(args.plot)
     print(json.dumps(report.to_dict(), indent=2) if args.json else report)
     return int(report.biased)
+
+
+def _audit_file(args: argparse.Namespace) -> Any:
+    from cardlab.fairness import audit_deals, audit_orders
+    from cardlab.records import deals, lines, orders, rows
+
+    _refuse(args, "for methods", "runs", "seed")
+    # The report repeats any warnings.
+    with warnings.catch_warnings(action="ignore"), lines.opened(args.source) as source:
+        rows.sample_of(source)
+        if source.is_pbn or args.hands is not None or args.deck is not None:
+            _refuse(args, "for orders", "start", "chained")
+            dealt = deals.deals_in(source, args.hands, args.deck, args.columns, args.skip_bad)
+            report = audit_deals(dealt, None, args.alpha, args.tests)
+        else:
+            decks = orders.orders_in(source, args.columns, args.skip_bad)
+            report = audit_orders(decks, args.start, args.chained, args.alpha, args.tests)
+    if args.cards not in (None, report.cards):
+        raise ValueError(f"The decks have {report.cards} cards, not {args.cards}.")
+    return report
+
+
+def _refuse(args: argparse.Namespace, use: str, *options: str) -> None:
+    for option in options:
+        if getattr(args, option) is not None and getattr(args, option) is not False:
+            raise ValueError(f"--{option.replace('_', '-')} is only {use}.")
 
 
 def run_worksheet(args: argparse.Namespace) -> None:

@@ -1,6 +1,7 @@
-"""Measure the solver, the audit and the buttons, each beside a plain baseline from the same run."""
+"""Measure speeds, each beside a plain baseline from the same run: all, or the parts named."""
 
 import gc
+import sys
 import tempfile
 import time
 import tracemalloc
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cardlab import audit, audit_orders, read_orders, shuffles, solutions, solve
+from cardlab import Card, audit, audit_deals, hints, read_orders, shuffles, solutions, solve
 from cardlab.fairness import audits, many_orders
 from cardlab.twentyfour import distinct, solver
 from cardlab.widgets import DouDizhuTable, TwentyFourTable
@@ -66,8 +67,9 @@ def solving() -> None:
         for _ in range(30)
     ]
     cases += [(np.r_[0, hand[1:]], target) for hand, target in cases]
-    slowest = max(seconds(partial(solve, hand, int(target))) for hand, target in cases)
-    print(f"The slowest solve among {len(cases)} hands of six: {slowest:.2f} s")
+    for work in solve, hints:
+        slowest = max(seconds(partial(work, hand, int(target))) for hand, target in cases)
+        print(f"The slowest {work.__name__} among {len(cases)} hands of six: {slowest:.2f} s")
 
 
 def auditing() -> None:
@@ -81,10 +83,7 @@ def auditing() -> None:
         print(f"A million decks made and tested, threads = {threads}: {million:.2f} s")
         print(f"  {ratio:.2f} times what Generator.permuted needs to shuffle them in place")
     ten_million = seconds(lambda: audit(shuffles.fisher_yates, 54, 10**7))
-    tracemalloc.start()
-    audit(shuffles.fisher_yates, 54, 10**7)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    peak = allocated(lambda: audit(shuffles.fisher_yates, 54, 10**7))
     print(
         f"Ten million: {ten_million / million:.1f} times as long, and {peak / 1e6:.0f} MB allocated"
     )
@@ -101,12 +100,48 @@ def auditing() -> None:
     print(f"Auditing a Python function adds {extra / 200_000 * 1e6:.1f} µs a run to a bare loop")
 
 
+def ratio(work: Callable[[], object], baseline: Callable[[], object], rounds: int = 3) -> float:
+    """Taking turns keeps a change in the machine's load from favouring either."""
+    return float(np.median([seconds(work) / seconds(baseline) for _ in range(rounds)]))
+
+
+def dealing() -> None:
+    decks = RNG.permuted(np.tile(np.arange(52), (10**6, 1)), axis=1)
+    testing, tenth = (partial(audit_deals, d.reshape(-1, 4, 13)) for d in (decks, decks[: 10**5]))
+    making = partial(RNG.permuted, decks, axis=1, out=decks)
+    print(f"A million bridge deals: {ratio(testing, making, 5):.1f} times Generator.permuted")
+    print(f"  {ratio(testing, tenth):.1f} times as long as 100,000")
+
+
 def reading() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "decks.csv"
-        np.savetxt(path, many_orders(shuffles.fisher_yates, 54, 10**6, RNG), "%d", ",")
-        taken = seconds(lambda: audit_orders(read_orders(path)))
-        print(f"A CSV file of a million decks, read and tested: {taken:.0f} s")
+    decks, names = many_orders(shuffles.fisher_yates, 54, 10**6, RNG), [*map(Card, range(54))]
+    some = decks[:100_000].tolist()
+    forms = {
+        "Plain numbers": (",".join(map(str, deck)) for deck in some),
+        "Numbers after a name": (f"Pair {i}," + str(deck)[1:-1] for i, deck in enumerate(some)),
+        "Card names": (",".join(str(names[card]) for card in deck) for deck in some),
+        "Bracketed lists": map(str, some),
+        "Bracketed names": (str([str(names[card]) for card in deck]) for deck in some),
+    }
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        plain = partial(np.loadtxt, folder / "Plain numbers", int, delimiter=",")
+        for form, lines in forms.items():
+            (folder / form).write_text("\n".join(lines), encoding="utf-8")
+            print(f"{form}: {ratio(partial(read_orders, folder / form), plain):.1f} times loadtxt")
+        np.savetxt(path := folder / "million", decks, "%d", ",")
+        tenth = partial(read_orders, folder / "Plain numbers")
+        print(f"A million decks: {ratio(partial(read_orders, path), tenth, 1):.1f} times 100,000")
+        print(f"  {allocated(partial(read_orders, path)) / path.stat().st_size:.1f} times the file")
+
+
+def allocated(work: Callable[[], object]) -> int:
+    """The most bytes in use at once."""
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
 
 
 def buttons() -> None:
@@ -119,5 +154,6 @@ def buttons() -> None:
 
 
 if __name__ == "__main__":
-    for measure in solving, auditing, reading, buttons:
-        measure()
+    measures = {f.__name__: f for f in (solving, auditing, dealing, reading, buttons)}
+    for chosen in sys.argv[1:] or measures:
+        measures[chosen]()

@@ -12,6 +12,7 @@ from cardlab.exercises import (  # noqa: F401 (importing a module registers its 
 from cardlab.exercises.checker import exercise
 from cardlab.exercises.feedback import check, hide_solutions
 from cardlab.exercises.lesson07 import SUSPECTS
-from cardlab.exercises.lesson09 import dealer
+from cardlab.exercises.lesson09 import dealer, dealer_for
+from cardlab.exercises.lesson10 import DEALERS
 
-__all__ = ["SUSPECTS", "check", "dealer", "exercise", "hide_solutions"]
+__all__ = ["DEALERS", "SUSPECTS", "check", "dealer", "dealer_for", "exercise", "hide_solutions"]

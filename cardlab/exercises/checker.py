@@ -248,6 +248,20 @@ def exercise(solution: Function, *hints: str) -> Callable[[Test], Test]:
     return register
 
 
+def question(solution: Function, hint: str, **reasons: str) -> None:
+    """Set a question of meaning. Its function returns a letter, and each letter has a reason."""
+
+    @exercise(solution, hint)
+    def _(attempt: Attempt) -> str:
+        choice = str(attempt()).lower().strip("(). ")
+        if choice not in reasons:
+            raise Wrong(f"Return one of the letters {', '.join(reasons)} in quotes, as text.")
+        if choice != solution():
+            raise Wrong(f"It is not ({choice}).", reasons[choice])
+        reasoned = (f"({letter}) {reason}" for letter, reason in reasons.items())
+        return "\n".join([f"It is ({choice}).", *reasoned])
+
+
 def find(function: Function, name: str | None = None) -> Exercise:
     """The exercise with this name, which by default is the function's own."""
     if not callable(function):

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from cardlab.exercises.checker import Attempt, Function, Mistakes, exercise
+from cardlab.exercises.checker import Attempt, Function, Mistakes, exercise, question
 from cardlab.exercises.fair_shuffle import must_be_fair
 
 
@@ -94,3 +94,31 @@ exercise(
     "Which squares of the heat map are empty, and what would it take for a card to land there?",
     "The last card needs one more choice than it has. It must be able to stay.",
 )(must_be_fair)
+
+
+def meaning_of_p() -> str:
+    return "b"
+
+
+question(
+    meaning_of_p,
+    "How did we get the scores in the histogram? What did we have to suppose?",
+    a="A p-value supposes that the shuffle is fair, so it cannot say how likely that is.",
+    b="It is the share of fair experiments that score at least as high: the shaded tail.",
+    c="It says nothing of the size of a bias. With enough runs, a tiny one gets a tiny p-value.",
+    d="How often a repeat would find bias is the power, and that depends on the true bias.",
+)
+
+
+def meaning_of_a_pass() -> str:
+    return "d"
+
+
+question(
+    meaning_of_a_pass,
+    "What did the bar chart show for the naive swap and 100 runs?",
+    a="The naive swap usually passes 100 runs too, and we have proved it biased.",
+    b="A Type I error accuses a fair shuffle. Here nobody was accused.",
+    c="Alpha is how often a fair shuffle is accused. It does not limit how often a bias is missed.",
+    d="With so little power, a pass may well be a Type II error. Ask what could have been missed.",
+)

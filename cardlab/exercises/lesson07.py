@@ -9,7 +9,15 @@ from scipy import stats
 
 from cardlab import shuffles
 from cardlab.adapter import Shuffle
-from cardlab.exercises.checker import Attempt, Function, Mistakes, Wrong, exercise, first_true
+from cardlab.exercises.checker import (
+    Attempt,
+    Function,
+    Mistakes,
+    Wrong,
+    exercise,
+    first_true,
+    question,
+)
 from cardlab.fairness import many_orders
 
 
@@ -127,3 +135,17 @@ def _(attempt: Attempt) -> str:
     }
     attempt.agrees([(deck[:5], now) for deck in decks.values()], mistakes)
     return "Five cards gave away the other 47."
+
+
+def meaning_of_many_tests() -> str:
+    return "a"
+
+
+question(
+    meaning_of_many_tests,
+    "How many of twenty tests would you expect a fair shuffle to fail, at 0.05?",
+    a="Twenty tests at 0.05 give a fair shuffle one false alarm on average. The bar is 0.0025.",
+    b="That would hold for a single test, chosen beforehand. This is the best of twenty.",
+    c="Tests do not vote. Each sees other flaws, so one small enough p-value would convict.",
+    d="Finding no evidence of bias is not finding evidence of fairness.",
+)

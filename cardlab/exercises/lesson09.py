@@ -1,7 +1,10 @@
-"""The capstone: a dealer with a hidden flaw, and the three tasks about it. Spoilers below."""
+"""The capstone: dealers with hidden flaws, and the tasks about them. Spoilers below."""
 
+import random
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import cycle
@@ -12,7 +15,17 @@ from numpy.random import Generator
 from scipy import stats
 
 from cardlab import shuffles
-from cardlab.exercises.checker import Attempt, Function, Mistakes, Wrong, exercise, first_true, show
+from cardlab.arguments import kind_of
+from cardlab.exercises.checker import (
+    Attempt,
+    Function,
+    Mistakes,
+    Wrong,
+    exercise,
+    first_true,
+    question,
+    show,
+)
 from cardlab.exercises.fair_shuffle import BAD_LUCK
 from cardlab.fairness import many_orders
 from cardlab.fairness.exact import ScriptedRng, TooUnlikely
@@ -26,6 +39,64 @@ def dealer(cards: list[int], rng: Generator) -> None:
     for i in range(len(cards) - 1, 0, -1):
         j = tosses[i] % (i + 1)
         cards[i], cards[j] = cards[j], cards[i]
+
+
+vars(dealer)["key"] = (
+    "The six coins are taken modulo the number of cards left, so cards 0 to 9 land last twice as "
+    "often as the others. Seat C gets a rocket in about 10.3% of deals, and seat A in 9.0%."
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Dealer:
+    """A fair machine, except that now and then the bottom cards stick, and land at `position`."""
+
+    owner: str
+    flaw: str
+    share: float
+    position: int
+    __name__ = "dealer"
+
+    def __call__(self, cards: list[int], rng: Generator) -> None:
+        if rng.random() >= self.share:
+            rng.shuffle(cards)
+            return
+        count = {"joker": 1, "clump": 5, "jam": self.position + 2}[self.flaw]
+        rest, stuck = cards[:-count], cards[-count:]
+        if self.flaw == "jam":
+            cards[:] = stuck + rest
+        else:
+            rng.shuffle(rest)
+            cards[:] = rest[: self.position] + stuck + rest[self.position :]
+
+    @property
+    def key(self) -> str:
+        """What is wrong, and who gains."""
+        at, others = self.position, (1 - self.share) * 17 / 54 * 16 / 53
+        flaw = {
+            "joker": f"the big joker (53) sticks, and lands at position {at}",
+            "clump": f"cards 49 to 53 stick together, and land at positions {at} to {at + 4}",
+            "jam": f"it jams and only cuts the deck, leaving the jokers at {at} and {at + 1}",
+        }[self.flaw]
+        favoured = others + self.share * (16 / 53 if self.flaw == "joker" else 1)
+        return (
+            f"The dealer for {self.owner}: in {self.share:.0%} of shuffles {flaw}. That is "
+            f"{1 + 53 * self.share:.1f} times the fair share. Seat {'ABC'[at // 17]} gets a "
+            f"rocket in {favoured:.1%} of deals, and each other seat in {others:.1%}."
+        )
+
+
+def dealer_for(name: str) -> Dealer:
+    """A flawed shuffle of one's own for the capstone. The same name always gets the same one."""
+    if not (words := kind_of(name, str, "The name", "text, such as 'Ann Lee'").split()):
+        raise ValueError("The name must not be empty: give your own, such as 'Ann Lee'.")
+    luck = random.Random(unicodedata.normalize("NFKC", " ".join(words)).casefold())
+    # Only random() is promised to give the same numbers in every version of Python.
+    flaw, size, seat, place = (int(luck.random() * choices) for choices in (3, 4, 3, 13))
+    percent = (8, 10, 12, 14)[size] if flaw == 0 else (2, 3, 4, 5)[size]
+    return Dealer(
+        " ".join(words), ("joker", "clump", "jam")[flaw], percent / 100, 17 * seat + place
+    )
 
 
 def favourites(shuffle: Any, position: int) -> list[int]:
@@ -152,3 +223,17 @@ def _(attempt: Attempt) -> str:
             seen = f"{counts.argmax()} came up {counts.max()} times, and {counts.argmin()} only"
             raise Wrong(f"In {80 * n:,} draws below {n}, {seen} {counts.min()}.")
     return "No bias found in any of five ranges. The machine is mended."
+
+
+def meaning_of_an_interval() -> str:
+    return "c"
+
+
+question(
+    meaning_of_an_interval,
+    "Which changes from one experiment to the next: the true share, or the interval?",
+    a="One deal has a rocket or has none. The interval is about the share in the long run.",
+    b="Luck goes beyond two standard errors about one time in twenty.",
+    c="The true share is fixed. It is the interval that moves, and it covers it 95 times in 100.",
+    d="A second experiment has its own luck too, so it falls outside more often than that.",
+)

@@ -1,11 +1,11 @@
 """Is a shuffle fair? Audits by experiment, and exact odds by enumeration."""
 
-from cardlab.fairness.audits import audit, audit_orders, compare
+from cardlab.fairness.audits import audit, audit_deals, audit_orders, compare
 from cardlab.fairness.batched import many_orders
 from cardlab.fairness.exact import Odds, exact_odds, naive_swap_chances, riffle_distance
 from cardlab.fairness.report import Comparison, Report
-from cardlab.records.orders import Orders
-from cardlab.records.reading import read_orders
+from cardlab.records.deals import read_deals
+from cardlab.records.orders import Orders, read_orders
 
 __all__ = [
     "Comparison",
@@ -13,11 +13,13 @@ __all__ = [
     "Orders",
     "Report",
     "audit",
+    "audit_deals",
     "audit_orders",
     "compare",
     "exact_odds",
     "many_orders",
     "naive_swap_chances",
+    "read_deals",
     "read_orders",
     "riffle_distance",
 ]

@@ -1,8 +1,8 @@
-"""Ask whether a shuffle, or a record of shuffled decks, is biased."""
+"""Ask whether a shuffle, or a record of shuffled decks or of deals, is biased."""
 
 import os
 import reprlib
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -16,9 +16,12 @@ from cardlab.adapter import HOW_TO_WRAP, Shuffle, name_of
 from cardlab.arguments import Seed, checked_cards, generator, one_of, whole_number, yes_or_no
 from cardlab.cards import Card
 from cardlab.fairness.batched import Batch, Decks, parts_of, shuffled_batches, twin_of
+from cardlab.fairness.deal_tests import DEAL_TESTS, Dealing
 from cardlab.fairness.order_tests import ORDER_TESTS, Sample, Test
 from cardlab.fairness.report import SMALLEST_P, Comparison, Report, Result, place
+from cardlab.records.deals import as_deals
 from cardlab.records.orders import as_orders
+from cardlab.records.rows import phrase_for
 
 MOST_RUNS = 100_000_000
 THREADS = min(4, os.cpu_count() or 1)
@@ -110,7 +113,10 @@ def audit_orders(
         before, labels, names = np.broadcast_to(first, rows.shape), record.names, record.phrases
         sample = Sample(len(rows), [labels[c] for c in first], [names[c] for c in first])
         assumed = "Each shuffle is taken to start from this order, top card first: "
-        assumed += f"{record.spelled(first)}. A wrong start can hide a bias; --start gives another."
+        assumed += f"{record.spelled(first)}. A wrong start can hide a bias, so give any other "
+        assumed += "by start= or --start."
+
+    sample = replace(sample, lines=record.lines[-len(rows) :], line_word=record.unit)
 
     def renumbered(part: slice) -> Decks:
         """Call each card by its position before the shuffle, so that every run starts sorted."""
@@ -119,7 +125,28 @@ def audit_orders(
 
     batches = (partial(renumbered, part) for part in parts_of(len(rows), cards))
     report = _run(record.source, [test(sample) for test in ORDER_TESTS], tests, batches, alpha)
-    return replace(report, notes=(*report.notes, assumed, *record.notes))
+    notes = (*report.notes, assumed, *record.notes[len(record.warnings) :])
+    return replace(report, notes=notes, warnings=record.warnings)
+
+
+def audit_deals(deals: Any, deck: Any = None, alpha: float = 0.01, tests: Keys = None) -> Report:
+    """Test recorded deals: what `read_deals` returns, or a list of deals, each a list of hands.
+
+    `deck` is a list of cards, or text such as "1-49" or "land*24 spell*36". Card names, and the
+    numbers of `Card`, need none.
+
+    >>> audit_deals([[["A♠", "A♦"], ["K♥", "K♣"]], [["2♠", "2♦"], ["7♥", "7♣"]]] * 5).verdict
+    'biased'
+    """
+    record = as_deals(deals, deck)
+    labels, names = [*map(str, record.deck)], [*map(phrase_for, record.deck)]
+    game: dict[str, Any] = {"deck": record.deck, "sizes": record.sizes, "seats": record.seats}
+    sample = Dealing(len(record), labels, names, "deal", record.lines, record.unit, **game)
+    parts = parts_of(len(record), sum(record.sizes))
+    batches = (partial(np.ascontiguousarray, record.cards[part].T) for part in parts)
+    report = _run(record.source, [test(sample) for test in DEAL_TESTS], tests, batches, alpha)
+    notes, cards = (*report.notes, *record.notes), record.deck.total()
+    return replace(report, cards=cards, notes=notes, warnings=record.warnings, unit="deal")
 
 
 def _run(
@@ -161,15 +188,24 @@ def _choose(known: Sequence[Test], keys: Keys) -> tuple[list[Test], tuple[str, .
     asked = [test for test in known if test.key in wanted]
     if not asked:
         raise ValueError(f"The list of tests is empty: choose from {', '.join(names)}.")
-    too_few = [test for test in asked if test.runs < test.fewest_runs()]
-    if too_few == asked:
-        needs = f"at least {asked[0].fewest_runs()} runs, not {asked[0].runs}"
-        raise ValueError(f"The {asked[0].key} test needs {needs}.")
-    notes = []
-    for fewest in sorted({test.fewest_runs() for test in too_few}):
-        left_out = ", ".join(test.key for test in too_few if test.fewest_runs() == fewest)
-        notes.append(f"Left out, for want of {fewest:,} runs: {left_out}.")
-    return [test for test in asked if test not in too_few], tuple(notes)
+    runs = "deals" if asked[0].sample.unit == "deal" else "runs"
+    chosen, left_out = [], defaultdict(list)
+    for test in asked:
+        if not test.applies():
+            left_out["as having nothing to count here"].append(test.key)
+        elif test.runs < test.fewest_runs():
+            left_out[f"for want of {test.fewest_runs():,} {runs}"].append(test.key)
+        else:
+            chosen.append(test)
+    if not chosen:
+        nearest = min(
+            (t for t in asked if t.applies()), key=lambda t: t.fewest_runs(), default=None
+        )
+        if nearest is None:
+            raise ValueError(f"No test applies to such hands, of {', '.join(sorted(wanted))}.")
+        needs = f"at least {nearest.fewest_runs():,} {runs}, not {nearest.runs}"
+        raise ValueError(f"The {nearest.key} test needs {needs}.")
+    return chosen, tuple(f"Left out, {why}: {', '.join(keys)}." for why, keys in left_out.items())
 
 
 def _on_threads(work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:

@@ -30,6 +30,8 @@ class Sample:
     labels: Sequence[str]  # each card on an axis, such as "Q♠"
     names: Sequence[str]  # and in a sentence, such as "the queen of spades"
     unit: str = "deck"  # what one run makes: a deck, a step from one deck to the next, or a deal
+    lines: Sequence[int] = ()  # where each run was recorded
+    line_word: str = "line"
 
 
 class Test:
@@ -40,6 +42,10 @@ class Test:
     def __init__(self, sample: Sample) -> None:
         self.sample, self.cards, self.runs = sample, len(sample.names), sample.runs
         self.counts: Counts = np.zeros((), np.int64)  # so that sums are 64 bits wide everywhere
+
+    def applies(self) -> bool:
+        """Does the question make sense for such a sample?"""
+        return True
 
     def fewest_runs(self) -> int:
         """The fewest runs with which the law can be trusted."""
@@ -120,13 +126,19 @@ class Drift(Test):
         """[card]: the sum of the positions in which each card landed."""
         return np.asarray(batch.places.sum(axis=1, dtype=np.int64))
 
+    @staticmethod
+    @cache
+    def chances(cards: int) -> Chances:
+        """[k]: the chance that start × end adds up to k in one fair deck."""
+        sums = np.array(list(permutations(range(cards)))) @ np.arange(cards)
+        return np.bincount(sums) / len(sums)
+
     def law(self) -> tuple[float, float]:
         """Spearman's correlation between start and end, averaged over the decks."""
         n, total = self.cards, total_of(self.counts)  # the sum of start × end
         mean, reach = n * (n - 1) ** 2 / 4, (n**3 - n) / 12  # it strays by `reach` at most
         if n <= 8 and self.runs <= 100:  # the bell curve is too coarse for so few outcomes
-            sums = np.array(list(permutations(range(n)))) @ np.arange(n)
-            tails = exact_tails(np.bincount(sums) / len(sums), self.runs, total)
+            tails = exact_tails(self.chances(n), self.runs, total)
         else:
             tails = normal_tails(self.runs * mean, self.runs * reach**2 / (n - 1), total)
         return (total / self.runs - mean) / reach, 2 * min(tails)
@@ -270,6 +282,7 @@ class Repeats(Test):
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
         self._prints, self._done = np.empty(0, np.uint64), 0
+        self._commonest: list[int] = []  # the first few runs that gave the commonest result
 
     def possible(self) -> int:
         """How many different results a run can have."""
@@ -290,6 +303,9 @@ class Repeats(Test):
         self._done += len(tally)
         if self._done == self.runs:
             prints, self._prints = self._prints, np.empty(0, np.uint64)
+            if len(self.sample.lines):
+                values, copies = np.unique(prints, return_counts=True)
+                self._commonest = np.flatnonzero(prints == values[copies.argmax()])[:6].tolist()
             prints.sort()
             same = np.concatenate([[False], prints[1:] == prints[:-1], [False]])
             starts, ends = np.flatnonzero(same[1:] != same[:-1]).reshape(-1, 2).T
@@ -316,6 +332,10 @@ class Repeats(Test):
         seen = f"{counted(pairs, 'pair')} of {unit}s {'is' if pairs == 1 else 'are'} identical"
         fair = amount(self.expected()) if self.expected() > 0.001 else "practically none"
         most = f"the commonest {unit} came up {counted(commonest, 'time')}"
+        lines = [str(self.sample.lines[run]) for run in self._commonest]
+        if len(set(lines)) > 1:
+            last = "more" if commonest > 5 else lines[-1]
+            most += f", in {self.sample.line_word}s {', '.join(lines[:-1])} and {last}"
         return f"{seen}, against {fair} by chance; {most}"
 
 

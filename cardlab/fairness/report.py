@@ -213,9 +213,9 @@ def how_often(seen: int, expected: float) -> str:
     """A count beside what a fair shuffle would give.
 
     >>> how_often(270, 200)
-    '35% too often (270 times, against 200 by chance)'
+    'about 35% too often (270 times, against 200 by chance)'
     """
-    size = too_often(seen / expected) if seen else "far too seldom"
+    size = f"about {too_often(seen / expected)}" if seen else "far too seldom"
     return f"{size} ({counted(seen, 'time')}, against {amount(expected)} by chance)"
 
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from cardlab.arguments import kind_of, numbers, one_of
 from cardlab.fairness import Report
+from cardlab.fairness import deal_tests as deals
 from cardlab.fairness import order_tests as orders
 from cardlab.pictures.charts import label
 from cardlab.pictures.picture import BLUE, INK, SKY, Picture, new_figure, picture
@@ -104,10 +105,28 @@ def steps(ax: Axes, test: orders.Steps) -> None:
     _shares(ax, shares, f"position in the next {unit}", f"position in one {unit}")
 
 
+def seats(ax: Axes, test: deals.Seats) -> None:
+    shares = (test.counts / (test.runs * test.one_deal()[0]))[:, : len(test.sample.seats)]
+    _shares(ax, shares.T, "card", "")
+    ax.set_aspect("auto")
+    _name_ticks(ax.xaxis, test.sample.labels)
+    _name_ticks(ax.yaxis, test.sample.seats)
+
+
+def pairs(ax: Axes, test: deals.Pairs) -> None:
+    values = np.flatnonzero(test.counts)
+    ax.bar(values, test.counts[values], color=SKY)
+    ax.axvline(test.law()[0], color=BLUE, label="average")
+    ax.axvline(test.mean, color=INK, linestyle=":", label="by chance")
+    for axis in ax.xaxis, ax.yaxis:
+        axis.set_major_locator(MaxNLocator(6, integer=True))
+    label(ax, f"pairs of {test.alike} in a hand", "deals")
+
+
 PANELS: dict[str, Callable[[Axes, Any], None]] = {
     panel.__name__: panel
-    for panel in (position, drift, neighbours, rising, fixed_points, parity, repeats, steps)
-}
+    for panel in (position, drift, neighbours, rising, fixed_points, parity, repeats, steps, seats)
+} | dict.fromkeys(["suits", "ranks", "copies"], pairs)
 
 
 def _heat_map(ax: Axes, shares: Any, span: float) -> AxesImage:

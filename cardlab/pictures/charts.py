@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, LogFormatter, MaxNLocator
 from numpy.typing import ArrayLike
 
 from cardlab.arguments import kind_of, numbers, one_of
@@ -63,6 +63,7 @@ def line_chart(
     ax.set(xscale="log" if "x" in log else "linear", yscale="log" if "y" in log else "linear")
     for axis in ax.xaxis, ax.yaxis:
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+        axis.set_minor_formatter(LogFormatter())
     _mark(ax.axhline, marks)
     label(ax, x, y)
     return picture(figure, alt)
@@ -74,8 +75,12 @@ def histogram(
     alt: str,
     marks: Marks = None,
     curves: Mapping[str, Callable[[Any], Any]] | None = None,
+    tail: float | None = None,
 ) -> Picture:
-    """How often each value came up, with named upright marks and named density curves."""
+    """How often each value came up, with named upright marks and named density curves.
+
+    Values from `tail` upwards are shaded, which shows a p-value.
+    """
     figure, ax = _chart()
     numbers(values, "The values")
     data = np.asarray(values)
@@ -86,13 +91,34 @@ def histogram(
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     else:
         edges = np.linspace(low, high, 36)
+    if tail is not None:  # move the bins a little, so that the shading starts between two bars
+        start = float(numbers(tail, "The tail", 0)) - (0.5 if data.dtype.kind in "iu" else 0)
+        width = edges[1] - edges[0]
+        edges = np.append(edges, edges[-1] + width) - (edges[0] - start) % width
     ax.hist(data, edges.tolist(), color=SKY, edgecolor="white", linewidth=0.5)
+    if tail is not None:
+        name = f"at least {tail:.3g}: {(data >= tail).mean():.1%}"
+        ax.hist(data[data >= tail], edges.tolist(), fc=ORANGE, ec="white", hatch="//", label=name)
     grid = np.linspace(*ax.get_xlim(), 300)
     for name, density in kind_of(curves or {}, Mapping, "The curves", "a dict").items():
         kind_of(density, Callable, "Each curve", "a function")
         ax.plot(grid, density(grid) * data.size * (edges[1] - edges[0]), color=INK, label=name)
     _mark(ax.axvline, marks)
     label(ax, x, "how many")
+    return picture(figure, alt)
+
+
+def small_charts(series: Sequence[ArrayLike], x: str, y: str, alt: str) -> Picture:
+    """Numbered line charts on one scale, three to a row."""
+    down = -(-len(series) // 3)
+    figure = new_figure(660, 40 + 170 * down, layout="constrained")
+    grid = figure.subplots(down, 3, sharex=True, sharey=True, squeeze=False)
+    for number, (ax, ys) in enumerate(zip(grid.flat, series, strict=False), 1):
+        ax.plot(np.arange(np.size(ys)) + 1, numbers(ys, "Each series"), "o-", color=BLUE, ms=4)
+        ax.set_title(str(number), fontsize=14, weight="bold")
+        ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    figure.supxlabel(x, fontsize=12)
+    figure.supylabel(y, fontsize=12)
     return picture(figure, alt)
 
 

@@ -167,12 +167,19 @@ def empty_table(seats: Seats = None) -> tuple[Figure, Axes]:
 
 
 def show_trails(trails: Iterable[Sequence[Point]], alt: str, seats: Seats = None) -> Picture:
-    """The table, with a dot wherever a card was at a tick of the timer."""
+    """The table and its axes, with a dot wherever a card was at a tick of the timer."""
     figure, ax = empty_table(seats)
+    ax.set_axis_on()
+    ax.patch.set_visible(False)
+    ax.set(xticks=range(0, TABLE[0] + 1, 100), yticks=range(0, TABLE[1], 100), frame_on=False)
+    ax.grid(color=CHALK, alpha=0.2)
+    ax.tick_params(colors="white", labelsize=13)
+    ax.set_xlabel("x", color="white", size=15)
+    ax.set_ylabel("y", color="white", size=15, rotation=0)
     for trail in kind_of(trails, Iterable, "The trails"):
         points = [point(p, "Each point of a trail") for p in kind_of(trail, Iterable, "A trail")]
         ax.plot([x for x, _ in points], [y for _, y in points], "o", color=GOLD, markersize=8)
-    return picture(figure, alt)
+    return picture(figure, alt, dpi=100)
 
 
 def deal_animation(deal: Deal, seats: Seats = None, route: Route = glide) -> FuncAnimation:

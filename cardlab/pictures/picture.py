@@ -117,10 +117,10 @@ def photograph(figure: Figure) -> Image.Image:
     return Image.fromarray(np.array(canvas.buffer_rgba()))
 
 
-def picture(figure: Figure, alt: str) -> Picture:
+def picture(figure: Figure, alt: str, dpi: int = 150) -> Picture:
     """A matplotlib figure as a picture, with its description."""
     # A tight box grows to hold every label, so that none is ever clipped.
-    figure.savefig(file := io.BytesIO(), format="png", dpi=150, bbox_inches="tight")
+    figure.savefig(file := io.BytesIO(), format="png", dpi=dpi, bbox_inches="tight")
     image = Image.open(file).convert("RGB")
     small = image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     return Picture([small], alt, density=image.width / (100 * figure.get_figwidth()))

@@ -1,145 +1,215 @@
-"""Which columns of a file hold the cards, and which cards they are, going by its first rows."""
+"""Which tokens of a file are the deck, going by its first rows.
 
-import re
+The deck is the set of tokens of one notation that the rows share, and a row is a deck when it
+holds each of them once. Every way to cut the lines is tried, and the largest deck wins.
+"""
+
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import count, groupby, product, takewhile
-from statistics import median
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from statistics import median_high
+from typing import Any
 
-from cardlab.cards import Card
-from cardlab.records.orders import Face, face_of, usual_deck
+from cardlab.cards import Card, flaw_in
+from cardlab.records import rows
+from cardlab.records.lines import natural_order
+from cardlab.records.rows import Face, Reading, face_of, filled, is_card, is_missing, tokens
 
-Cells = Sequence[str]
-MOST_NUMBER_LABELS = 3  # run numbers, times and the like, on either side of the cards
+Notation = Callable[[str], Any]  # a token's card, or None if it is not written in this way
+Table = list[list[Any]]
+MARKED = 1.5  # a deck that the file marks off beats one that takes in a few labels too
+
+
+def a_name(token: str) -> Card | None:
+    return face if isinstance(face := face_of(token), Card) else None
+
+
+def a_number(token: str) -> int | None:
+    return face if isinstance(face := face_of(token), int) else None
+
+
+def a_rank(token: str) -> int | None:
+    """For a sheet in which each row has a suit of its own."""
+    return card.rank if (card := a_name(token)) else None
+
+
+def any_word(token: str) -> str | None:
+    return None if face_of(token) is None else token.strip(rows.WRAPPING).lower()
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The cards `faces` start in column `first`. Numbers that are labels stand in `numbered`."""
+    """One way to understand a file, and how well it does on the first rows."""
 
-    first: int
-    faces: tuple[Face, ...]
-    numbered: frozenset[int]
-    headed: bool = False  # did a header say which columns are the cards?
+    reading: Reading
+    notation: Notation
+    deck: tuple[Face, ...]
+    doubts: Sequence[str] = ()
+    merit: float = 0  # how many cards the rows share
+    tried: int = 0  # how many rows look like decks
+    sound: int = 0  # and how many are
 
     @property
-    def end(self) -> int:
-        return self.first + len(self.faces)
+    def size(self) -> int:
+        return len(self.deck)
 
-    def face(self, cell: str) -> Face | None:
-        """The cell's card, if it is written in the same way as this file's cards."""
-        face = face_of(cell)
-        return face if type(face) is type(self.faces[0]) else None
+    def is_card(self, token: str) -> bool:
+        return self.notation(token) in self.deck or is_card(token)
 
-    def fits(self, cells: Cells) -> bool:
-        """Do the deck's columns hold each card once?"""
-        return Counter(map(face_of, cells[self.first : self.end])) == Counter(self.faces)
-
-    def strays(self, cells: Cells) -> list[str]:
-        """Cards that follow the deck's last column. Among numbers, a lone A or K is a remark."""
-        return [
-            cell
-            for i, cell in enumerate(cells[self.end :], self.end)
-            if i not in self.numbered
-            and (face := self.face(cell)) is not None
-            and not (isinstance(face, int) and cell.isalpha())
-        ]
+    def flaw(self, cards: Sequence[str]) -> str | None:
+        """What stops these tokens from being the deck, if anything does."""
+        faces = [t if (face := self.notation(t)) is None else face for t in filled(cards)]
+        if len(faces) != self.size or set(faces) != set(self.deck):
+            return flaw_in(faces, self.deck, rows.name_for) if faces else "no cards"
+        if self.notation is a_rank and len({card.suit for card in map(a_name, cards) if card}) > 1:
+            return "cards of two suits"
+        return None
 
 
-def find_layout(sample: Sequence[Cells]) -> Layout:
-    """What a header says; or the widest reading that fits most rows; or the one that fits best.
-
-    >>> layout = find_layout([["1", "3", "1", "2"], ["2", "2", "3", "1"]])
-    >>> layout.first, layout.faces
-    (1, (1, 2, 3))
-    """
-    voters = [*sample, *sample[-1:]]  # the last row twice, to outvote a header like c1, c2, c3
-    kinds = Counter(type(face_of(cell)) for cells in voters for cell in cells)
-    kind = Card if kinds[Card] > 0.6 * kinds[int] else int
-    rows, columns = _rows_and_columns(sample, kind)
-    above = sample[: sample.index(rows[0])]
-
-    def reading(first: int, end: int, headed: bool = False) -> Layout:
-        table = [[*row, *[""] * end][first:end] for row in rows]
-        lettered = sum(any(cell.isalpha() and face_of(cell) for cell in row) for row in table)
-        ranks = 2 * lettered > len(rows)  # 10 J Q K A is a deck, though it skips some numbers
-        faces = usual_deck([list(map(face_of, row)) for row in table], any_numbers=ranks)
-        others = columns - frozenset(range(first, end))
-        # A great many other numbers are no labels, but perhaps a second deck.
-        return Layout(first, faces, others if headed or len(others) < 6 else frozenset(), headed)
-
-    for header in [*above, rows[0]]:
-        named = _numbered_headings(header)
-        if len(named) > 1 and len(header) > max(columns, default=0):
-            rows = [row for row in rows if row is not header] or rows
-            return reading(named.start, named.stop, headed=True)
-
-    def neighbouring(start: int) -> list[int]:
-        return list(takewhile(columns.__contains__, count(start)))
-
-    block = max(map(neighbouring, sorted(columns)), key=len, default=[0, 1])
-    has_header = any(len(cells) >= len(columns) for cells in above)
-    spare = range(MOST_NUMBER_LABELS + 1 if kind is int else 1)
-    readings = [reading(block[0], block[-1] + 1)]
-    for left, right in sorted(product(spare, spare), key=sum)[1:]:
-        if len(block) - left - right >= 2:
-            layout = reading(block[0] + left, block[-1] + 1 - right)
-            cut = [i for i in block if not layout.first <= i < layout.end]
-            if has_header or all(_are_labels(rows, i, layout) for i in cut):
-                readings.append(layout)
-    fits = [sum(map(layout.fits, rows)) for layout in readings]
-    good = [layout for layout, fit in zip(readings, fits, strict=True) if 2 * fit > len(rows)]
-    return good[0] if good else readings[fits.index(max(fits))]
+def find_layout(sample: Sequence[str], columns: Any) -> Layout:
+    """The best way to understand these lines, or a ValueError that says why there is none."""
+    cut, cuts = rows.cut_for(sample), []
+    if columns is None:
+        crowded = Counter(i for t in sample for i, c in enumerate(cut(t)) if len(tokens(c)) > 1)
+        marked = [Reading(rows.by_lists, (slice(i, i + 1),), spread=True) for i in (1, 2)]
+        marked += [Reading(cut, (slice(i, i + 1),), spread=True) for i, _ in crowded.most_common(4)]
+        cuts = [cut, rows.loosely]
+    else:
+        marked = [rows.chosen_reading(columns, sample)]
+    found: list[Layout] = []
+    for notation in a_name, a_number, a_rank, any_word:
+        found += [_weigh(sample, reading, notation, MARKED) for reading in marked]
+        found += [_in_columns(sample, way, notation) for way in cuts]
+    most = max(layout.merit * layout.tried for layout in found)
+    found = [layout for layout in found if 2 * layout.merit * layout.tried >= most]
+    best, *rivals = sorted(found, key=lambda it: (-it.merit, -it.sound, len(it.doubts)))
+    if 2 * best.sound <= best.tried and (misfit := _misfit(sample, best)):
+        raise ValueError(f"no deck was found. {misfit}")
+    for rival in rivals:
+        ours, theirs = best.reading, rival.reading
+        twins = ours.spread and theirs.spread and ours.cut == theirs.cut and ours != theirs
+        if twins and rival.merit == best.merit and 2 * rival.sound > best.sound:
+            a, b = sorted(r.columns[0].start + (r.cut is not rows.by_lists) for r in (ours, theirs))
+            raise ValueError(f"each row holds two decks: choose --columns {a} or --columns {b}.")
+    return best
 
 
-def _rows_and_columns(sample: Sequence[Cells], kind: type) -> tuple[list[Cells], frozenset[int]]:
-    """The rows that look like decks, and the columns in which most of them have a card."""
-    found = [
-        [
-            i
-            for i, cell in enumerate(cells)
-            if isinstance(face_of(cell), kind) or cell == "undefined"
-        ]
-        for cells in sample
-    ]
-    # Each card votes for its row's length, so that many short titles cannot outvote the decks.
-    usual = median([len(columns) for columns in found for _ in columns] or [0])
-    if usual < 2:
-        raise ValueError(
-            "No deck was found: each deck needs a row of its own, with at least 2 cards "
-            "written as numbers or as names such as 10♥ or Th."
-        )
-    full = [k for k, columns in enumerate(found) if len(columns) > usual / 2]
-    # The last row votes twice, which breaks a tie with a header.
-    votes = Counter(i for k in [*full, full[-1]] for i in found[k])
-    return [sample[k] for k in full], frozenset(i for i in votes if 2 * votes[i] > len(full) + 1)
+def _weigh(sample: Sequence[str], reading: Reading, notation: Notation, weight: float) -> Layout:
+    """The deck that the rows share, when they are read in this way."""
+    written = [filled(reading.cards(text)) for text in sample]
+    table = _body([[*map(notation, row)] for row in written])
+    if len(table) == 2 and rows.counts_up(table[0]):  # a header must not outvote a single deck
+        del table[0]
+    if len(shared := _shared(table)) < 2:
+        return Layout(reading, notation, ())
+    size = median_high(len(row) - row.count(None) for row in table)
+    seen = Counter(face for row in table for face in dict.fromkeys(row) if face is not None)
+    deck = [face for face, _ in seen.most_common(size)]
+    if notation is a_name and len(deck) < size in (52, 54):  # one card is lost, another doubled
+        deck = [Card(number) for number in range(size)]
+    elif notation is a_number and len(deck) < size > max(deck) - min(deck):
+        deck = list(range(min(deck), min(deck) + size))
+    deck.sort(key=natural_order if notation is any_word else None)
+    layout = Layout(reading, notation, tuple(deck))
+    sound = sum(len(row) == len(deck) and set(row) == set(deck) for row in table)
+    if notation is any_word:  # words that never move are more likely to be labels
+        words = {
+            (i, w) for row in table for i, w in enumerate(row) if w in shared and not is_card(w)
+        }
+        if len(words) == len({word for _, word in words}) or 2 * sound <= len(table):
+            weight /= 100
+    return replace(layout, merit=weight * min(size, len(shared)), tried=len(table), sound=sound)
 
 
-def _numbered_headings(cells: Cells) -> range:
-    """The columns headed "Card 1", "Card 2", ..., or 1, 2, ... after a corner that is no number."""
+def _body(table: Table) -> Table:
+    """The rows that look like decks. Each card votes, so that short titles cannot outvote them."""
+    sizes = [len(row) - row.count(None) for row in table]
+    usual = median_high([size for size in sizes for _ in range(size)] or [0])
+    return [row for row, size in zip(table, sizes, strict=True) if size > max(1, usual / 2)]
 
-    def series(column: int) -> tuple[str, int] | None:
-        """Columns of one series have the same words, and numbers that keep step with them."""
-        heading = re.fullmatch(r"(\D*)([0-9]{1,3})(\D*)", cells[column])
-        return heading and (heading[1] + heading[3], int(heading[2]) - column)
 
-    runs = [(key, list(run)) for key, run in groupby(range(len(cells)), series) if key]
+def _shared(table: Table) -> set[Any]:
+    seen = Counter(face for row in table for face in set(row) if face is not None)
+    return {face for face, count in seen.items() if 2 * count > len(table)}
+
+
+def _in_columns(sample: Sequence[str], cut: rows.Cut, notation: Notation) -> Layout:
+    """The cards stand side by side: under numbered headings, or else beside any labels."""
+    cells = [cut(text) for text in sample]
+    table = [[cell if is_missing(cell) else notation(cell) for cell in row] for row in cells]
+    body = _body(table)
+    voters = body[-1:] if len(body) == 2 and rows.counts_up(filled(cells[0])) else body
+    votes = Counter(i for row in voters for i, face in enumerate(row) if face is not None)
+    runs = sorted(rows.runs_of(i for i in votes if 2 * votes[i] >= len(voters)), key=len)
     if not runs:
-        return range(0)
-    (words, offset), run = max(runs, key=lambda pair: len(pair[1]))
-    cards = [i for i, cell in enumerate(cells) if face_of(cell) is not None]
-    # Unless it has words and holds no cards, the series may be a few cards of a real deck.
-    corner = run[0] > 0 and not re.search("[0-9]", cells[run[0] - 1])
-    is_header = (words and not cards) or (cards == run and (corner or words))
-    return range(run[0], run[-1] + 1) if is_header and run[0] + offset <= 1 else range(0)
+        return Layout(Reading(cut, ()), notation, ())
+    longest = [run for run in runs if len(run) == len(runs[-1])]  # two decks must not pass as one
+    first, end, above = longest[0].start, longest[-1].stop, cells[: table.index(body[0]) + 1]
+    used = Counter(i for row in cells for i, cell in enumerate(row) if filled([cell]))
+    width = max([end, *(i + 1 for i in used if 2 * used[i] > len(body))])
+    for row in above:
+        headed = rows.headed_columns(row)
+        beside = row[: headed.start] + row[headed.stop :]
+        has_corner = beside and all(a_number(cell) is None for cell in beside)
+        if 2 * len(row[headed]) > end - first and (has_corner or a_number(row[headed][0]) is None):
+            reading = Reading(cut, (headed,), width=max(width, len(row)))
+            return _weigh(sample, reading, notation, MARKED)
+    block = [[*row, *[None] * end][first:end] for row in body]
+    cards, stuck = _card_columns(block, has_header=any(len(row) >= end for row in above[:-1]))
+    doubts = []
+    for i, face in stuck.items():
+        rest, kinds = sorted({*cards} ^ {i}), ["a card", "a label"][:: 1 if i in cards else -1]
+        doubts.append(
+            f"Column {first + i + 1} always holds {face}, and was read as {kinds[0]}. If it is "
+            f"{kinds[1]}, give --columns {first + rest[0] + 1}-{first + rest[-1] + 1}."
+        )
+    reading = Reading(cut, (slice(first + cards.start, first + cards.stop),), width=width)
+    return replace(_weigh(sample, reading, notation, 1), doubts=doubts)
 
 
-def _are_labels(rows: Sequence[Cells], column: int, layout: Layout) -> bool:
-    """Can this column be told from a stray card? It must be in order, or hold other numbers."""
-    cells = [row[column] for row in rows[len(rows) > 2 :] if column < len(row)]
-    numbers = [face for face in map(face_of, cells) if isinstance(face, int)]
-    if not numbers or any(number not in layout.faces for number in numbers):
-        return bool(numbers)
-    in_order = numbers in (sorted(numbers), sorted(numbers, reverse=True))
-    return in_order and column < layout.first and (len(rows) > 1 or numbers <= [1])
+def _card_columns(block: Table, has_header: bool) -> tuple[range, dict[int, Any]]:
+    """Which columns are cards, and which outer ones never change, and so could be either."""
+    shared, width = _shared(block), len(block[0])
+    mixed = [row for row in block if not rows.counts_up(row)]
+    steady = [i for i in range(width) if len({row[i] for row in mixed}) == 1]
+    beyond_luck = width ** (len(mixed) - 1) > 5 and len(steady) < width
+    stuck = {i: mixed[0][i] for i in (0, width - 1) if i in steady and beyond_luck}
+    moving = sorted(face for face in shared - set(stuck.values()) if isinstance(face, int))
+    if len(moving) > 1 and moving == list(range(moving[0], moving[-1] + 1)):
+        shared &= set(range(moving[0] - 1, moving[-1] + 2))  # 2026 is no card beside 1 to 10
+    windows = [range(i, i + len(shared)) for i in range(width - len(shared) + 1)]
+    fits = {w: [row for row in block if set(row[w.start : w.stop]) == shared] for w in windows}
+    best = max(reversed(windows), key=lambda window: len(fits[window]), default=range(width))
+
+    def is_label(i: int) -> bool:
+        values = [row[i] for row in fits[best] if row in mixed] or [fits[best][-1][i]]
+        if has_header or not set(values) <= shared:
+            return not any(is_missing(str(value)) for value in values if value is not None)
+        if len(set(values)) == 1 < len(values):  # it repeats a card, as an off-by-one error does
+            return (
+                i < best.start and width not in (52, 54) and min(shared) < values[0] < max(shared)
+            )
+        return i < best.start and values in (sorted(values), sorted(values, reverse=True))
+
+    if 2 * len(fits.get(best, [])) > len(block) and all(map(is_label, {*range(width)} - {*best})):
+        return best, stuck
+    return range(width), stuck
+
+
+def _misfit(sample: Sequence[str], best: Layout) -> str:
+    """What these lines are, if they are plainly not a deck to a row."""
+    cells = [max(best.reading.cards(text), tokens(text), key=len) for text in sample]
+    table = _body([[face_of(cell) for cell in row if is_card(cell)] for row in cells])
+    seen, size = set(chain(*table)), median_high([len(row) for row in table] or [0])
+    if len(sample) > 1 and all(len(row) == 1 for row in cells[1:]):
+        return "Each line has one card, and no end of a deck is marked: give each a row of its own."
+    if len(seen) > 2 and all(
+        len({*c}) == len(seen) for c in zip(*table[-len(seen) :], strict=False)
+    ):
+        return "The decks run down the columns: transpose the table, so that each is a row."
+    if len(table) > 2 and "..." not in chain(*cells) and len(seen) > size + max(2, size / 10):
+        return (
+            "The rows look like parts of a deck. If they are hands, give --hands, as in --hands 7."
+        )
+    return "" if best.deck else "Each deck needs a row of its own. For hands, give --hands."

@@ -1,148 +1,391 @@
-"""Cut text into rows of cells, whichever program printed it."""
+"""From lines to rows of cards: how a line is cut into tokens, and which lines are records."""
 
 import csv
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import chain, groupby
-from typing import Any, NamedTuple
+import reprlib
+import string
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import chain, groupby, takewhile
+from typing import Any
 
-from cardlab.arguments import MOST_CARDS
-from cardlab.cards import Card
-from cardlab.records.orders import face_of
+from cardlab.cards import Card, find_card, find_rank
+from cardlab.records.lines import LIST, Line, Skipped, Source, natural_order
 
-# Cells that need no tidying. Passing over them is what makes a million rows quick.
-PLAIN = {*map(str, range(MOST_CARDS + 1)), *(str(Card(n)) for n in range(54))}
-WRAPPING = " \t[](){}\"'`‘’“”\ufeff\u200b\xa0"
-# The "np.int64(", "array(" and ", dtype=uint8" of numpy's printing.
-NUMPY_NOISE = re.compile(r"np\.\w+\(([^()]*)\)|\barray\(|, *(?:dtype|shape)=(?:\([^)]*\)|[^),]*)")
-# The gap between two lists or two tuples on one line.
-NEXT_LIST = re.compile(r"(?<=\])[\s,]*(?=[^\[\]]*\[)|(?<=\))[\s,]*(?=\()")
-R_MARGIN = re.compile(r"(?:^|\s)\s*\[([0-9]+)\](?= )")
-OPEN_QUOTE = re.compile(r'(?:^|[,;\t])"(?:[^"]|"")*$')
-LABEL_AND_CARD = re.compile(r"(.*?)[\s:=\[(.)'\"-]+([^\s:=\[(.)'\"-]+)")
-LONG_NAME = re.compile(r"(?i)\b(?:\w+ +of +(?:diamond|club|heart|spade)s?|[a-z]+ +joker)\b")
-
-
-class Row(NamedTuple):
-    """A row's place in the file, its text, and its cells. An `aside` is known to hold no deck."""
-
-    line: int
-    text: str
-    cells: list[str]
-    aside: str = ""
-
-
-def text_rows(text: str) -> Iterator[Row]:
-    """The rows of CSV, of lists as Python, numpy or R print them, or of plain columns."""
-    for line, part in _records(text):
-        is_comment = part.lstrip().startswith("# ")
-        yield Row(line, part, [], "a comment") if is_comment else Row(line, part, cells_of(part))
+Face = int | Card | str  # what is written for a card: a number or a rank, a name, or any word
+Cut = Callable[[str], list[str]]
+SAMPLE = 5000  # characters, from which the layout of a file is worked out
+MOST_FAULTS = 20
+WRAPPING = " \t[](){}\"'`‘’“”\ufeff\u200b\x00\x1a"
+MISSING = {"none", "null", "nil", "nan", "na", "n/a", "#n/a", "undefined", "?", "..."}
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+PHRASE = re.compile(  # several words that are one token
+    r"(?i)\b(?:\w+ +of +(?:diamond|club|heart|spade)s?|(?:small|little|black|big|red) +joker"
+    rf"|\d\d? {MONTH},? \d{{4}}|{MONTH} \d\d?,? \d{{4}})\b"
+)
+LETTERS = bytes.maketrans(string.ascii_letters.encode(), b"a" * 52)
+DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d\d?:\d\d")
+WORD = re.compile(rf"[^\W\d]|^{DATE.pattern}")
+TOTAL = re.compile(r"(grand |sub)?(totals?|sum|mean|average|count)\b")
+HEADING = re.compile(
+    r"\b(name|nom|nombre|nome|naam|navn|namn|姓名|who|pair|student|pupil|group|team|player"
+    r"|class|year|date|time|deck|run|shuffle|trial|round|record|row|index|id|no|number|label"
+    r"|order|position|place|card|original|initial|start|before)s?\b"
+)
 
 
-def cells_of(text: str) -> list[str]:
-    """Split one row. A cell that holds several cards is split again.
+@lru_cache(maxsize=8192)
+def face_of(token: str) -> Face | None:
+    """The number, rank, card or word that a token stands for. Dates and labels stand for none.
 
-    >>> cells_of('Ann Lee;"[3, 1, 2]"'), cells_of("Ann Lee  3 1 2")
-    (['Ann Lee', '3', '1', '2'], ['Ann Lee', '3', '1', '2'])
+    >>> [face_of(token) for token in ["7", "7.0", "Q", "Qh", "Fire", "deck:", "1/2/25", "None"]]
+    [7, 7, 12, Q♥, 'fire', None, None, None]
     """
-    # A comma may be a decimal comma or part of a name, so the other separators count double.
-    separator = max("\t;|,", key=lambda mark: text.count(mark) * (1 if mark == "," else 2))
-    if separator not in text:
-        words = text.strip(WRAPPING).split()
-        if len(words) > 6 and PLAIN.issuperset(words[4:]):  # only the start can hold a label
-            return [*_spread(" ".join(words[:6])), *words[6:]]
-        return list(_spread(text))
-    if '"' in text and len(text) < csv.field_size_limit():
-        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-    else:
-        cells = text.replace(f"{separator} ", separator).split(separator)
-    return _spread_all(cells)
+    token = token.strip(WRAPPING).lower()
+    if re.fullmatch(r"\+?[0-9]{1,15}(\.0*|,0+)?|[0-9](\.[0-9]*)?e\+?0{0,2}[0-2]", token):
+        number = float(token.replace(",", "."))
+        return int(number) if number.is_integer() else None
+    is_scrawl = not token.strip("0123456789 +-.,_")  # "1 2" is not a 12, and -1 is no card
+    if is_scrawl or token in MISSING or token.endswith(":") or DATE.match(token):
+        return None
+    return find_card(token) or find_rank(token) or token
 
 
-def _spread_all(cells: list[str]) -> list[str]:
-    """Split the cell that holds the deck, if one does, but not a label like "Group 2 table 3"."""
-    untidy = {cell: _spread(cell) for cell in set(cells) - PLAIN}
-    if all(len(group) == 1 for group in untidy.values()):
-        tidied = {cell: group[0] for cell, group in untidy.items() if group[0] != cell}
-        return list(map(tidied.get, cells, cells)) if tidied else cells
-    pieces = list(map(_spread, cells))
-    cards = [sum(face_of(piece) is not None for piece in group) for group in pieces]
-    return [
-        piece
-        for cell, group, count in zip(cells, pieces, cards, strict=True)
-        for piece in (group if 2 * count > sum(cards) else [cell.strip(WRAPPING)])
-    ]
+def is_card(token: str) -> bool:
+    """Is it a number or a card's name? Whether a word is a card depends on the deck."""
+    return isinstance(face_of(token), (int, Card))
 
 
-def peeled(row: Row) -> Row:
-    """The row with a card parted from the label in its first cell, as in "Ann: 3, 1, 2"."""
-    found = LABEL_AND_CARD.fullmatch(row.cells[0][:200]) if row.cells else None
-    if found and face_of(found[2]) is not None:
-        return row._replace(cells=[found[1], found[2], *row.cells[1:]])
-    return row
+def is_missing(token: str) -> bool:
+    """Is it what a program prints where it has no value?"""
+    return token.strip(WRAPPING).lower() in MISSING
 
 
-@lru_cache(maxsize=4096)
-def _spread(cell: str) -> tuple[str, ...]:
-    """A cell without its quotes and brackets, in pieces if it holds two cards or more."""
-    cell = cell.strip(WRAPPING)
-    if face_of(cell[:40]) is not None and len(cell) <= 40:
-        return (cell,)
-    words = cell.split()
-    if None not in map(face_of, words) and words:
-        return tuple(words)
-    cell = LONG_NAME.sub(lambda name: name[0].replace(" ", "_"), cell)
-    words = [word.strip(WRAPPING) for word in re.split(r"[\s,;\[(]+", cell) if word.strip(WRAPPING)]
-    if sum(face_of(word) is not None for word in words) < 2:
-        return (cell,)
-    # Words that are not cards stay together, so that "Ann Lee" is one label just as "Bob" is.
-    groups = groupby(words, key=lambda word: face_of(word) is not None)
-    return tuple(
-        chain.from_iterable(group if cards else [" ".join(group)] for cards, group in groups)
-    )
+def filled(cells: Iterable[str]) -> list[str]:
+    return [bare for cell in cells if (bare := cell.strip(WRAPPING))]
 
 
-def _records(text: str) -> Iterator[tuple[int, str]]:
-    """Each row's first line and its text. A list may wrap over lines, or share one with others."""
-    lines = text.removesuffix("\n").split("\n")
-    start = 0
-    while start < len(lines):
-        end = _end_of_record(lines, start)
-        record, start, line = " ".join(lines[start:end]), end, start + 1
-        if "[" not in record and "(" not in record:
-            yield line, record
-            continue
-        if "[1] " in record[:9]:
-            record = R_MARGIN.sub(" ", record)
-        if "np." in record or "array(" in record or "=" in record:
-            record = NUMPY_NOISE.sub(lambda noise: noise[1] or "", record)
-        for part in NEXT_LIST.split(record):
-            yield line, part.strip(" ,")
+def tokens(text: str) -> list[str]:
+    """Text cut at every separator. A label keeps its colon.
+
+    >>> tokens("deck=[Ten of Hearts|2S], 10:30")
+    ['deck:', 'Ten_of_Hearts', '2S', '10:30']
+    """
+    if b"aaa" in text.encode(errors="replace").translate(LETTERS):  # a quick look for a word
+        text = PHRASE.sub(lambda found: re.sub("[ ,]+", "_", found[0]), text)
+    if ":" in text or "=" in text:
+        text = re.sub(r"=|(?<![0-9]):|:(?![0-9])", ": ", text)
+    if "-" in text:  # 3-1-4-2 is too long to be a date
+        text = re.sub(r"\b\w{1,3}(-\w{1,3}){3,}\b", lambda found: found[0].replace("-", " "), text)
+    for mark in ",;|[](){}\"'":
+        text = text.replace(mark, " ")
+    return text.split()
 
 
-def _end_of_record(lines: list[str], start: int) -> int:
-    """A row goes on past its line only if it opens a list or a quotation that soon closes."""
-    line = lines[start]
-    if "[1] " in line[:9]:  # R starts each further line of a list with its place, such as [27]
-        end = start + 1
-        while end < len(lines) and (margin := R_MARGIN.match(lines[end])) and margin[1] != "1":
-            end += 1
-        return end
-    if line.rfind("[") > line.rfind("]"):
-        for end in range(start + 1, min(start + MOST_CARDS + 2, len(lines))):
-            if "[" in lines[end]:
+def loosely(text: str) -> list[str]:
+    """The tokens, with those that open the line as one label: "Ann Lee" just like "Bob"."""
+    cells = tokens(text)
+    colons = [i + 1 for i, cell in enumerate(cells[:-2]) if cell.endswith(":")]
+    words = len(list(takewhile(lambda cell: not is_card(cell), cells)))
+    start = max([*colons, words if words < len(cells) - 1 else 0])
+    return [" ".join(cells[:start]), *cells[start:]] if start else cells
+
+
+def by_separator(separator: str, text: str) -> list[str]:
+    if '"' in text:
+        return next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    return text.split(separator)
+
+
+def by_lists(text: str) -> list[str]:
+    """What is outside brackets, and then what is in each pair, the longest lists first."""
+    if text.count("[") == text.count("]") == 1 and "(" not in text:  # the usual case, quickly
+        before, _, rest = text.partition("[")
+        inside, _, after = rest.partition("]")
+        return [f"{before} {after}", inside]
+    lists = ["".join(found) for found in LIST.findall(text)]
+    if len(lists) > 1:
+        longest = max(sizes := [len(tokens(inside)) for inside in lists])
+        lists = [inside for inside, size in zip(lists, sizes, strict=True) if size == longest]
+    for inside in lists:
+        text = text.replace(inside, "", 1)
+    return [text, *lists]
+
+
+def cut_for(sample: Sequence[str]) -> Cut:
+    """Cut at the separator that the most lines have, or else at spaces."""
+    lines = {mark: sum(mark in text for text in sample) for mark in "\t;,|"}
+    mark = max(lines, key=lines.__getitem__)
+    usual = 2 * lines[mark] >= sum(len(text.split()) > 1 or mark in text for text in sample) > 0
+    return partial(by_separator, mark) if usual else str.split
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Where a line's cards are. If `spread`, a column holds several; none belongs past `width`."""
+
+    cut: Cut
+    columns: tuple[slice, ...]
+    spread: bool = False
+    width: int = 10**9
+
+    def cells(self, text: str) -> list[str]:
+        """The cells that should hold cards, and any cards that stray past the last column."""
+        cells, chosen = self.cut(text), []
+        for part in self.columns:
+            chosen += cells[part]
+        if len(cells) > self.width:
+            chosen += [c for c in filter(None, cells[self.width :]) if is_card(c) or c in chosen]
+        return chosen
+
+    def cards(self, text: str) -> list[str]:
+        return spread(", ".join(self.cells(text))) if self.spread else self.cells(text)
+
+    def label(self, text: str) -> str:
+        """Whatever stands beside the cards."""
+        cells = self.cut(text)
+        taken = {i for part in self.columns for i in range(len(cells))[part]}
+        beside = " ".join(cell for i, cell in enumerate(cells[: self.width]) if i not in taken)
+        return " ".join(beside.split()).strip(WRAPPING + ",;:=")
+
+
+def sample_of(source: Source) -> list[str]:
+    """The first lines that are not empty, which stay in the source to be read again."""
+    if not source.start:
+        used = 0
+        for line in source.lines:
+            source.start.append(line)
+            used += min(len(line[1].strip(WRAPPING + ",;")), 200)
+            if used > SAMPLE:
                 break
-            if "]" in lines[end]:
-                return end + 1
-    elif line.count('"') % 2 and OPEN_QUOTE.search(line):
-        for end in range(start + 1, min(start + 10, len(lines))):
-            if '"' in lines[end]:
-                return end + 1 if lines[end].count('"') % 2 else start + 1
-    return start + 1
+        source.lines = chain(source.start, source.lines)
+    return [text for _, text in source.start if text.strip(WRAPPING + ",;")]
 
 
-def row_from(line: int, values: Any) -> Row:
-    """A row whose cells are known already."""
-    cells = ["" if value is None else str(value) for value in values]
-    return Row(line, ",".join(cells).strip(","), _spread_all(cells))
+def spread(cell: str) -> list[str]:
+    """The cards of a cell that holds several. If they are quoted, their names may have spaces."""
+    if "', '" in cell or '", "' in cell:
+        return cell.split(",")
+    return [token for token in tokens(cell) if token[-1] != ":"] if ":" in cell else tokens(cell)
+
+
+def chosen_reading(columns: Any, sample: Sequence[str]) -> Reading:
+    """The reading for columns such as "2-11" or "2,4-6", counted from 1, or for their headings."""
+    cut, parts = cut_for(sample), []
+    bare_lists = sum('"' not in t and "\t" not in t and "]" in t for t in sample) > len(sample) / 2
+    for word in str(columns).strip("[]()").split(","):
+        word = word.strip(WRAPPING).casefold()
+        headings = ([c.strip(WRAPPING).casefold() for c in cut(text)] for text in sample[:20])
+        if span := re.fullmatch(r"([1-9][0-9]{0,4})(?: *- *([0-9]{1,5}))?", word):
+            first, last = int(span[1]), int(span[2] or span[1])
+        else:
+            first = last = next(
+                (row.index(word) + 1 for row in headings if word and word in row), 0
+            )
+        if not 1 <= first <= last <= max((len(cut(text)) for text in sample), default=0):
+            wanted = "count from 1, as in 2-11 or 2,4-6, or give a heading"
+            raise ValueError(f"the file has no column {word!r:.40}: {wanted}.")
+        parts.append(slice(first - 1, last))
+    if bare_lists and len(parts) == 1 and first == last:  # the first list, the second, ...
+        return Reading(by_lists, (slice(first, first + 1),), spread=True)
+    reading = Reading(cut, tuple(parts))
+    several = sum(any(len(tokens(cell)) > 1 for cell in reading.cells(text)) for text in sample)
+    numeric = sum(all(isinstance(face_of(c), int) for c in reading.cells(t)) for t in sample)
+    return Reading(cut, tuple(parts), several > len(sample) / 2 > numeric)
+
+
+def headed_columns(cells: Sequence[str]) -> slice:
+    """The longest stretch of headings such as "Card 1", "Card 2", ..., or 1, 2, ..."""
+
+    def stem(column: int) -> str | None:
+        heading = re.fullmatch(r"(\D*)[0-9]{1,3}(?:\.0)?(\D*)", cells[column].strip(WRAPPING))
+        return heading and f"{heading[1]}#{heading[2]}".casefold()
+
+    best = slice(0, 0)
+    for words, group in groupby(range(len(cells)), stem):
+        columns = list(group)
+        numbers = [int(re.findall("[0-9]+", cells[i])[0]) for i in columns if words]
+        numbers = numbers if words == "#" else sorted(numbers)
+        counts = any(numbers == [*range(k, k + len(columns))] for k in (0, 1))
+        if counts and len(columns) > max(1, best.stop - best.start):
+            best = slice(columns[0], columns[-1] + 1)
+    return best
+
+
+def counts_up(cells: Sequence[Any]) -> bool:
+    """Do the cells number their columns, as 1, 2, 3 or as "Card 1", "Card 2", "Card 3"?"""
+    start = re.findall("[0-9]+", " ".join(map(str, cells[:2])).replace(".0", ""))
+    is_likely = start in (["0", "1"], ["1", "2"])
+    return is_likely and headed_columns([*map(str, cells)]) == slice(0, len(cells))
+
+
+def shape(label: str) -> str:
+    """What labels of one kind have in common.
+
+    >>> shape("Pair 12:"), shape("pair 3")
+    ('pair #', 'pair #')
+    """
+    return " ".join(re.findall(r"[^\W\d_]+|#", re.sub(r"\d[\d\W]*", "#", label.casefold())))
+
+
+class Sieve:
+    """Tells records from headers, titles and totals, and gathers the faults of bad records.
+
+    A layout has a `reading` and a record's `size`, and can tell `is_card` and a record's `flaw`.
+    """
+
+    def __init__(self, source: Source, sample: Sequence[str], layout: Any) -> None:
+        self.source, self.layout, self.reading = source, layout, layout.reading
+        self.faults, self.bad, self.header, self.begun = list[str](), 0, "", False
+        sound = [text for text in sample if not layout.flaw(self.reading.cards(text))]
+        mixed = [text for text in sound if not self._counts_up(text)]
+        shapes = Counter(shape(self.reading.label(text)) for text in sound)
+        self.usual = [label for label, count in shapes.items() if count > max(1, len(sound) / 2)]
+        self.shapes = {*self.usual, *(shape(self.reading.label(text)) for text in mixed)}
+        top = sample[: sample.index(mixed[0])] if mixed else sample
+        headers = [i for i, text in enumerate(top) if self._counts_up(text) or self._in_words(text)]
+        self.titles = set(top[: max(headers, default=0)])
+
+    def keeps(self, line: Line, flaw: str | None) -> bool:
+        """Is this line a sound record? If not, it is listed as skipped, or as a fault."""
+        number, text = line
+        if self._is_header(line, flaw):
+            reason, self.header = "a header", text.casefold()
+        else:
+            reason = self._why_skipped(text) if flaw else ""
+        if reason and number and (reason != "empty" or len(self.source.skipped) < 10_000):
+            self.source.skipped.append(Skipped(number, "" if reason == "empty" else text, reason))
+        elif flaw and not reason:
+            cut_short = "..." in tokens(text)
+            self.fault(line, "'...' where cards were left out in printing" if cut_short else flaw)
+        self.begun = self.begun or not reason
+        return not (reason or flaw)
+
+    def fault(self, line: Line, flaw: str) -> None:
+        self.bad += 1
+        if self.bad <= MOST_FAULTS:
+            label = "".join(filter(str.isprintable, self.reading.label(line[1])[:40]))
+            who = f" ({label})" if label else ""
+            self.faults.append(f"{self.source.unit} {line[0]}{who} has {flaw}")
+
+    def finish(self, kept: int, skip_bad: bool, if_most_are_bad: str) -> None:
+        """Refuse the bad rows in one message, or warn that they were left out."""
+        if self.bad > MOST_FAULTS:
+            self.faults.append(f"and {self.bad - MOST_FAULTS:,} more")
+        advice = "Mend the file, or give --skip-bad." if self.bad <= kept else if_most_are_bad
+        if self.bad and kept and skip_bad:
+            count = f"{self.bad:,} bad {'row was' if self.bad == 1 else 'rows were'} left out"
+            risk = "Leaving rows out can hide a bug, for a bad row may be the shuffle's own doing."
+            self.source.warnings.append(f"{count}: {'; '.join(self.faults)}. {risk}")
+        elif self.bad == 1:
+            raise ValueError(f"{self.faults[0]}. {advice}")
+        elif self.bad:
+            raise ValueError("\n  ".join([f"{self.bad:,} rows are bad. {advice}", *self.faults]))
+        elif not kept:
+            raise ValueError("no deck was found: fill in a row for each deck or deal.")
+        headings = [natural_order(cell) for cell in self.reading.cards(self.header)]
+        if headed_columns(self.reading.cards(self.header)).stop and headings != sorted(headings):
+            self.source.warnings.append(
+                "The headings are out of order; rows were read as they stand."
+            )
+
+    def _why_skipped(self, text: str) -> str:
+        """Why a line that is no sound record is not meant as one, or "" if it is."""
+        label, cells = shape(self.reading.label(text)), filled(self.reading.cards(text))
+        if re.search(r"\[\s*\]|\(\s*\)", text):
+            return ""
+        if not re.search(r"[\w?]|\.\.\.", text):
+            return "empty"
+        if TOTAL.match(label or shape(text)):
+            return "a summary"
+        if cells and all(cell.startswith("=") for cell in cells):
+            return "formulas with no saved values"
+        if any(map(is_missing, cells or tokens(text))):
+            return ""
+        cards = sum(map(self.layout.is_card, cells))
+        words = sum(bool(WORD.search(cell)) for cell in cells if not self.layout.is_card(cell))
+        if text in self.titles and cards <= max(1, words, self.layout.size / 2):
+            return "a title"
+        mostly_cards = sum(map(self.layout.is_card, tokens(text))) > 1 + self.layout.size / 2
+        labelled_alike = any(u.strip("# ") and shape(text).startswith(f"{u} ") for u in self.usual)
+        if (
+            mostly_cards
+            or cards > min(1, words)
+            or (cells and not words)
+            or (labelled_alike and self.begun)
+        ):
+            return ""
+        return ("a note" if cells else "no cards") if self.begun else "a title"
+
+    def _is_header(self, line: Line, flaw: str | None) -> bool:
+        """A line that counts upward is a header only if its label or its tokens are no record's."""
+        number, text = line
+        if text and (not number or text.casefold() == self.header):
+            return True
+        if not self._counts_up(text):
+            return not self.begun and self._in_words(text)
+        label = shape(self.reading.label(text))
+        named, alike = bool(label.strip("# ")), label in self.shapes
+        numbered = bool(self.shapes) and all("#" in other or not other for other in self.shapes)
+        unlike = (
+            HEADING.search(label) or (numbered and "#" not in label) or (self.shapes and not label)
+        )
+        if (unlike and not alike) or (flaw and not self.begun and not (named and alike)):
+            return True
+        if not (self.begun or self.header):
+            doubt = f"{self.source.unit} {number} counts upward like a header, but"
+            if named and not alike:
+                raise ValueError(
+                    f"{doubt} could be the unshuffled cards of {self.reading.label(text)!r:.40}. "
+                    "If it is a header, call that column Name; if not, put a header above it."
+                )
+            if not named and not self.reading.spread:
+                self.source.warnings.append(
+                    f"{doubt.capitalize()} was kept. If it is one, delete it."
+                )
+        return False
+
+    def _counts_up(self, text: str) -> bool:
+        """Do its cells number the columns? Spaces may have swallowed an empty corner."""
+        either = self.reading.cards(text), self.reading.cut(text)
+        return any(len(row) == self.layout.size and counts_up(row) for row in either)
+
+    def _in_words(self, text: str) -> bool:
+        """Is each column of cards headed by a word?"""
+        cells = self.reading.cells(text)
+        words = [c for c in cells if isinstance(face_of(c), str)]
+        if len(words) < max(len(cells), 1 if self.reading.spread else self.layout.size):
+            return False
+        return not any(self.layout.is_card(token) for word in words for token in tokens(word)[:1])
+
+
+def runs_of(columns: Iterable[int]) -> Iterator[range]:
+    """Neighbouring columns, gathered.
+
+    >>> list(runs_of([0, 2, 3]))
+    [range(0, 1), range(2, 4)]
+    """
+    for _, group in groupby(enumerate(sorted(columns)), lambda pair: pair[1] - pair[0]):
+        run = [column for _, column in group]
+        yield range(run[0], run[-1] + 1)
+
+
+def notes_on(skipped: Sequence[Skipped], labels: Sequence[str], unit: str) -> tuple[str, ...]:
+    """What the reader of a report should know about how a file was read."""
+    lines = [s for s in skipped if s.text]
+    notes = [f"Skipped {unit} {s.line} ({s.reason}): {reprlib.repr(s.text)}" for s in lines[:5]]
+    if len(lines) > 5:
+        notes.append(f"Skipped {len(lines) - 5:,} more that hold no cards.")
+    if labels:
+        notes.append(f"Read as labels, not as cards: {reprlib.repr(list(labels))} and the like.")
+    return tuple(notes)
+
+
+def name_for(face: Face) -> str:
+    return f"card {face}" if isinstance(face, int) else str(face)
+
+
+def phrase_for(face: Face) -> str:
+    return f"the {face.name}" if isinstance(face, Card) else name_for(face)

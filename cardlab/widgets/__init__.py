@@ -3,6 +3,7 @@
 from cardlab.widgets.comparing import FairnessPanel
 from cardlab.widgets.crop import CropSlider
 from cardlab.widgets.landlord import DouDizhuTable
+from cardlab.widgets.lineup import Lineup
 from cardlab.widgets.plain import HiddenAnswer, show_source
 from cardlab.widgets.stepping import StepThrough
 from cardlab.widgets.table import TwentyFourTable
@@ -12,6 +13,7 @@ __all__ = [
     "DouDizhuTable",
     "FairnessPanel",
     "HiddenAnswer",
+    "Lineup",
     "StepThrough",
     "TwentyFourTable",
     "show_source",

@@ -1,6 +1,9 @@
 import io
 import json
 import sys
+import zipfile
+from contextlib import suppress
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,7 +11,7 @@ from openpyxl import Workbook
 
 from cardlab import Card, audit_orders, read_orders, shuffles
 from cardlab.fairness import many_orders
-from cardlab.records import reading
+from cardlab.records import lines as lines_module
 
 CLEAN = many_orders(shuffles.fisher_yates, 10, 6, seed=1).astype(int)
 ROWS = CLEAN.tolist()
@@ -38,10 +41,10 @@ def savetxt():
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content):
+    def read(content, **options):
         path = tmp_path / "class.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_orders(path)
+        return read_orders(path, **options)
 
     return read
 
@@ -137,10 +140,130 @@ FORMS = {
 }
 
 
+FORMS |= {
+    "year beside a cell": "Year,Order\n" + lines("11,{cards}", sep=" ", card=from_one),
+    "dates": lines("2026-03-0{run} 10:30,{cards}", card=from_one),
+    "dates in words": lines("{run} March 2026 {cards}", sep=" ", card=from_one),
+    "sheets pasted": "".join(
+        f"{corner},{HEADER}\nPair {i},{','.join(map(from_one, row))}\n"
+        for i, (corner, row) in enumerate(zip(["Name", "name", "Pair"] * 2, ROWS, strict=True))
+    ),
+    "header in French": f"Nom,{HEADER}\n" + lines("{name},{cards}", card=from_one),
+    "own suits": "".join(
+        ",".join(str(Card(13 * (i % 4) + n)) for n in row) + "\n" for i, row in enumerate(ROWS)
+    ),
+    "logger": lines("[2026-03-04 10:00:0{i}] [INFO] deck=[{cards}]", sep=", "),
+    "list and semicolon": lines("[{cards}];", sep=", "),
+    "each card in brackets": lines(card=lambda n: f"[{club(n)}]"),
+    "objects": "\n".join(
+        json.dumps([{"rank": n + 1, "suit": "spades"} for n in row]) for row in ROWS
+    ),
+    "card to place": json.dumps([{club(n): row.index(n) for n in range(10)} for row in ROWS]),
+    "full-width commas": lines(sep="，"),
+    "words": lines("{name}: {cards}", sep=" ", card=lambda n: "bcdefghilm"[n] + "ox"),
+    "gaps": lines(card=lambda n: str(101 + n // 5 * 100 + n % 5)),
+    "jokers": lines(card=lambda n: {8: "BJ", 9: "RJ"}.get(n, club(n))),
+    "dashes": lines("{name},{cards}", sep="-"),
+}
+
+
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.filterwarnings("error")
 def test_every_form_gives_the_clean_result(form, read):
     assert np.asarray(read(FORMS[form])).tolist() == ROWS
+
+
+@pytest.mark.parametrize("form", [form for form in FORMS if isinstance(FORMS[form], str)])
+def test_and_so_do_its_copies_as_windows_saves_them(form, read):
+    text = FORMS[form].replace("\n", "\r\n")
+    copies = [text.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be")]
+    with suppress(UnicodeEncodeError):
+        copies.append(text.encode("cp1252"))
+    for copy in copies:
+        assert np.asarray(read(copy)).tolist() == ROWS
+
+
+@pytest.mark.parametrize("form", ["{cards}", "{name},{cards}", "deck: [{cards}]", "{run};{cards}"])
+def test_a_file_longer_than_the_sample(form, read):
+    text = lines(form) * 500
+    assert np.asarray(read(text)).tolist() == ROWS * 500
+    with pytest.raises(ValueError, match=r"line 3001 .*has card 1 twice"):
+        read(text + form.format(cards="0,1,1,3,4,5,6,7,9,8", name="Kim", run=7) + "\n" + text)
+
+
+@pytest.mark.parametrize("form", ["deck: [{}]", "Shuffled,{}", "Run 4: {}"])
+def test_a_deck_is_never_dropped_for_being_in_order(form, read):
+    decks = [deck for row in ROWS for deck in (list(range(10)), row)]
+    text = "\n".join(form.format(",".join(map(str, deck))) for deck in decks)
+    assert np.asarray(read(text)).tolist() == decks
+
+
+def test_a_first_row_that_could_be_a_header_or_a_student_is_not_guessed_at(read):
+    text = f"Kim,{HEADER}\n" + lines("{name},{cards}", card=from_one)
+    with pytest.raises(
+        ValueError, match="like a header, but could be the unshuffled cards of 'Kim"
+    ):
+        read(text)
+    assert len(read(f"Name,{HEADER}\n{text}")) == 7
+
+
+def test_a_column_that_could_be_a_card_is_kept_and_said_before_the_verdict(read):
+    with pytest.warns(UserWarning, match="Column 1 always holds 11"):
+        orders = read(lines("11,{cards}", card=from_one))
+    assert len(orders.names) == 11
+    assert "give --columns 2-11" in repr(audit_orders(orders)).split("class.csv")[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        (lines("11,{cards}", card=from_one), "2-11"),
+        (lines("3,{cards}"), "2,3-11"),
+        ("Before,After\n" + lines("0 1 2 3 4 5 6 7 8 9,{cards}", sep=" "), "after"),
+        (lines("[0, 1, 2, 3, 4, 5, 6, 7, 8, 9] -> [{cards}]"), 2),
+        ("\n".join(json.dumps({"old": sorted(row), "new": row}) for row in ROWS), "new"),
+    ],
+)
+def test_columns_settle_where_the_cards_are(text, columns, read):
+    assert np.asarray(read(text, columns=columns)).tolist() == ROWS
+    with pytest.raises(ValueError, match="no column 'z'"):
+        read(text, columns="Z")
+
+
+def test_bad_rows_are_listed_together_and_can_be_left_out(read):
+    text = f"Name,{HEADER}\n" + lines("{name},{cards}", card=from_one) * 5
+    text += "Kim,1,1,3,4,5,6,7,8,10,9\nLee,2,1,3,4,5,6,7,8,9,\n" * 11
+    with pytest.raises(ValueError, match="22 rows are bad") as error:
+        read(text)
+    listed = [line.strip() for line in str(error.value).splitlines()]
+    assert listed[1] == "line 32 (Kim) has card 1 twice and no card 2"
+    assert listed[-2:] == ["line 51 (Lee) has no card 10", "and 2 more"]
+    with pytest.warns(UserWarning, match="22 bad rows were left out.*can hide a bug"):
+        report = audit_orders(read(text, skip_bad=True))
+    assert (report.runs, "can hide a bug" in report.warnings[0]) == (30, True)
+
+
+def test_a_repeat_names_its_lines(read):
+    text = "A title\n" + lines() + lines().splitlines()[2]
+    assert audit_orders(read(text)).tests["repeats"].finding.endswith("in lines 4 and 8.")
+
+
+def test_a_list_is_read_as_a_file_is(read):
+    ranks = [["7", "8", "9", "10", "J", "Q", "K", "A"], ["A", "9", "7", "K", "8", "Q", "10", "J"]]
+    objects = [[SimpleNamespace(rank=rank, suit="hearts") for rank in row] for row in ranks]
+    expected = audit_orders(read("\n".join(map(",".join, ranks)))).tests
+    for table in ranks, objects, [" ".join(row) for row in ranks]:
+        assert [t.p_value for t in audit_orders(table).tests.values()] == [
+            t.p_value for t in expected.values()
+        ]
+
+
+def test_sorted_hands_are_pointed_out_and_weak_shuffles_are_not(read):
+    decks = many_orders(shuffles.fisher_yates, 52, 8, seed=1).reshape(8, 4, 13)
+    hands = [[Card(n) for hand in deal for n in sorted(hand, reverse=True)] for deal in decks]
+    assert "--hands 13,13,13,13" in audit_orders(hands).warnings[0]
+    for weak in shuffles.riffle, shuffles.cut, shuffles.overhand:
+        assert not audit_orders([map(Card, d) for d in many_orders(weak, 52, 8, 1)]).warnings
 
 
 def test_a_workbook(tmp_path):
@@ -192,9 +315,27 @@ def test_a_first_row_that_counts_upward_with_no_label_is_kept_with_a_warning(tex
         (lines() + "3,0,1,2,3,4,5,6,7,8,9", "line 7 has card 3 twice"),
         (lines() + "O,1,2,3,4,5,6,7,8,9", "line 7 has 'O', which is not in the deck"),
         ("O,1,2,3,4,5,6,7,9,8\n" + lines(), "line 1 has 'O', which is not in the deck"),
-        (lines() + "0,1,2,,3,4,5,6,7,8,9", "line 7 has an empty cell"),
+        (lines() + "0,1,2,,4,5,6,7,8,9", "line 7 has no card 3"),
+        (lines("[{cards}]") + "[]", "line 7 has no cards"),
+        (lines("deck: [{cards}]") + "deck: error", "line 7 has no cards"),
+        (lines("[{cards}]") + "null", "line 7 has no cards"),
+        (json.dumps([*ROWS, None]), "line 1 has no cards"),
+        (json.dumps(ROWS)[:-9], "line 1 has no card"),
+        (lines("[{cards}, None]"), "line 1 has 'None'"),
+        (
+            "\n".join(
+                ",".join(map(str, [0, *row])) for row in many_orders(shuffles.riffle, 51, 4, 1)
+            ),
+            "line 1 has card 0 twice and no card 51",
+        ),
+        (lines("[0, 1, 2, 3, 4, 5, 6, 7, 8, 9] -> [{cards}]"), "two decks: choose --columns 1 or"),
+        ("\n".join(",".join(map(str, column)) for column in CLEAN.T), "transpose"),
+        (str(many_orders(shuffles.fisher_yates, 52, 9, 1)[:, :7]), "parts of a deck.*--hands"),
+        ("1," * 100_000, "over the limit"),
+        ("[" * 100_000 + "]" * 100_000, "over the limit"),
+        ('{"a":' * 100_000, "nested too deeply"),
         (lines() + HEADER, "line 7 has 10, which is not in the deck"),
-        (lines() + ",".join(map(club, range(10))), "line 7 has A♣, which is not in the deck"),
+        (lines() + ",".join(map(club, range(10))), "line 7 has 'A♣', which is not in the deck"),
         (lines("{name},{cards}") + "Kim,3,1,,,,,,,,", "line 7 has no card 0"),
         (lines("{name},{cards}") + "Total,0,1,2,3,4,5,6,7,9,8\nKim,1", "line 8 has no card 0"),
         (lines() + ",".join(["-858993460"] * 10), "line 7 has '-858993460'"),
@@ -202,16 +343,16 @@ def test_a_first_row_that_counts_upward_with_no_label_is_kept_with_a_warning(tex
         (lines("[{cards}]") + "... 900 more items", "line 7 has '...'"),
         ("Kim,3,1,,,x,,,,,\n" + lines("{name},{cards}"), "line 1 has 'x'"),
         (lines("{cards},undefined"), "line 1 has 'undefined'"),
-        (lines("{name},{cards}") + "Kim,0-1-2-3-4-5-6-7-9-8", "line 7 has '0-1-2-3"),
-        ("Kim,0-1-2-3-4-5-6-7-9-8\n" + lines("{name},{cards}"), "line 1 has '0-1-2-3"),
+        (lines("{name},{cards}") + "Kim,0-1-2-3-4-5-6-7-9", "line 7 has"),
+        ("Kim,0-1-2-3-4-5-6-7-9\n" + lines("{name},{cards}"), "line 1 has"),
         ("Kim,?,4,3,?,,,,,,\n" + lines("{name},{cards}"), "line 1 has '.'"),
         (
             ",".join(f"pos{i}" for i in range(11)) + "\n" + lines("{cards},3"),
             "line 2 has card 3 twice",
         ),
-        (lines("{cards} and {cards}", sep=" "), "line 1 has card . twice"),
+        (lines("{cards} and {cards}", sep=" "), "line 1 has 'and'.*card . twice"),
         (lines("{cards},3"), "line 1 has card 3 twice"),
-        (json.dumps([*ROWS, [0] * 10]), r"line 1 \(deck 7\) has card 0 10 times"),
+        (json.dumps([*ROWS, [0] * 10]), "line 1 has card 0 10 times"),
         (np.array2string(np.tile(CLEAN, (200, 1))), "line 1 has '...'"),
         ('{"orders": [[0, 1]', "line 1 is not valid JSON"),
         ("", "no deck was found"),
@@ -221,10 +362,21 @@ def test_a_first_row_that_counts_upward_with_no_label_is_kept_with_a_warning(tex
         (b"PK\x03\x04 and no more", "not a sound .xlsx"),
         (" ".join(map(str, range(501))), "from 2 to 500, not 501"),
     ],
+    ids=lambda value: ascii(value[:24]),
 )
 def test_a_wrong_row_is_named(content, complaint, read):
-    with pytest.raises(ValueError, match=f"class.csv: .*{complaint}"):
+    complaint = complaint.replace(" has", "( .*)? has")  # a line's label follows its number
+    with pytest.raises(ValueError, match=f"(?s)class.csv: .*{complaint}"):
         read(content)
+
+
+def test_a_workbook_that_is_damaged_inside(read):
+    Workbook().save(sound := io.BytesIO())
+    with zipfile.ZipFile(sound) as old, zipfile.ZipFile(damaged := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b'sheetId="1"', b'sheetId="x"'))
+    with pytest.raises(ValueError, match=r"not a sound \.xlsx"):
+        read(damaged.getvalue())
 
 
 def test_columns_out_of_order_get_a_warning(read):
@@ -244,10 +396,13 @@ def test_a_card_that_never_moves_is_not_lost_in_a_label(read):
 
 
 def test_columns_that_were_not_read_are_mentioned(read):
-    assert "not as cards: ['32767']" in repr(audit_orders(read(lines("{cards},32767"))))
+    with pytest.warns(UserWarning, match="always holds 32767, and was read as a label"):
+        orders = read(lines("{cards},32767"))
+    assert np.asarray(orders).tolist() == ROWS
+    assert "not as cards: ['121']" in repr(audit_orders(read(lines("{cards},12{run}"))))
 
 
 def test_the_size_limit(read, monkeypatch):
-    monkeypatch.setattr(reading, "MOST_BYTES", 10)
+    monkeypatch.setattr(lines_module, "MOST_BYTES", 10)
     with pytest.raises(ValueError, match="larger than the limit"):
         read(lines())

@@ -1,0 +1,132 @@
+from itertools import combinations, permutations
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from cardlab import audit_deals, pictures, shuffles
+from cardlab.fairness import many_orders
+from cardlab.fairness.deal_tests import cumulants
+
+TWO_KINDS = np.array([0] * 24 + [1] * 36)
+
+
+def dealt(cards, hands, size, deals, seed=1):
+    orders = many_orders(shuffles.fisher_yates, len(cards), deals, seed)
+    return np.asarray(cards)[orders[:, : hands * size]].reshape(deals, hands, size)
+
+
+@pytest.mark.parametrize(
+    ("families", "hands", "mean", "variance"),
+    [
+        ((13,) * 4, (13,) * 4, 73.41176, 44.68159),
+        ((4,) * 13, (13,) * 4, 18.35294, 13.74818),
+        ((4,) * 13 + (2,), (17,) * 3, 22.52411, 15.06284),
+        ((4,) * 13, (2,) * 6, 0.35294, 0.33354),
+    ],
+)
+def test_the_pairs_in_well_known_games(families, hands, mean, variance):
+    assert cumulants(families, hands)[:2] == pytest.approx((mean, variance), abs=1e-5)
+
+
+def test_the_pairs_match_a_count_of_every_deal():
+    pairs = [
+        sum(a == b for hand in (deck[:4], deck[4:7]) for a, b in combinations(hand, 2))
+        for deck in set(permutations("aaaabbbc"))
+    ]
+    expected = np.mean(pairs), np.var(pairs), stats.moment(pairs, 3)
+    assert cumulants((4, 3, 1), (4, 3)) == pytest.approx(expected)
+
+
+def test_copies_is_close_to_its_exact_law():
+    lands = [2] * 9 + [3] * 8 + [4] * 2 + [1]
+    deals = [[["land"] * k + ["spell"] * (7 - k)] for k in lands * 3]
+    pairs = [k * (k - 1) // 2 + (7 - k) * (6 - k) // 2 for k in range(8)]
+    one_deal = np.bincount(pairs, stats.hypergeom.pmf(range(8), 60, 24, 7))
+    totals = np.fft.irfft(np.fft.rfft(one_deal, 2048) ** 60)
+    exact = 2 * totals[: 3 * sum(pairs[k] for k in lands) + 1].sum()
+    found = audit_deals(deals, "land*24 spell*36").tests["copies"]
+    assert found.p_value == pytest.approx(exact, rel=0.1)
+
+
+def test_seats_is_pearsons_sum_with_the_unseen_cards_scaled_for_the_deck():
+    deals = dealt([*range(5)] * 3, 2, 4, 100)
+    table = [np.bincount(deals[:, hand].ravel()) for hand in (0, 1)]
+    statistic = stats.chi2_contingency([*table, 300 - sum(table)]).statistic * 14 / 15
+    found = audit_deals(deals, "0-4*3").tests["seats"]
+    assert (found.statistic, found.p_value) == pytest.approx(
+        (statistic, stats.chi2.sf(statistic, 8))
+    )
+
+
+@pytest.mark.parametrize(
+    ("cards", "hands", "size", "deck", "deals"),
+    [(range(52), 4, 13, None, 16), (range(52), 6, 2, None, 40), (TWO_KINDS, 1, 7, "0*24 1*36", 10)],
+)
+def test_false_alarms_stay_under_alpha(cards, hands, size, deck, deals):
+    records = np.split(dealt(cards, hands, size, 300 * deals), 300)
+    alarms = sum(audit_deals(record, deck, 0.05).biased for record in records)
+    assert alarms <= stats.binom.isf(0.001, 300, 0.05)
+
+
+def test_a_favoured_seat_is_named():
+    decks = dealt(range(52), 1, 52, 600)[:, 0]
+    for deck in decks[:200]:
+        deck[:] = np.roll(deck, 13 - deck.tolist().index(39))
+    report = audit_deals(decks.reshape(-1, 4, 13))
+    share = (decks[:, 13:26] == 39).sum() / 600
+    assert report.failed == ["seats"]
+    assert report.tests["seats"].finding.startswith(
+        f"East holds the ace of spades in {share:.0%} of deals, against 25%."
+    )
+    assert "East holds" in pictures.show_report(report, report.tests).alt
+
+
+@pytest.mark.parametrize(("hands", "who"), [(1, "The hand"), (3, "One hand or another")])
+def test_a_card_that_never_comes(hands, who):
+    report = audit_deals(dealt(range(1, 49), hands, 6, 600), "1-49")
+    assert report.tests["seats"].finding.startswith(f"{who} holds card 49 in 0% of deals")
+    assert report.biased
+
+
+def test_hands_that_are_too_even_or_too_bunched():
+    decks = dealt(range(52), 1, 52, 16)[:, 0]
+    by_suit = np.take_along_axis(decks, (decks // 13).argsort(kind="stable"), axis=1)
+    even, bunched = by_suit.reshape(-1, 13, 4).transpose(0, 2, 1), by_suit.reshape(-1, 4, 13)
+    assert "are more evenly mixed than" in audit_deals(even).tests["suits"].finding
+    assert "are more bunched than" in audit_deals(bunched).tests["suits"].finding
+    assert "more evenly mixed" in audit_deals(bunched).tests["ranks"].finding
+    assert audit_deals(even).failed == ["suits"]
+
+
+def test_order_inside_a_hand_means_nothing():
+    deals = dealt(range(52), 4, 13, 16)
+    assert audit_deals(np.sort(deals)) == audit_deals(deals)
+    again = audit_deals(np.concatenate([deals, np.sort(deals[:1]), deals[1:2, ::-1]]))
+    assert again.tests["repeats"].statistic == 1
+
+
+def test_rare_repeats_follow_the_birthday_problem():
+    deals = dealt(range(1, 50), 1, 6, 100)
+    deals[1] = deals[0]
+    found = audit_deals(deals, "1-49").tests["repeats"]
+    assert found.p_value == pytest.approx(4950 / 13_983_816, rel=1e-3)
+
+
+def test_the_report_says_what_was_left_out():
+    report = audit_deals(dealt([*range(52)] * 6, 3, 2, 20), "standard*6")
+    assert {"suits", "ranks"} <= set(report.tests)
+    assert "for want of 53 deals: seats" in repr(report)
+    assert "nothing to count here: repeats" in repr(report)
+    with pytest.raises(ValueError, match="copies test needs at least 10 deals, not 3"):
+        audit_deals(dealt(TWO_KINDS, 1, 7, 3), "0*24 1*36")
+
+
+def test_what_a_pass_could_have_missed_is_caught_nine_times_in_ten():
+    rng, caught = np.random.default_rng(1), 0
+    ratio = audit_deals(dealt(range(52), 1, 5, 500), tests=["seats"]).could_miss_one
+    for hands in np.split(dealt(range(52), 1, 5, 300 * 500), 300):
+        lacking = np.flatnonzero((hands != 0).all(axis=(1, 2)))
+        hands[lacking[: rng.binomial(len(lacking), (ratio - 1) * 5 / 47)], 0, 0] = 0
+        caught += audit_deals(hands, tests=["seats"]).biased
+    assert caught / 300 == pytest.approx(0.9, abs=0.07)  # 4 standard errors

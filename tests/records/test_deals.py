@@ -1,0 +1,174 @@
+import json
+
+import numpy as np
+import pytest
+
+from cardlab import Card, Deck, audit_deals, doudizhu, read_deals, shuffles
+from cardlab.cli import main
+from cardlab.fairness import many_orders
+
+DECKS = many_orders(shuffles.fisher_yates, 52, 12, seed=1)
+POKER = [[[Card(n) for n in hand] for hand in deck[:6].reshape(3, 2)] for deck in DECKS]
+BRIDGE = [[[Card(n) for n in hand] for hand in deck.reshape(4, 13)] for deck in DECKS]
+DRAWS = [[sorted(deck[deck < 49][:6] + 1)] for deck in DECKS]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, *args, **options):
+        (tmp_path / "deals.csv").write_bytes(text.encode() if isinstance(text, str) else text)
+        return read_deals(tmp_path / "deals.csv", *args, **options)
+
+    return read
+
+
+def rows(deals, form="{cards}", within=",", between=",", end="\n"):
+    return "".join(
+        form.format(i=i + 1, cards=between.join(within.join(map(str, h)) for h in deal)) + end
+        for i, deal in enumerate(deals)
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rows(POKER),
+        rows(POKER, within=" ", between=" "),
+        rows(POKER, within=" ", between=" | "),
+        rows(POKER, "Game {i};{cards};won", within=" ", between=";"),
+        "My games\n\nDate,Ann,Bob,Cy\n" + rows(POKER, "{i}/3/2026,{cards}", within=" "),
+        rows(POKER, within=" ", between="\n", end="\n\n"),
+        rows(POKER, "Deal {i}\nSeat: {cards}", within=" ", between="\nSeat: ", end="\n\n"),
+        rows(POKER, "[[{cards}]]", within=", ", between="], ["),
+        json.dumps([[[str(card) for card in hand] for hand in deal] for deal in POKER]),
+    ],
+)
+def test_hands_however_they_are_laid_out(text, read):
+    assert list(read(text, [2, 2, 2])) == POKER
+
+
+@pytest.mark.parametrize("between", [",", "\n"])
+def test_hands_that_the_file_marks_off_need_no_sizes(between, read):
+    assert list(read(rows(POKER, within=" ", between=between, end="\n\n"))) == POKER
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("day,numbers,bonus\n" + rows(DRAWS, "{i}/1/2025,{cards},7", within="|"), None),
+        ("day,numbers,bonus\n" + rows(DRAWS, "{i}/1/2025,{cards},7", within="-"), "Numbers"),
+        ("Date,1,2,3,4,5,6,Bonus\n" + rows(DRAWS, "2025-01-{i:02},{cards},7"), None),
+        ("Draw,Ball 1,Ball 2,Ball 3,Ball 4,Ball 5,Ball 6\n" + rows(DRAWS, "{i},{cards}"), None),
+        (rows(DRAWS, "{i},{cards}"), None),
+        (rows(DRAWS, "200{i};{cards}", within=";"), None),
+        (rows(DRAWS, "{cards},7"), "1-6"),
+    ],
+)
+def test_draws_beside_dates_and_bonus_numbers(text, columns, read):
+    assert list(read(text, 6, "1-49", columns)) == DRAWS
+
+
+def test_a_header_names_the_seats(read):
+    assert read("Ann,Bob,Cy\n" + rows(POKER, within=" ")).seats == ("Ann", "Bob", "Cy")
+
+
+@pytest.mark.parametrize(
+    ("text", "hands", "deck", "complaint"),
+    [
+        (rows(DRAWS) + "1,2,3,4,5,50", 6, "1-49", "line 13 has '50', which is not in the deck"),
+        (rows(DRAWS) + "9,2,3,4,5,9", 6, "1-49", "line 13 has 2 of card 9, but the deck has 1"),
+        (rows(DRAWS) + "9,2,3,4,5", 6, "1-49", "line 13 has 5 cards, not 6"),
+        (rows(DRAWS) + "9,2,3,4,5,6,7", 6, "1-49", "line 13 has 7 cards, not 6"),
+        (rows(POKER, within=" ") + "AS,KS QS JS,2H 3H", "2,2,2", None, r"1 \+ 3 \+ 2 cards, not"),
+        (
+            rows(POKER, "{cards}\n", " ", "\n") + "AS KS\nQS JS",
+            "2,2,2",
+            None,
+            "line 49 has 2 . 2 c",
+        ),
+        (rows(DRAWS), 6, None, r'--deck "\d+-4\d"'),
+        ("land spell land\n" * 3, 3, None, r'--deck "land\*N spell\*N"'),
+        (rows(DRAWS, "{cards},7"), 6, "1-49", "hold 7 cards, but the hands need 6.*--columns"),
+        (rows(DRAWS), 6, "49-1", "'49-1' is none"),
+        (rows(DRAWS), 6, "1-49*x", "is none"),
+        (rows(DRAWS), 6, "1-999999999", "from 2 to 1,000"),
+        (rows(DRAWS), "6,0", "1-49", "size of a hand"),
+    ],
+    ids=lambda value: ascii(value)[-20:],
+)
+def test_faults(text, hands, deck, complaint, read):
+    with pytest.raises(ValueError, match=complaint):
+        read(text, hands, deck)
+
+
+def test_bad_deals_can_be_left_out(read):
+    with pytest.warns(UserWarning, match="1 bad row was left out"):
+        assert list(read(rows(DRAWS) + "9,9,3,4,5,6", 6, "1-49", skip_bad=True)) == DRAWS
+
+
+def test_the_deck_is_never_just_the_cards_that_came(read):
+    assert read("AS KS\nQS JS", 2).deck.total() == 52
+    assert audit_deals(read(rows(POKER) * 40 + "AS,KS,QS,JS,TS,BJ", "2,2,2")).cards == 54
+    assert "the 52 cards" in repr(audit_deals(POKER))
+
+
+def pbn(board, deal, first=0):
+    hands = [
+        ".".join(
+            "".join("A23456789TJQK"[c.rank - 1] for c in h if c.suit == s) for s in (3, 2, 0, 1)
+        )
+        for h in deal[first:] + deal[:first]
+    ]
+    return f'[Event "Équipes"]\n[Board "{board}"]\n[Deal "{"NESW"[first]}:{" ".join(hands)}"]\n\n'
+
+
+def test_pbn_seats_its_hands_and_counts_a_board_once(read):
+    text = '% PBN 2.1\n{ [Deal "N:A... - - -"]\n\n}\n'
+    for board, deal in enumerate(BRIDGE, 1):
+        text += pbn(board, deal, board % 4) + pbn(board, deal) + '[Board "#"]\n[Deal "#"]\n\n'
+    deals = read((text + '[Board "13"]\n[Deal "?"]').encode("latin-1"))
+    assert [[*map(set, deal)] for deal in deals] == [[*map(set, deal)] for deal in BRIDGE]
+    assert "36 plays of 12 boards" in repr(audit_deals(deals))
+    assert deals.skipped[0].reason == "its deal is unknown"
+
+
+def test_the_same_deal_on_another_board_is_a_finding(tmp_path, capsys):
+    boards = [pbn(i, deal) for i, deal in enumerate([*BRIDGE, BRIDGE[0]], 1)]
+    (tmp_path / "club.txt").write_text("".join(boards), encoding="utf-8")
+    assert main(["audit", str(tmp_path / "club.txt"), "--json"]) == 1
+    assert json.loads(capsys.readouterr().out)["tests"]["repeats"]["finding"].endswith("3 and 51.")
+
+
+def test_a_pbn_hand_that_is_unseen(read):
+    whole = [pbn(i, deal) for i, deal in enumerate(BRIDGE)]
+    three = read("".join(board.rpartition(" ")[0] + ' -"]\n\n' for board in whole))
+    assert [set(deal[3]) for deal in three] == [set(deal[3]) for deal in BRIDGE]
+    two = read("".join(board.rsplit(" ", 2)[0] + ' - -"]\n\n' for board in whole))
+    assert two.seats == ("North", "East")
+
+
+def test_deals_in_a_program():
+    expected = audit_deals(POKER).tests
+    numbers = np.array([[[int(card) for card in hand] for hand in deal] for deal in POKER])
+    names = [[" ".join(map(str, hand)) for hand in deal] for deal in POKER]
+    for deals, deck in (numbers, None), (numbers.tolist(), Deck()), (names, "standard"):
+        assert audit_deals(deals, deck).tests == expected
+    orders = many_orders(shuffles.fisher_yates, 54, 12, seed=1)
+    assert audit_deals(map(doudizhu.deal, orders)).cards == 54
+    assert "Numbers are those of Card" in audit_deals(np.array(DRAWS)).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("deals", "complaint"),
+    [
+        ([], "empty"),
+        ("deals.csv", "use read_deals"),
+        ([1, 2], "Each deal must be"),
+        (np.array([[[1, 2]], [[3, 3]]]), "deal 2 has 2 of 4♦"),
+        (np.array([[[1, 2]], [[3, -1]]]), "deck is not known"),
+        ([[[60, 61]]], "deck is not known"),
+    ],
+)
+def test_bad_deals_in_a_program(deals, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        audit_deals(deals)

@@ -1,0 +1,91 @@
+"""Random files, written in every style. The reader may refuse one, but never misread it."""
+
+import random
+import warnings
+
+import pytest
+
+from cardlab import Card, read_orders
+
+WORDS = ["air", "earth", "fire", "ice", "light", "metal", "rock", "sand", "smoke", "water", "wood"]
+NOTATIONS = [
+    lambda n: [str(k) for k in range(n)],
+    lambda n: [str(k + 1) for k in range(n)],
+    lambda n: [str(101 + k // 4 * 100 + k % 4) for k in range(n)],
+    lambda n: [str(Card(5 * k)) for k in range(n)],
+    lambda n: [Card(k).name for k in range(n)],
+    lambda n: ["A23456789TJ"[k] + "h" for k in range(n)],
+    lambda n: WORDS[:n],
+]
+LABELS = [
+    lambda i: "",
+    lambda i: "deck:",
+    lambda i: f"Run {i + 1}:",
+    lambda i: f"Pair {i + 1}",
+    lambda i: str(i + 1),
+    lambda i: ["Ann Lee", "Bob", "Zoë", "Li Na", "O'Neil"][i % 5],
+    lambda i: f"2026-03-{i + 1:02} 10:30",
+    lambda i: f"{i + 1}/4/2026",
+]
+TITLES = ["", "Shuffles\n", "Period 3, room 12\n\n", "# by hand\n", "Saved on 4 March 2026\n"]
+
+
+def random_file(luck):
+    """The decks, how each row is written, and what stands above the rows."""
+    cards = luck.choice(NOTATIONS)(luck.randint(3, 11))
+    decks = [luck.sample(cards, len(cards)) for _ in range(luck.randint(4, 14))]
+    for _ in range(luck.randint(0, 2)):
+        decks[luck.randrange(len(decks))] = luck.choice([cards, luck.choice(decks)])
+    label, mark = luck.choice(LABELS), luck.choice([",", ";", "\t", ", ", " ", "|"])
+    form = luck.choice(["columns", "columns", "list"] + ["cell"] * (mark != " "))
+
+    def write(i, deck):
+        text = {"columns": mark.join(deck), "list": f"[{', '.join(deck)}]", "cell": " ".join(deck)}
+        return mark.join(filter(None, [label(i), text[form]]))
+
+    top = luck.choice(TITLES)
+    if luck.random() < 0.4 and form != "list":
+        headings = [f"{luck.choice(['Card', 'pos'])}{{}}", "{}"][
+            bool(label(0)) and luck.random() < 0.5
+        ]
+        columns = [headings.format(k + 1) for k in range(len(cards))]
+        top += (
+            mark.join(["Name"] * bool(label(0)) + (["Order"] if form == "cell" else columns)) + "\n"
+        )
+    return cards, decks, write, top
+
+
+def read(text, tmp_path):
+    (tmp_path / "decks.txt").write_text(text, encoding="utf-8")
+    with warnings.catch_warnings(action="ignore"):
+        return read_orders(tmp_path / "decks.txt")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_result_is_those_very_decks_or_an_error(seed, tmp_path):
+    luck, refused = random.Random(seed), 0
+    for _ in range(150):
+        cards, decks, write, top = random_file(luck)
+        text = top + "\n".join(write(i, deck) for i, deck in enumerate(decks))
+        try:
+            orders = read(text, tmp_path)
+        except ValueError:
+            refused += 1
+        else:
+            assert orders.decks.tolist() == [[*map(cards.index, deck)] for deck in decks], text
+    assert refused < 15  # refusing everything would be no answer
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_bad_row_is_reported(seed, tmp_path):
+    luck, named = random.Random(seed), 0
+    for _ in range(150):
+        _, decks, write, top = random_file(luck)
+        a, *rest = decks[bad := luck.randrange(len(decks))]
+        spoilt = [rest, [*rest, rest[0]], [a, *rest, a], [a, "None", *rest], [*rest, "999"]]
+        decks[bad] = luck.choice(spoilt)
+        text = top + "\n".join(write(i, deck) for i, deck in enumerate(decks))
+        with pytest.raises(ValueError, match=r"decks\.txt") as error:
+            print(text, read(text, tmp_path), sep="\n")
+        named += f"line {top.count(chr(10)) + bad + 1} " in str(error.value)
+    assert named > 135  # the others are refused for another reason
