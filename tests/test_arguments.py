@@ -17,6 +17,7 @@ CALLS = {
     "Deck": {},
     "audit": {"shuffle": SHUFFLE, "cards": 3, "runs": 2},
     "audit_orders": {"orders": [[1, 0], [0, 1]]},
+    "audit_deals": {"deals": [[["AS", "KS", "QS"]], [["2S", "3S", "4S"]]]},
     "exact_odds": {"shuffle": SHUFFLE},
     **{name: {"hand": HAND} for name in ("difficulty", "hints", "solutions", "solve")},
     "judge": {"answer": "6*4", "hand": HAND},

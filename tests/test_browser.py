@@ -17,6 +17,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from cardlab import Card, solve
+from cardlab.classroom import show_progress
 from cardlab.twentyfour.expressions import SCHOOL_SIGNS
 
 CHROMIUM = next(
@@ -65,14 +66,19 @@ def run_all(page, url):
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
+def browser():
     if CHROMIUM is None:
         if os.environ.get("CARDLAB_REQUIRE_BROWSER"):
             pytest.fail("CARDLAB_REQUIRE_BROWSER is set, but chromium is not on PATH")
         pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(scope="module")
+def lab(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("jupyter")
-    with jupyter(folder) as (address, token), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+    with jupyter(folder) as (address, token):
 
         def open_page(code=None):
             """Run lesson 00, where the command leads, or a new notebook that holds this code."""
@@ -95,7 +101,7 @@ def button(page, label):
 
 
 def deal(page, round):
-    button(page, "Deal").click()
+    button(page, "Deal").dblclick()  # the second click must not cost a hand
     expect(page.get_by_text(f"Hand {round} of 13")).to_be_visible()
     expect(button(page, "Undo")).to_be_enabled()  # the last thing to be drawn
     names = page.locator(".cardlab-felt button").all_text_contents()
@@ -109,11 +115,16 @@ def test_deal_reveal_type_and_click(lab):
     expect(page.get_by_text("One way:" if solve(hand) else "No solution: these")).to_be_visible()
 
     page.get_by_label("Hands").select_option("solvable")
+    button(page, "Start a new game").click()
     expect(page.get_by_text("Press Deal to start")).to_be_visible()
     hand, box = deal(page, 1), page.get_by_label("Answer", exact=True)
-    box.press_sequentially("<b>1</b>\n")
+    expect(box).to_be_focused()
+    page.keyboard.type(" <b>1</b>\n")
     expect(page.get_by_text("I cannot read '<'")).to_be_visible()
     box.fill(solve(hand).pretty())
+    box.blur()  # leaving the box is no answer
+    button(page, "Hint").click()
+    expect(page.get_by_text("Hint:")).to_be_visible()
     box.press("Enter")
     expect(page.get_by_text("Score: 1")).to_be_visible()
 
@@ -135,6 +146,34 @@ def test_deal_reveal_type_and_click(lab):
 
     merge(answer.tree)
     expect(page.get_by_text("Score: 2")).to_be_visible()
+
+
+def test_saved_work_reopens_whole_after_a_restart(browser, tmp_path):
+    lesson, tall = "01_cards_as_numbers.ipynb", {"width": 1200, "height": 9000}
+    with jupyter(tmp_path) as (address, token):
+        notebook = nbformat.read(path := tmp_path / "lessons" / lesson, 4)
+        cell = next(cell for cell in notebook.cells if "check(rank_and_suit)" in cell.source)
+        cell.source = cell.source.replace("...", "return n % 13 + 1, n // 13")
+        nbformat.write(notebook, path)
+        page = browser.new_page(viewport=tall)
+        run_all(page, f"{address}/lab/tree/{lesson}?token={token}")
+        expect(page.locator(".widget-slider")).to_be_visible()
+        expect(page.get_by_text("✓ Passed.")).to_be_visible()
+        page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+        page.close()
+    with jupyter(tmp_path) as (address, token):
+        page = browser.new_page(viewport=tall)
+        page.goto(f"{address}/lab/tree/{lesson}?token={token}")
+        page.wait_for_function(IDLE, timeout=90_000)
+        expect(page.get_by_text("✓ Passed.")).to_be_visible()
+        expect(page.get_by_text("Run the cell to use its buttons")).to_be_visible()
+        expect(page.get_by_alt_text("The sprite sheet, with a frame")).to_be_visible()
+        expect(page.get_by_text(re.compile("model not found|Loading widget"))).to_have_count(0)
+        expect(answer := page.locator("details p", has_text="39 is the ace")).to_be_hidden()
+        page.locator("summary", has_text="Reveal the answer").first.click()
+        expect(answer).to_be_visible()
+        page.close()
+    assert "1 of 4 passed" in repr(show_progress(tmp_path / "lessons"))
 
 
 def test_the_computer_wins_while_text_is_typed_and_the_deal_moves(lab):

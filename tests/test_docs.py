@@ -21,7 +21,7 @@ def test_examples(page, tmp_path, monkeypatch):
     failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert (failed, tried) == (0, text.count(">>> "))
     for command in re.findall(r"^cardlab (.*)", text, re.MULTILINE):
-        if command.split()[0] in ("solve", "audit", "worksheet"):
+        if command.split()[0] in ("solve", "audit", "worksheet", "handout"):
             args = build_parser().parse_args(shlex.split(command.replace("30", "2")))
             assert not args.run(args)
 

@@ -394,7 +394,7 @@ def multipliers(count: int) -> NDArray[np.uint64]:
 
 def total_of(counts: Counts) -> int:
     """The sum of the values, if counts[k] of them were k."""
-    return int(counts @ np.arange(len(counts)))
+    return int(counts @ np.arange(len(counts), dtype=np.int64))
 
 
 def worst_cell(gaps: Chances) -> tuple[int, int]:

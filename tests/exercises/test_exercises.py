@@ -15,7 +15,7 @@ from scipy import stats
 
 from cardlab import Card, audit, exact_odds, shuffles, solve
 from cardlab.classroom.lessons import originals
-from cardlab.exercises import check, dealer
+from cardlab.exercises import check, dealer, dealer_for
 from cardlab.exercises.checker import EXERCISES, mark
 from cardlab.exercises.feedback import source_of
 from cardlab.exercises.limits import ENDLESS
@@ -381,6 +381,40 @@ ATTEMPTS = {
         (lambda n, six_coins: (64 * six_coins() + six_coins()) % n, "more than 1/48"),
         (lambda n, six_coins: random.randrange(n), "no other luck"),
     ],
+    "half_gap": [
+        lambda means: np.mean(means[:6]) - np.mean(means[6:]),
+        (lambda means: np.mean(means[6:]) - np.mean(means[:6]), "first half minus the second"),
+        (lambda means: sum(means[:6]) - sum(means[6:]), "not their sums"),
+    ],
+    "two_sided_p": [
+        lambda real, fair: np.mean(np.abs([real, *fair]) >= abs(real)),
+        (lambda real, fair: np.mean(np.abs(fair) >= abs(real)), "real lottery counts too"),
+        (lambda real, fair: np.mean(np.array([real, *fair]) >= real), "Both sides"),
+    ],
+    "longest_drought": [
+        lambda hands: max(map(len, "".join("B" if h else "." for h in hands).split("B"))),
+        (lambda hands: len(hands) - sum(hands), "start counting again"),
+        (
+            lambda hands: max(np.diff(np.flatnonzero([True, *hands])), default=1) - 1,
+            "still going on at the end",
+        ),
+    ],
+    "interval": [
+        lambda k, n: (
+            (k + 2) / (n + 4)
+            + np.array([-2, 2]) * stats.bernoulli((k + 2) / (n + 4)).std() / (n + 4) ** 0.5
+        ),
+        (
+            lambda k, n: k / n + np.array([-2, 2]) * (k * (n - k) / n**3) ** 0.5,
+            "four pretend hands",
+        ),
+        (lambda k, n: model("interval")(k, n)[::-1], "low end comes first"),
+    ],
+    "meaning_of_p": [lambda: "(B)", (lambda: "a", "cannot say how likely"), (lambda: 2, "letters")],
+    "meaning_of_a_pass": [lambda: "D", (lambda: "b", "nobody was"), (lambda: "c", "Alpha is how")],
+    "meaning_of_many_tests": [lambda: "a ", (lambda: "b", "best of"), (lambda: "c", "do not vote")],
+    "meaning_of_an_interval": [lambda: "c.", (lambda: "b", "in twenty"), (lambda: "d", "own luck")],
+    "meaning_of_looking_first": [lambda: "C", (lambda: "a", "before"), (lambda: "d", "misleading")],
 }
 CELLS = {
     path.name[:2]: [
@@ -454,3 +488,29 @@ def test_what_the_capstone_says_of_its_dealer():
     assert last.round().tolist() == [2] * 10 + [1] * 44
     a, _, c = ((orders[:, :51] >= 52).reshape(-1, 3, 17).sum(axis=2) == 2).mean(axis=0)
     assert (a, c) == pytest.approx((0.090, 0.103), abs=0.005)  # 4 standard errors
+
+
+def test_a_dealer_depends_on_the_name_alone_and_they_vary():
+    assert dealer_for(" ann  LEE").key.split(":")[1] == dealer_for("Ann Lee").key.split(":")[1]
+    assert dealer_for("Ann Lee").key.startswith(  # saved capstones rely on this
+        "The dealer for Ann Lee: in 3% of shuffles it jams and only cuts the deck, leaving the"
+    )
+    dealers = [dealer_for(f"Student {n}") for n in range(60)]
+    assert len({(d.flaw, d.position // 17) for d in dealers}) == 9
+    assert len({d.share for d in dealers}) == 8
+    assert "position" not in repr(dealers[0])
+
+
+@pytest.mark.parametrize("flaw", ["joker", "clump", "jam"])
+def test_even_the_smallest_flaw_can_be_found_and_its_key_is_true(flaw):
+    dealers = (dealer_for(f"Student {n}") for n in range(60))
+    mine = min((d for d in dealers if d.flaw == flaw), key=lambda d: d.share)
+    assert audit(mine, 54, 30_000, seed=1).biased
+    orders = many_orders(mine, 54, 100_000, seed=1)
+    shares = np.bincount(orders[:, mine.position]) * 54 / 100_000
+    assert np.flatnonzero(shares >= 1.3).tolist() == [{"joker": 53, "clump": 49, "jam": 52}[flaw]]
+    assert shares.max() == pytest.approx(float(re.search(r"([\d.]+) times", mine.key)[1]), rel=0.1)
+    rockets = ((orders[:, :51] >= 52).reshape(-1, 3, 17).sum(axis=2) == 2).mean(axis=0)
+    seat, *said = re.search(r"Seat (.) .* in (.*)% of deals.* in (.*)%", mine.key).groups()
+    assert "ABC"[rockets.argmax()] == seat
+    assert 100 * np.sort(rockets)[[2, 0]] == pytest.approx([*map(float, said)], abs=0.45)

@@ -1,6 +1,7 @@
 import json
 import random
 import runpy
+import threading
 import traceback
 from collections import Counter
 from functools import partial
@@ -12,6 +13,7 @@ from scipy import stats
 
 from cardlab import Card, Deck, audit, audit_orders, compare, shuffles
 from cardlab.fairness import audits, batched, many_orders
+from cardlab.fairness.order_tests import Parity, Sample
 
 
 @pytest.mark.parametrize(("cards", "runs"), [(3, 30), (5, 200), (8, 12), (52, 30)])
@@ -283,3 +285,19 @@ def test_a_shuffle_with_a_deck_of_its_own_is_shown_how_to_wrap(tmp_path):
     (tmp_path / "advice.py").write_text(report.warnings[0].split("like this: ")[1])
     mine = runpy.run_path(tmp_path / "advice.py", {"Deck": Deck})["mine"]
     assert not audit(mine, runs=40, alpha=1e-9).biased
+
+
+def test_an_audit_works_where_no_thread_can_start(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    expected = audit(shuffles.naive_swap, runs=30_000, seed=1)
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert audit(shuffles.naive_swap, runs=30_000, seed=1) == expected
+
+
+def test_counts_do_not_overflow_where_a_tally_has_32_bits():
+    test = Parity(Sample(6 * 10**9, "ab", "ab"))
+    for _ in range(3):
+        test.add(np.array([10**9, 10**9], np.int32))
+    assert test.law() == (3 * 10**9, pytest.approx(1, abs=1e-4))

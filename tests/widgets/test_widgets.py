@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 
 from cardlab import Card, doudizhu, shuffles, solutions, solve, widgets
-from cardlab.widgets import TwentyFourTable
+from cardlab.pictures import show_cards
+from cardlab.widgets import TwentyFourTable, lineup
 
 
 def click(panel, *labels):
@@ -211,6 +212,7 @@ def test_a_hidden_answer_is_plain_html_and_folded():
         widgets.CropSlider,
         widgets.DouDizhuTable,
         widgets.FairnessPanel,
+        lambda: widgets.Lineup([1, 2], lambda: [2, 1], "x", "y"),
         lambda: widgets.StepThrough(shuffles.cut),
     ],
 )
@@ -225,3 +227,19 @@ def test_every_control_has_a_label_and_every_widget_a_picture(make):
         widget = waiting.pop()
         waiting += getattr(widget, "children", [])
         assert not hasattr(widget, "disabled") or widget.description
+
+
+def test_the_lineup_hides_the_real_record_among_fair_ones(monkeypatch):
+    drawn = []
+    monkeypatch.setattr(
+        lineup, "small_charts", lambda series, *_: drawn.append(series) or show_cards([])
+    )
+    panel = widgets.Lineup([1, 2], lambda: [0, 0], "x", "y", seed=1)
+    real = drawn[0].index([1, 2]) + 1
+    assert drawn[0].count([0, 0]) == 8
+    click(panel, str(real % 9 + 1))
+    assert "No:" in panel.message.value
+    click(panel, str(real))
+    assert "Yes:" in panel.message.value
+    click(panel, *["New line-up"] * 9)
+    assert len({series.index([1, 2]) for series in drawn}) > 2
