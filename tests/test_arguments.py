@@ -79,7 +79,9 @@ def public(name):
 )
 def test_an_argument_of_the_wrong_kind(name, argument):
     for junk in [object()] if argument in TEXTS else [object(), "no", "6*4", [object()]]:
-        with pytest.raises(ValueError, match=r"must|needs|is no picture|list was given"):
+        with pytest.raises(
+            ValueError, match=r"must|needs|is no picture|list was given|not in the deck"
+        ):
             public(name)(**CALLS[name] | {argument: junk})
 
 

@@ -22,11 +22,11 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-import cloudpickle  # type: ignore[import-untyped, unused-ignore]
+import cloudpickle
 from IPython.core.interactiveshell import InteractiveShell
 
 if sys.platform != "emscripten":  # Python in a browser has no processes to watch
-    import psutil  # type: ignore[import-untyped, unused-ignore]
+    import psutil
 
 SECONDS = 10.0  # of processor time, so that a busy machine fails no right answer
 MEGABYTES = 500

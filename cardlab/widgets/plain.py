@@ -29,7 +29,9 @@ def paragraph(text: str, role: str = "status", style: str = "") -> str:
 
 def folded(title: str, html: str, unfolded: bool = False) -> str:
     """A line that opens at a click, to show the HTML."""
-    summary = f'<summary style="cursor:pointer;margin:4px 0">{escape(title)}</summary>'
+    summary = (
+        f'<summary style="display:list-item;cursor:pointer;margin:4px 0">{escape(title)}</summary>'
+    )
     return f"<details{' open' if unfolded else ''}>{summary}{html}</details>"
 
 

@@ -161,6 +161,7 @@ class Ticker:
         Ticker.newest = self
 
 
+CAN_FOCUS = hasattr(ui.Text, "focus")  # from ipywidgets 8
 HANDS = ("any", "solvable", *LEVELS)
 OPPONENTS = ("nobody", *PACES)
 OPERATIONS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
@@ -308,8 +309,9 @@ class TwentyFourTable(Panel):
         self.felt.show(game.hand, self.board, game.in_play)
         changed = [option.value for option in self.options] != self._in_force
         self.question.layout.display = "flex" if changed and game.round else "none"
-        usable = {"Deal": not game.in_play, "Hint": game.hints_left > 0}
-        usable |= {"Start a new game": True, "Keep this game": True}
+        usable = {"Start a new game": True, "Keep this game": True, "Deal": True}
+        if CAN_FOCUS:  # otherwise these must keep the focus, or typing would edit the notebook
+            usable |= {"Deal": not game.in_play, "Hint": game.hints_left > 0}
         for label, button in self.buttons.items():
             button.disabled = not usable.get(label, game.in_play)
         for op in OPERATIONS:
@@ -339,7 +341,8 @@ class TwentyFourTable(Panel):
                 self.run(self.check)
 
     def _focus_on_the_answer(self) -> None:
-        self.typed.send({"do": "focus"})  # what focus() sends, which ipywidgets 7 lacks
+        if CAN_FOCUS:
+            self.typed.focus()
 
     def _chosen_target(self) -> int:
         target = self.target.value

@@ -1,0 +1,37 @@
+"""JupyterHub for one class. docs/setup.md says how to start it.
+
+Students sign in with their Unix accounts. Each gets a folder that only they can change, and that
+only they and the group of teachers can read.
+"""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+FOLDERS = Path(os.environ.get("CARDLAB_FOLDERS", "/srv/cardlab"))
+HANDOUT = "cardlab handout . --no-solutions"  # it adds what is missing, and overwrites nothing
+STUDENTS, TEACHERS = "cardlab-students", "cardlab-teachers"
+
+
+def make_folder(spawner: Any) -> None:
+    folder = FOLDERS / spawner.user.name
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.chown(folder, spawner.user.name, TEACHERS)
+    folder.chmod(0o2750)
+    spawner.notebook_dir = str(folder)
+
+
+c: Any = get_config()  # type: ignore[name-defined]  # noqa: F821 (JupyterHub provides it)
+c.JupyterHub.bind_url = "http://127.0.0.1:8000"  # put a proxy with HTTPS in front of this
+c.PAMAuthenticator.allowed_groups = {STUDENTS, TEACHERS}
+c.Spawner.pre_spawn_hook = make_folder
+# The lessons are written by the student's own account, and never by root.
+c.Spawner.cmd = ["sh", "-c", f'cd "$JUPYTERHUB_ROOT_DIR" && {HANDOUT} && exec "$@"', "sh"]
+c.Spawner.args = [
+    "jupyterhub-singleuser",
+    "--ServerApp.contents_manager_class=cardlab.classroom.lessons.StillContents",
+]
+c.Spawner.default_url = "/lab/tree/00_start_here.ipynb"
+c.Spawner.environment = {"OMP_NUM_THREADS": "1"}
+c.Spawner.start_timeout = c.Spawner.http_timeout = 600  # a whole class signs in at the same moment
