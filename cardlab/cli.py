@@ -187,8 +187,13 @@ def run_mark(args: argparse.Namespace) -> None:
         raise ValueError(f"{args.output} must be in a folder that exists.")
     rows = marks.mark_folder(args.folder, args.exercises, args.timeout)
     written = ", ".join(map(str, marks.write_marks(rows, args.output)))
-    remarked = sum(bool(row.remarks) for row in rows)
-    print(f"Notebooks: {len(rows)}, of which {remarked} with remarks. Wrote {written}.")
+    marked, remarked = (
+        sum(bool(r.lesson or r.marks) for r in rows),
+        sum(bool(r.remarks) for r in rows),
+    )
+    print(f"Marked {marked} of {len(rows)} notebooks; {remarked} have remarks. Wrote {written}.")
+    if others := [path.name for path in marks.files_in(args.folder)[1]]:
+        print(f"{len(others)} other files were not looked at, such as {others[:10]}.")
     print(marks.most_missed(rows))
 
 

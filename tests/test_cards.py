@@ -38,3 +38,8 @@ def test_a_bad_number_is_named(number):
 def test_a_bad_name_is_named(text):
     with pytest.raises(ValueError, match=f"{text!r} is not a card"):
         Card.parse(text)
+
+
+def test_every_way_to_write_a_suit():
+    for suit, signs in enumerate(["♦♢d", "♣♧c", "♥♡h", "♠♤s"]):
+        assert [Card.parse(f"K{sign}").suit for sign in signs] == [suit] * 3

@@ -192,3 +192,11 @@ def test_a_closed_pipe_does_not_lose_the_key(tmp_path):
     assert subprocess.run(command, stdout=writer, cwd=tmp_path).returncode != 1
     os.close(writer)
     assert (tmp_path / "a-key.pdf").read_bytes().endswith(b"%%EOF\n")
+
+
+def test_the_exit_status_follows_alpha(run):
+    decks = "2 1\n" * 64 + "1 2\n" * 40
+    p = json.loads(run("audit - --json --tests position", decks)[1])["p_value"]
+    assert 0.01 < p < 0.05
+    assert run("audit - --tests position", decks)[0] == 0
+    assert run("audit - --tests position --alpha 0.05", decks)[0] == 1

@@ -23,6 +23,7 @@ def test_hands_run_from_three_to_the_big_joker():
 
 def test_rockets_and_bombs():
     hand = [Card(n) for n in (4, 17, 30, 43, 5, 52)]
+    assert bombs(hand[1:]) == []
     assert (bombs(hand), has_rocket(hand), has_rocket([*hand, Card(53)])) == ([5], False, True)
 
 

@@ -1,85 +1,93 @@
-"""Mark a class: run every notebook again in a scratch folder, and check its exercises afresh."""
+"""Mark a class: a table with a row for each notebook, the written answers, and what was missed."""
 
-import ast
 import csv
 import io
 import os
 import re
 import runpy
-import shutil
-import sys
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from html import escape
 from itertools import count
 from pathlib import Path
-from subprocess import DEVNULL
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import psutil
-from IPython.core.inputtransformer2 import TransformerManager
-from IPython.display import publish_display_data
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
-from nbformat.v4 import new_code_cell, new_notebook
 from tqdm import tqdm
 
 from cardlab.arguments import whole_number
+from cardlab.classroom.handouts import LINK
 from cardlab.classroom.lessons import Lesson, Notebook, course, read_notebook, recognise
-from cardlab.exercises.checker import EXERCISES, Exercise, mark
+from cardlab.classroom.rerun import BESIDE, MOST_BYTES, Rerun
+from cardlab.exercises.checker import EXERCISES
 from cardlab.files import write_whole
 
-MOST_NOTEBOOKS, MOST_BYTES = 2000, 50_000_000
-KERNEL_BYTES = 3_000_000_000
-ANSWER = "application/vnd.cardlab.answer+json"
-BESIDE = (".py", ".csv", ".txt", ".json", ".xlsx", ".pbn")  # what a notebook may need with it
-INSTALLS = re.compile(r"""(pip3?|conda|mamba)['", ]+install""")
+MOST_NOTEBOOKS = 2000
 
 
 @dataclass
 class Row:
-    """What is known about one notebook."""
+    """What is known about one notebook. The student's own text is HTML, a cell at a time."""
 
     notebook: str
     lesson: str = ""
     marks: dict[str, str] = field(default_factory=dict)
     causes: dict[str, str] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
-    written: str = ""
-    key: str = ""  # what is really wrong with this student's dealer
+    answers: list[str] = field(default_factory=list)  # in the lesson's cells
+    added: list[str] = field(default_factory=list)  # in new cells
+    key: str = ""
+
+
+def files_in(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The notebooks below a folder, and other files that may have been handed in instead."""
+    if not folder.is_dir():
+        raise ValueError(f"{folder} is not a folder. If it is a zip file, unpack it first.")
+    notebooks, others = [], []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__"))]
+        for path in (Path(parent, name) for name in names if not name.startswith(".")):
+            if ".ipynb" in path.name.lower() or (path.suffix == ".json" and _has_cells(path)):
+                notebooks.append(path)  # browsers change endings, as in 03.ipynb.txt
+            elif path.suffix not in (*BESIDE, ".md") and not path.stem.endswith("-answers"):
+                others.append(path)
+    if not 1 <= len(notebooks) <= MOST_NOTEBOOKS:
+        limit = f"1 to {MOST_NOTEBOOKS:,} notebooks"
+        raise ValueError(f"{folder} must hold {limit}, not {len(notebooks):,}.")
+    return sorted(notebooks), sorted(others)
+
+
+def _has_cells(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size < MOST_BYTES and b'"cells"' in path.read_bytes()
 
 
 def mark_folder(folder: Path, exercises: Path | None = None, seconds: int = 60) -> list[Row]:
     """A row for each notebook below `folder`. `exercises` is the teacher's own module."""
-    seconds = whole_number(seconds, "The seconds for one cell", 1)
-    paths, own = _notebooks_in(folder), _exercises_in(exercises) if exercises else []
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))  # each thread waits on one kernel
-    try:
-        rows = pool.map(partial(_mark_notebook, folder, exercises, own, seconds), paths)
-        return list(tqdm(rows, "Marking", len(paths), unit=" notebooks"))
-    finally:
+    seconds, (paths, _) = whole_number(seconds, "The seconds for one cell", 1), files_in(folder)
+    own = _exercises_in(exercises) if exercises else []
+    rows = [Row(path.relative_to(folder).as_posix()) for path in paths]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:  # each thread waits on a kernel
+        jobs = [
+            pool.submit(_mark, *pair, exercises, seconds) for pair in zip(rows, paths, strict=True)
+        ]
+        with suppress(KeyboardInterrupt):  # keep what has been marked so far
+            list(tqdm(as_completed(jobs), "Marking", len(jobs), unit=" notebooks"))
         pool.shutdown(cancel_futures=True)
-
-
-def _notebooks_in(folder: Path) -> list[Path]:
-    if not folder.is_dir():
-        raise ValueError(f"{folder} is not a folder. If it is a zip file, unpack it first.")
-    paths = []
-    for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        # Browsers add endings, as in 03.ipynb.json. A zip file gets a row, to say that it is there.
-        names = [name for name in files if re.search(r"(?i)^(?!\._).*\.(ipynb|zip$)", name)]
-        paths += [Path(parent, name) for name in names]
-    if not 1 <= len(paths) <= MOST_NOTEBOOKS:
-        raise ValueError(f"{folder} must hold 1 to {MOST_NOTEBOOKS:,} notebooks, not {len(paths)}.")
-    return sorted(paths)
+    for row, job in zip(rows, jobs, strict=True):
+        if job.cancelled():
+            row.remarks.append("Not marked: the marking was interrupted.")
+        elif error := job.exception():  # whatever befalls one notebook, the others are marked
+            row.remarks.append(
+                f"Not marked: {error if isinstance(error, ValueError) else repr(error)}"
+            )
+        peers = [other for other in rows if other.lesson == row.lesson and other.marks]
+        for name in (name for name in own if row.marks and name not in row.marks):
+            if 2 * sum(name in other.marks for other in peers) > len(peers):
+                row.marks[name] = "not tried"
+                row.remarks.append(f"{name} is missing from the notebook.")
+    return rows
 
 
 def _exercises_in(module: Path) -> list[str]:
@@ -95,179 +103,93 @@ def _exercises_in(module: Path) -> list[str]:
     return names
 
 
-def _mark_notebook(
-    folder: Path, module: Path | None, own: Sequence[str], seconds: int, path: Path
-) -> Row:
-    row = Row(path.relative_to(folder).as_posix())
-    try:
-        if path.suffix.lower() == ".zip":
-            raise ValueError("This is a zip file: unpack it, and mark again.")
-        if not path.is_file() or path.stat().st_size > MOST_BYTES:
-            raise ValueError(f"This is no file within the limit of {MOST_BYTES // 10**6} MB.")
-        notebook = read_notebook(path)
-        cells = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-        code, lesson = "\n".join(cells), recognise(notebook)
-        names = [*(lesson.exercises if lesson else ())]
-        names += [
-            n for n in [*EXERCISES] if re.search(rf"(?m)^check\({n}\)", code) and n not in names
-        ]
-        names += [n for n in own if re.search(rf"(?m)^def {n}\(", code) and n not in names]
-        if lesson:
-            row.lesson, row.written = lesson.name[:2], _written(notebook, lesson)
-        elif not names:
-            raise ValueError("This is none of the lessons, and was not run.")
-        for name in dict.fromkeys(re.findall(r"(?m)^check\((\w+)\)", code)):
-            if name not in names:
-                row.remarks.append(f"{name} is not a known exercise; give its file to --exercises.")
-        jobs = {f"Code cell {number}": cell for number, cell in enumerate(cells, 1)}
-        while names and not _run(row, jobs, names, partial(_kernel, path, module, seconds)):
-            pass
-        for name in names:
-            if not re.search(rf"(?m)^\s*(def {name}\b|{name} *=)", code):
-                row.remarks.append(f"{name} is missing from the notebook.")
-            elif not re.search(rf"(?m)^[^#\n]*check\({name}\b", code):
-                row.remarks.append(f"The check of {name} was deleted; it is marked all the same.")
-    except Exception as error:  # whatever befalls one notebook, the others must be marked
+def _mark(row: Row, path: Path, module: Path | None, seconds: int) -> None:
+    """Fill in the row for one notebook."""
+    if not path.is_file() or path.stat().st_size > MOST_BYTES:
+        raise ValueError(f"This is no file within the limit of {MOST_BYTES // 10**6} MB.")
+    notebook = read_notebook(path)
+    cells = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    code, lesson = "\n".join(cells), recognise(notebook)
+    defined = re.findall(r"(?m)^def (\w+)", code) + re.findall(r"(?m)^(\w+) *=", code)
+    checked = [
+        b or a for a, b in re.findall(r"""(?m)^[^#\n]*\bcheck\((\w+)(?:,.*["'](\w+))?""", code)
+    ]
+    in_the_course = {name for known in course() for name in known.exercises}
+    names = [*lesson.exercises] if lesson else []
+    if 'HiddenAnswer("""' in code:  # the first release's lessons had these, and no questions
+        names = [name for name in names if not name.startswith("meaning_of")]
+    names += [n for n in EXERCISES if n in checked or (n in defined and n not in in_the_course)]
+    if lesson:
+        row.lesson = lesson.name[:2]
+        _gather_writing(row, notebook, lesson)
+    elif not names:
+        raise ValueError("This is none of the lessons.")
+    rerun = Rerun(cells, names := list(dict.fromkeys(names)))
+    if names:
+        rerun.run(path, module, seconds)
+    row.marks = {name: rerun.marks.get(name, "not tried") for name in names}
+    row.causes, row.key = rerun.causes, rerun.key
+    for i, trouble in sorted(rerun.troubles.items()):
         row.remarks.append(
-            str(error) if isinstance(error, ValueError) else f"Not marked: {error!r}"
+            f'Code cell {i + 1}, "{cells[i].strip().splitlines()[0][:30]}", {trouble}.'
         )
-    return row
+    for name in dict.fromkeys([*names, *checked]):
+        if name not in names:
+            row.remarks.append(
+                f"{name} is no known exercise: it was renamed, or needs --exercises."
+            )
+        elif name not in checked and name in defined:
+            row.remarks.append(f"The check of {name} was deleted; it is marked all the same.")
+        elif name not in checked:
+            row.remarks.append(f"{name} is missing from the notebook.")
+    if "for Your Name:" in row.key:
+        row.remarks.append("No name was given to dealer_for.")
 
 
-def _run(row: Row, cells: dict[str, str], names: Sequence[str], kernel: Any) -> bool:
-    """Run the cells and check the exercises. If the kernel is lost, mend `cells` for another try.
-
-    A cell in trouble is cut down to its imports and definitions, which other cells may need.
-    """
-    with kernel() as run:
-        for label in cells.copy():
-            if INSTALLS.search(cells[label]):
-                row.remarks.append(f"{label} installs something, which was skipped.")
-                cells[label] = _definitions(cells[label])
-            while cells[label]:
-                try:  # the exercises are checked at the end, and once is enough
-                    run(re.sub(r"(?m)^check\(\w+\) *$", "", cells[label]))
-                    break
-                except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-                    row.remarks.append(f"{label} {_trouble(error)}.")
-                    rest = _definitions(cells[label])
-                    cells[label] = "" if rest == cells[label] else rest
-                    if not isinstance(error, CellExecutionError):
-                        return False
-        for name in (name for name in names if name not in row.marks):
-            row.marks[name] = "failed"  # unless the check says otherwise
-            try:
-                answer = run(f"__import__('{__name__}', fromlist='x').answer({name!r}, globals())")
-            except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-                row.remarks.append(f"The check of {name} {_trouble(error)}.")
-                return False
-            row.marks[name], row.causes[name], row.key = answer
-    return True
-
-
-def _trouble(error: Exception) -> str:
-    if not isinstance(error, CellExecutionError):
-        return "ran out of time" if isinstance(error, CellTimeoutError) else "killed the kernel"
-    if error.ename == "StdinNotImplementedError":
-        return "waits for input()"
-    return f"raised {error.ename}: {error.evalue[:80]}"
-
-
-def _definitions(code: str) -> str:
-    with suppress(SyntaxError, ValueError, RecursionError):
-        statements = ast.parse(TransformerManager().transform_cell(code)).body
-        kinds = ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef
-        return "\n".join(ast.unparse(node) for node in statements if isinstance(node, kinds))
-    return ""
-
-
-class _Client(NotebookClient):
-    """Keeps no output but our own, so that endless printing costs no memory."""
-
-    def process_message(self, msg: dict[str, Any], cell: Any, cell_index: int) -> Any:
-        if msg["msg_type"] == "status" or ANSWER in msg["content"].get("data", {}):
-            return super().process_message(msg, cell, cell_index)
-        return None
-
-
-@contextmanager
-def _kernel(path: Path, module: Path | None, seconds: int) -> Iterator[Any]:
-    """Start this very Python in a scratch folder, and yield a function that runs code in it."""
-    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = _Client(new_notebook(cells=[new_code_cell()]), manager, shutdown_kernel="immediate")
-    client.record_timing, client.startup_timeout = False, 300
-
-    def run(code: str, limit: int = seconds) -> Any:
-        client.timeout = limit
-        outputs = client.execute_cell(new_code_cell(code), 0).outputs
-        return outputs[-1].data[ANSWER] if outputs else None
-
-    quiet = {"stdout": DEVNULL, "stderr": DEVNULL, "env": os.environ | {"OMP_NUM_THREADS": "1"}}
-    with (
-        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        client.setup_kernel(cwd=scratch, cleanup_kc=True, **quiet),
-    ):
-        teachers = module and str(module.resolve())
-        run(f"__import__('{__name__}', fromlist='x').prepare({teachers!r})", 300)
-        for file in [*path.parent.iterdir(), *filter(None, [module])]:  # the teacher's copy last
-            if file.suffix in BESIDE and file.is_file() and file.stat().st_size < MOST_BYTES:
-                shutil.copyfile(file, Path(scratch, file.name))
-        yield run
-
-
-# These two are called inside the student's kernel.
-
-_trusted: dict[str, Exercise] = {}
-
-
-def prepare(module: str | None) -> None:
-    """Before the student's cells: note the real exercises, and cap the memory where Linux can."""
-    if module:
-        runpy.run_path(module)
-    _trusted.update(EXERCISES)
-    if sys.platform == "linux":
-        psutil.Process().rlimit(psutil.RLIMIT_DATA, (KERNEL_BYTES, KERNEL_BYTES))
-
-
-def answer(name: str, names: dict[str, Any]) -> None:
-    """After them: send back one exercise's status and cause, and the key to the dealer."""
-    EXERCISES.update(_trusted)
-    typed = any(re.search(rf"(?m)^def {name}\b", cell) for cell in names.get("In", []))
-    status, cause = ("failed", "Its cell did not run.") if typed else ("not tried", "")
-    if callable(names.get(name)):
-        result = mark(names[name], name)
-        status, cause = result.status, result.cause
-    publish_display_data({ANSWER: [status, cause, getattr(names.get("dealer"), "key", "")]})
-
-
-def _written(notebook: Notebook, lesson: Lesson) -> str:
+def _gather_writing(row: Row, notebook: Notebook, lesson: Lesson) -> None:
     """The student's own text: in new cells, under the lesson's words, or where it was asked for."""
-    given = {cell.id: cell for cell in lesson.notebook.cells}
-    known = {line.strip() for cell in given.values() for line in cell.source.splitlines()}
-    lines = []
+    given = lesson.notebook.cells
+    text = "\n".join(cell.source for cell in given)
+    known = {line.strip() for line in [*text.split("\n"), *LINK.sub(r"\1", text).split("\n")]}
     for cell in (cell for cell in notebook.cells if cell.cell_type != "code"):
-        first = given.get(cell.get("id"))
+        lines = cell.source.split("\n")
+        own = [
+            LINK.sub(r"\1", line).strip() not in known and line.strip() not in known
+            for line in lines
+        ]
+        if not any(own):
+            continue
+        first = next(
+            (c for c in given if c.id == cell.get("id") or c.source[:40] == cell.source[:40]), None
+        )
+        marked = (
+            f"<b>{escape(t)}</b>" if is_own else escape(t)
+            for t, is_own in zip(lines, own, strict=True)
+        )
+        if first is None:
+            row.added.append("\n".join(marked))
         # Any other change is more likely to be the wording of an earlier version of the lesson.
-        if not first or first.source in cell.source or "written" in first.metadata.get("tags", []):
-            lines += [line for line in cell.source.splitlines() if line.strip() not in {"", *known}]
-    return "\n".join(lines)
+        elif first.source in cell.source or "written" in first.metadata.get("tags", []):
+            row.answers.append("\n".join(marked))
 
 
 def write_marks(rows: Sequence[Row], path: Path) -> list[Path]:
     """Write the table, and any written answers beside it. What they replace is kept."""
-    names = [name for name in _exercise_order() if any(name in row.marks for row in rows)]
-    table: list[list[Any]] = [["notebook", "lesson", "passed", "out of", *names, "remarks"]]
+    by_lesson = sorted(rows, key=lambda row: (row.lesson or "~", -len(row.marks)))
+    names = list(dict.fromkeys(name for row in by_lesson for name in row.marks))
+    table: list[list[Any]] = [["notebook", "lesson", "passed", "out of", *names, "remarks", "why"]]
     for row in rows:
-        passed, remarks = list(row.marks.values()).count("passed"), " ".join(row.remarks)
         # A spreadsheet would run a cell that starts with = or the like. ./ keeps it a path.
-        notebook = re.sub(r"^(?=[=+\-@\s])", "./", row.notebook)
+        notebook = _plain(re.sub(r"^(?=[=+\-@\s])", "./", row.notebook))
+        score = [[*row.marks.values()].count("passed"), len(row.marks)] if row.marks else ["", ""]
         marks = [row.marks.get(name, "") for name in names]
+        why = " ".join(f"{name}: {cause}" for name, cause in row.causes.items() if cause)
         table.append(
-            [_plain(notebook), row.lesson, passed, len(row.marks), *marks, _plain(remarks)]
+            [notebook, row.lesson, *score, *marks, _plain(" ".join(row.remarks)), _plain(why)]
         )
     files = {path: _workbook(table) if path.suffix.lower() == ".xlsx" else _csv(table)}
-    if writers := [row for row in rows if row.written or row.key]:
-        files[path.with_name(f"{path.stem}-answers.html")] = _answers_page(writers)
+    if page := _answers_page(rows):
+        files[path.with_name(f"{path.stem}-answers.html")] = page.encode(errors="replace")
     for file, data in files.copy().items():
         if file.is_file() and (old := file.read_bytes()) != data:
             spares = (file.with_stem(f"{file.stem}-old{n}") for n in count(1))
@@ -277,24 +199,16 @@ def write_marks(rows: Sequence[Row], path: Path) -> list[Path]:
 
 
 def most_missed(rows: Sequence[Row]) -> str:
-    """The exercises that the most students did not pass, each with its commonest diagnosis."""
-    marks, causes = defaultdict(list), defaultdict[str, Counter[str]](Counter)
-    for row in rows:
-        for name, status in row.marks.items():
-            marks[name].append(status)
-            causes[name].update(filter(None, [row.causes.get(name)]))
-    lines = []
-    for name in sorted(marks, key=lambda name: marks[name].count("passed") - len(marks[name]))[:5]:
-        failed, untried = marks[name].count("failed"), marks[name].count("not tried")
-        if failed or untried:
-            missed = f"{failed + untried} of {len(marks[name])}"
-            lines.append(f"  {name}: missed by {missed} ({failed} failed, {untried} not tried)")
-            lines += [f"      {n} × {_plain(cause)}" for cause, n in causes[name].most_common(1)]
-    return "\n".join(["Most missed:", *lines]) if lines else "No exercise was missed."
-
-
-def _exercise_order() -> list[str]:
-    return list(dict.fromkeys([*(n for lesson in course() for n in lesson.exercises), *EXERCISES]))
+    """The five exercises that the most students did not pass, with their commonest diagnoses."""
+    marks = Counter(pair for row in rows for pair in row.marks.items())
+    missed = Counter(name for name, status in marks.elements() if status != "passed")
+    lines = ["The most missed, up to five:" if missed else "No exercise was missed."]
+    for name, total in missed.most_common(5):
+        how = f"{marks[name, 'failed']} failed, {marks[name, 'not tried']} not tried"
+        lines.append(f"  {name}: missed by {total} of {total + marks[name, 'passed']} ({how})")
+        causes = Counter(row.causes[name] for row in rows if row.causes.get(name))
+        lines += [f"      {n} × {_plain(cause)}" for cause, n in causes.most_common(1)]
+    return "\n".join(lines)
 
 
 def _plain(text: str) -> str:
@@ -317,13 +231,18 @@ def _workbook(table: list[list[Any]]) -> bytes:
     return file.getvalue()
 
 
-def _answers_page(rows: Sequence[Row]) -> bytes:
-    page = '<!doctype html><meta charset="utf-8"><title>Written answers</title>'
-    page += (
-        '<body style="font:16px/1.5 sans-serif;max-width:44em;margin:auto;white-space:pre-wrap">'
-    )
+def _answers_page(rows: Sequence[Row]) -> str:
+    """Each student's words in bold. A new cell that many share is shown once, as the teacher's."""
+    copies = Counter(text for row in rows for text in set(row.added))
+    shared = [text for text in copies if copies[text] > 2]
+    page = "".join(f"<h2>In {copies[text]} notebooks</h2><p>{text}</p>" for text in shared)
     for row in rows:
-        page += f"<h2>{escape(row.notebook)}</h2><p>{escape(row.written or 'Nothing written.')}</p>"
+        texts = row.answers + [text for text in row.added if text not in shared]
+        if texts or row.key:
+            page += f"<h2>{escape(row.notebook)}</h2>"
+            page += "".join(f"<p>{text}</p>" for text in texts or ["Nothing in text cells."])
         if row.key:
-            page += f'<p style="background:#eee;padding:8px"><b>Key.</b> {escape(row.key)}</p>'
-    return page.encode(errors="replace")
+            page += f'<p style="background:#eee;padding:8px">Key. {escape(row.key)}</p>'
+    style = "font:16px/1.5 sans-serif;max-width:44em;margin:auto;white-space:pre-wrap"
+    head = f'<!doctype html><meta charset="utf-8"><title>Answers</title><body style="{style}">'
+    return head + page if page else ""

@@ -34,7 +34,15 @@ CAUSES = {
     MemoryError: limits.GROWING,
     SystemExit: limits.EXITING,
 }
-SHORT = reprlib.Repr()
+
+
+class Short(reprlib.Repr):
+    def repr_float(self, value: float, level: int) -> str:
+        """Enough digits to show any difference that fails a check, and none of the rounding."""
+        return repr(float(f"{value:.12g}"))
+
+
+SHORT = Short()
 SHORT.maxlist = SHORT.maxtuple = SHORT.maxset = SHORT.maxdict = 12
 SHORT.maxstring = SHORT.maxother = 60
 

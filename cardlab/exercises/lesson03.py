@@ -27,6 +27,7 @@ def _(attempt: Attempt) -> str:
         "Square the gaps, or they cancel out.": adding(lambda c, e: (c - e) / e),
         "Square the gaps; do not just drop their signs.": adding(lambda c, e: abs(c - e) / e),
         "Divide by the expected count, not the one seen.": adding(lambda c, e: (c - e) ** 2 / c),
+        "Work the expected count out from the counts.": adding(lambda c, e: (c - 300) ** 2 / 300),
         "The expected count need not be whole.": adding(lambda c, e: (c - int(e)) ** 2 / int(e)),
     }
     attempt.agrees([[13, 7], [2, 5, 3], [90, 110, 105, 95, 120, 80], [4, 4, 4], [0, 6]], mistakes)
@@ -106,7 +107,7 @@ question(
     a="A p-value supposes that the shuffle is fair, so it cannot say how likely that is.",
     b="It is the share of fair experiments that score at least as high: the shaded tail.",
     c="It says nothing of the size of a bias. With enough runs, a tiny one gets a tiny p-value.",
-    d="How often a repeat would find bias is the power, and that depends on the true bias.",
+    d="How often a repeat would find bias depends on the true bias, which we do not know.",
 )
 
 

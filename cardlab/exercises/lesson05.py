@@ -114,4 +114,4 @@ def _(attempt: Attempt) -> str:
     attempt.agrees(sums, mistakes, in_any_order)
     if any(list(attempt(tree)) != terms_of(tree) for tree in sums):
         raise Wrong(f"{attempt.last} has the right terms.", "Sort the terms, from the smallest.")
-    return "Two sums are the same exactly when their lists of terms are equal."
+    return "The order and the grouping of a sum no longer matter."

@@ -125,7 +125,7 @@ def _(attempt: Attempt) -> str:
 
     got, ranked = set(map(int, attempt(rigged, 20, wanted="a list"))), [31, 12, 47, 25, 38]
     if len(luck) < FEWEST_RUNS:
-        seen = f"{attempt.last} made only {len(luck):,} runs with fresh random numbers."
+        seen = f"{attempt.last} shuffled only {len(luck):,} different times."
         raise Wrong(seen, "Luck would put innocent cards on your list: use more runs.")
     if got != set(ranked[:3]):
         causes = {

@@ -65,6 +65,7 @@ def two_sided_p(real: float, simulated: list[float]) -> float:
 def _(attempt: Attempt) -> str:
     mistakes: Mistakes = {
         "The real lottery counts too.": lambda real, s: np.mean(np.abs(s) >= abs(real)),
+        "Add 1 to the total as well.": lambda real, s: (1 + sum(np.abs(s) >= abs(real))) / len(s),
         "Both sides count.": lambda real, s: (1 + sum(np.array(s) >= real)) / (1 + len(s)),
         "A tie counts too.": lambda real, s: (1 + sum(np.abs(s) > abs(real))) / (1 + len(s)),
         "The real value may be below 0.": lambda r, s: (1 + sum(np.abs(s) >= r)) / (1 + len(s)),
@@ -109,7 +110,13 @@ def interval(bombs: int, hands: int) -> tuple[float, float]:
     "Two more hands with a bomb and two more without make four more hands.",
 )
 def _(attempt: Attempt) -> str:
+    def old_total(bombs: int, hands: int) -> tuple[float, float]:
+        share = (bombs + 2) / (hands + 4)
+        error = sqrt(share * (1 - share) / hands)
+        return share - 2 * error, share + 2 * error
+
     mistakes: Mistakes = {
+        "The pretend hands count in the standard error too.": old_total,
         "Add the four pretend hands first.": lambda bombs, hands: interval(bombs - 2, hands - 4),
         "Two with and two without make four hands.": lambda bombs, hands: interval(
             bombs, hands - 2

@@ -113,8 +113,8 @@ def audit_orders(
         before, labels, names = np.broadcast_to(first, rows.shape), record.names, record.phrases
         sample = Sample(len(rows), [labels[c] for c in first], [names[c] for c in first])
         assumed = "Each shuffle is taken to start from this order, top card first: "
-        assumed += f"{record.spelled(first)}. A wrong start can hide a bias, so give any other "
-        assumed += "by start= or --start."
+        assumed += f"{record.spelled(first)}. A wrong start can hide a bias. If yours was "
+        assumed += "different, give it as start (--start on the command line)."
 
     sample = replace(sample, lines=record.lines[-len(rows) :], line_word=record.unit)
 
@@ -192,9 +192,9 @@ def _choose(known: Sequence[Test], keys: Keys) -> tuple[list[Test], tuple[str, .
     chosen, left_out = [], defaultdict(list)
     for test in asked:
         if not test.applies():
-            left_out["as having nothing to count here"].append(test.key)
+            left_out["with nothing to count in such hands"].append(test.key)
         elif test.runs < test.fewest_runs():
-            left_out[f"for want of {test.fewest_runs():,} {runs}"].append(test.key)
+            left_out[f"until there are {test.fewest_runs():,} {runs}"].append(test.key)
         else:
             chosen.append(test)
     if not chosen:
@@ -205,7 +205,9 @@ def _choose(known: Sequence[Test], keys: Keys) -> tuple[list[Test], tuple[str, .
             raise ValueError(f"No test applies to such hands, of {', '.join(sorted(wanted))}.")
         needs = f"at least {nearest.fewest_runs():,} {runs}, not {nearest.runs}"
         raise ValueError(f"The {nearest.key} test needs {needs}.")
-    return chosen, tuple(f"Left out, {why}: {', '.join(keys)}." for why, keys in left_out.items())
+    return chosen, tuple(
+        f"Tests left out, {why}: {', '.join(keys)}." for why, keys in left_out.items()
+    )
 
 
 def _on_threads(work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:

@@ -99,7 +99,7 @@ class Seats(Test):
             held = f"{name} in {percent(seen)} of deals, against {percent(fair)}"
         else:
             held = f"{name} {beside(seen, fair)} times a deal, against {beside(fair, seen)}"
-        return f"{who} holds {held}. That is the oddest of {self.counts.size:,} counts"
+        return f"{who} holds {held}. That is the oddest of all the counts"
 
     def blind_spot(self, bar: float) -> BlindSpot:
         n, freedom = self.sample.deck.total(), self.freedom()
@@ -174,7 +174,7 @@ class Suits(Pairs):
         return face.suit if isinstance(face, Card) else face
 
     def applies(self) -> bool:
-        return super().applies() and all(isinstance(face, Card) for face in self.sample.deck)
+        return super().applies() and any(isinstance(face, Card) for face in self.sample.deck)
 
 
 class Ranks(Suits):

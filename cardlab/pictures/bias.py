@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import TwoSlopeNorm
 from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
@@ -107,7 +108,9 @@ def steps(ax: Axes, test: orders.Steps) -> None:
 
 def seats(ax: Axes, test: deals.Seats) -> None:
     shares = (test.counts / (test.runs * test.one_deal()[0]))[:, : len(test.sample.seats)]
-    _shares(ax, shares.T, "card", "")
+    gaps = abs(shares - 1).max(axis=1)  # a few hands stray far by luck, so the scale must stretch
+    furthest = test.sample.labels[gaps.argmax()].replace("$", r"\$")
+    _shares(ax, shares.T, f"card (the furthest off is {furthest})", "", max(0.5, gaps.max()))
     ax.set_aspect("auto")
     _name_ticks(ax.xaxis, test.sample.labels)
     _name_ticks(ax.yaxis, test.sample.seats)
@@ -120,7 +123,7 @@ def pairs(ax: Axes, test: deals.Pairs) -> None:
     ax.axvline(test.mean, color=INK, linestyle=":", label="by chance")
     for axis in ax.xaxis, ax.yaxis:
         axis.set_major_locator(MaxNLocator(6, integer=True))
-    label(ax, f"pairs of {test.alike} in a hand", "deals")
+    label(ax, f"pairs of {test.alike} in a deal's hands", "deals")
 
 
 PANELS: dict[str, Callable[[Axes, Any], None]] = {
@@ -132,18 +135,22 @@ PANELS: dict[str, Callable[[Axes, Any], None]] = {
 def _heat_map(ax: Axes, shares: Any, span: float) -> AxesImage:
     for axis in ax.xaxis, ax.yaxis:
         axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-    return ax.imshow(shares, cmap="RdBu_r", vmin=1 - span, vmax=1 + span, interpolation="nearest")
+    scale = TwoSlopeNorm(1, max(0, 1 - span), 1 + span)
+    ax.set_facecolor("gray")  # shows where there is nothing to count; white means a fair share
+    return ax.imshow(shares, cmap="RdBu_r", norm=scale, interpolation="nearest")
 
 
-def _shares(ax: Axes, shares: Any, x: str, y: str) -> None:
-    ax.figure.colorbar(_heat_map(ax, shares, 0.5), ax=ax, label=SCALE, extend="both")
+def _shares(ax: Axes, shares: Any, x: str, y: str, span: float = 0.5) -> None:
+    ax.figure.colorbar(_heat_map(ax, shares, span), ax=ax, label=SCALE, extend="both")
     ax.set(xlabel=x, ylabel=y)
 
 
 def _name_ticks(axis: Any, names: Sequence[str]) -> None:
     """Mark an axis with the names that the report uses, and not with the cards' numbers."""
     step = 13 if len(names) in (52, 54) else 1 + (len(names) - 1) // 10
-    labels = [name.replace(" joker", "\njoker") for name in names[::step]]
+    # The jokers lie side by side, too close for a mark each.
+    labels = ["jokers" if step > 1 and "joker" in name else name for name in names[::step]]
+    labels = [name.replace(" joker", "\njoker") for name in labels]
     axis.set_ticks(range(0, len(names), step), labels, parse_math=False)
 
 

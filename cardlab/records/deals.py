@@ -6,7 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, chain, groupby, pairwise
+from itertools import accumulate, chain, groupby, pairwise, zip_longest
 from statistics import mode
 from typing import Any
 
@@ -15,15 +15,14 @@ from numpy.typing import NDArray
 
 from cardlab.arguments import kind_of, whole_number, yes_or_no
 from cardlab.cards import Card
-from cardlab.records import rows
+from cardlab.records import pbn, rows
 from cardlab.records.lines import Line, Skipped, Source, as_token, natural_order, opened
 from cardlab.records.rows import Face, Reading, Sieve, face_of, filled, is_card, tokens
 
 MOST_CARDS = 1000
-COMPASS = ("North", "East", "South", "West")
+EXAMPLE = "as in 1-49, standard*6, 'standard BJ RJ' or 'land*24 spell*36'"
 WITH_JOKERS = Counter[Face](map(Card, range(54)))
 NOWHERE = Reading(str.splitlines, ())  # for deals that need no finding: a line is all label
-PBN = re.compile(r'(?m)\{[^}]*\}|^%.*|;.*|\[(\w+) +"((?:[^"\\\n]|\\.)*)"\s*\]|^([ \t]*\n)')
 Dealt = tuple[Line, list[list[str]]]  # where a deal was found, and its hands or all its cards
 
 
@@ -61,7 +60,7 @@ class Game:
     sizes: tuple[int, ...]
     deck: Counter[Face]
     reading: Reading = NOWHERE
-    seats: Sequence[str] = ()
+    seats: list[str] = field(default_factory=list)
 
     @property
     def size(self) -> int:
@@ -70,13 +69,23 @@ class Game:
     def is_card(self, token: str) -> bool:
         return face_of(token) in self.deck or is_card(token)
 
+    def count(self, cells: Iterable[str]) -> int:
+        """How many of these are cards of the deck."""
+        return sum(face_of(cell) in self.deck for cell in cells)
+
+    def cards_in(self, cell: str) -> list[Any]:
+        """The cards of a cell that holds nothing else."""
+        inside = [cell] if self.is_card(cell) else rows.spread(cell)
+        return [face_of(token) for token in inside] if all(map(self.is_card, inside)) else []
+
     def flaw(self, *hands: Sequence[str]) -> str | None:
         """What stops these hands from being a deal. One alone may hold all the cards."""
         written, sizes = filled(chain(*hands)), tuple(len(filled(hand)) for hand in hands)
         for face, count in Counter(map(face_of, written)).items():
             if face is None or face not in self.deck:
                 stranger = next(token for token in written if face_of(token) == face)
-                return f"{stranger!r:.40}, which is not in the deck"
+                advice = " (write big joker or small joker)" if "joker" in str(face) else ""
+                return f"{stranger!r:.40}, which is not in the deck{advice}"
             if count > self.deck[face]:
                 return f"{count} of {rows.name_for(face)}, but the deck has {self.deck[face]}"
         if sizes not in (self.sizes, (self.size,)):
@@ -105,21 +114,22 @@ def deals_in(source: Source, hands: Any, deck: Any, columns: Any, skip_bad: bool
     """The deals on the lines of a source."""
     sizes, skip_bad, sample = _sizes(hands), yes_or_no(skip_bad, "skip_bad"), rows.sample_of(source)
     if source.is_pbn:
-        games = list(_boards(source))
-        seen = mode([tuple(deal) for _, deal in games] or [COMPASS])
-        dealt = [(line, [deal.get(seat, []) for seat in seen]) for line, deal in games]
-        game = Game((13,) * len(seen), _deck("standard" if deck is None else deck), seats=seen)
+        boards = list(pbn.boards(source))
+        seen = mode([tuple(deal) for _, deal in boards] or [pbn.COMPASS])
+        dealt = [(line, [deal.get(seat, []) for seat in seen]) for line, deal in boards]
+        game = Game((13,) * len(seen), _deck("standard" if deck is None else deck), seats=[*seen])
         return _gather(source, game, dealt, skip_bad)
-    known = _deck(deck) if deck is not None else _usual_deck([*map(tokens, sample)])
-    reading, counts = _find_cards(sample, sizes, Game((), known), columns)
-    if in_blocks := _sizes_in_blocks(source, sizes, reading, counts, Game((), known)):
-        game = Game(in_blocks, known)
+    game = Game(sizes, _usual_deck([*map(rows.spread, sample)]) if deck is None else _deck(deck))
+    reading, counts = _find_cards(sample, game, columns)
+    sizes = sizes or _usual_block(source, reading, game)
+    if len(sizes) > 1 and sum(counts) in sizes:  # a line for each hand
+        game = replace(game, sizes=sizes)
         return _gather(source, game, _blocks(source, reading, game), skip_bad)
-    game = Game(sizes or (counts if reading.spread else (sum(counts),)), known, reading)
+    game = Game(sizes or (counts if reading.spread else (sum(counts),)), game.deck, reading)
     if reading.spread and len(counts) == len(game.sizes):  # a cell for each hand
         top = [filled(reading.cells(text)) for text in sample[:5]]
-        named = [row for row in top if row and not any(map(game.is_card, tokens(" ".join(row))))]
-        game = replace(game, seats=named[-1] if named and len(named[-1]) == len(counts) > 1 else ())
+        headers = [r for r in top if len(r) == len(counts) > 1 and not any(map(game.cards_in, r))]
+        game = replace(game, seats=headers[-1] if headers else [])
         by_hand = ((line, [*map(rows.spread, reading.cells(line[1]))]) for line in source.lines)
         return _gather(source, game, by_hand, skip_bad, sample)
     in_a_row = ((line, [reading.cards(line[1])]) for line in source.lines)
@@ -199,7 +209,9 @@ def _gather(
         elif not sample or (plain and not flaw) or sieve.keeps(line, flaw):
             cards.extend(places[face_of(token)] for token in filled(chain(*hands)))
             lines.append(line[0])
-    sieve.finish(len(lines), skip_bad, "Are --hands, --deck and --columns right?")
+    sieve.finish(
+        len(lines), skip_bad, "Check --hands and --deck; leave out a bonus ball by --columns."
+    )
     return _finished(source, game, np.array(cards).reshape(len(lines), -1), lines, by_number)
 
 
@@ -208,11 +220,18 @@ def _finished(source: Source, game: Game, cards: Any, lines: Any, by_number: boo
     if deck is WITH_JOKERS:
         deck = WITH_JOKERS.copy() if cards.max() >= 52 else _deck("standard")
         jokers = "with the jokers" if len(deck) == 54 else "since no joker came up"
-        numbered = " Numbers are those of Card, from 0; for others, give deck." if by_number else ""
+        numbered = " If 0 is not the ace of diamonds, give the deck." if by_number else ""
         said = source.warnings if by_number and cards.min() > 0 else source.notes
         said.append(f"The deck is taken to be the {len(deck)} cards, {jokers}.{numbered}")
+        absent = [card for i, card in enumerate(deck) if i not in cards[:1000]]
+        if len(absent) > 3 and cards[:1000].size > 5 * len(deck):
+            source.warnings.append(
+                f"{len(absent)} cards never came up, such as {absent[0]}. If the game has a "
+                'shorter deck, give it, as in --deck "9D-KD AD 9C-KC AC 9H-KH AH 9S-KS AS".'
+            )
+    source.notes.append(f"Each deal has {' + '.join(map(str, game.sizes))} cards in its hands.")
     if not seats and game.sizes == (13,) * 4:
-        seats = COMPASS
+        seats = [*pbn.COMPASS]
         source.notes.append("The hands are taken to be North, East, South and West, in that order.")
     seats = seats or ([f"seat {i + 1}" for i in range(hands)] if hands > 1 else ["the hand"])
     notes = (*source.notes, *rows.notes_on(source.skipped, (), source.unit))
@@ -238,22 +257,24 @@ def _deck(deck: Any) -> Counter[Face]:
     """
     if isinstance(deck, str):
         text = re.sub(r" *([*×]|(?<=\w )-|-(?= )) *", r"\1", deck).replace("×", "*")
-        items = [
-            item.rpartition("*") if "*" in item else (item, "", "1") for item in rows.spread(text)
-        ]
+        names = []
+        for part in text.split(","):  # between commas, a name may have several words
+            is_one = re.fullmatch(r"[^\d*]+\*\d+", part) and "standard" not in part
+            names += [part.strip()] if is_one else tokens(part)
+        items = [name.rpartition("*") if "*" in name else (name, "", "1") for name in names]
     else:
         items = [(as_token(card), "", "1") for card in kind_of(deck, Iterable, "The deck")]
     copies = Counter[Any]()
     for name, _, times in items:
         ends: list[Any] = [face_of(end) for end in name.split("-")]
         faces: Any = [*WITH_JOKERS][:52] if name.lower() == "standard" else [face_of(name)]
-        if len(ends) == 2 and all(isinstance(end, int) for end in ends):
-            faces = range(ends[0], ends[1] + 1)[: MOST_CARDS + 1]
+        if len(ends) == 2 and type(ends[0]) is type(ends[1]) in (int, Card):
+            faces = [*map(type(ends[0]), range(int(ends[0]), int(ends[1]) + 1)[: MOST_CARDS + 1])]
         if not faces or None in faces or not times.isdecimal() or not int(times[:9]):
-            example = "as in 1-49, standard*6 or 'land*24 spell*36'"
-            raise ValueError(f"The deck must list its cards, {example}; {name!r:.40} is none.")
+            raise ValueError(f"The deck must list its cards, {EXAMPLE}; {name!r:.40} is none.")
         copies.update(dict.fromkeys(faces, int(times[:9])))
-    whole_number(copies.total(), "The number of cards in the deck", 2, MOST_CARDS)
+    if not 2 <= copies.total() <= MOST_CARDS:
+        raise ValueError(f"The deck must list from 2 to {MOST_CARDS:,} cards, {EXAMPLE}.")
     order = sorted(copies, key=lambda f: natural_order(f if isinstance(f, str) else str(int(f))))
     return Counter({face: copies[face] for face in order})
 
@@ -269,156 +290,101 @@ def _usual_deck(table: Sequence[Sequence[str]]) -> Counter[Face]:
         {face for row in faces[len(faces) > 1 :] for face in row if isinstance(face, kind)}
     )
     seen = [face for face in seen if kind is str or face <= MOST_CARDS] or [1, 49]
+    if kind is str and len(seen) > 30:
+        raise ValueError(
+            "the cards are not known. Write each with its suit (Ah Kd), or give --deck."
+        )
     guess = f"{seen[0]}-{seen[-1]}" if kind is int else " ".join(f"{word}*N" for word in seen[:8])
     raise ValueError(
-        f'the deck is not known. Give it, as in --deck "{guess}", with any card that never came '
-        "up, and with *N after a card or a range that has N copies."
+        f'the deck is not known. Give it where the cards are read, as in --deck "{guess}" or '
+        f'read_deals(..., deck="{guess}"), with any card that never came up, and with *N after a '
+        "card or a range that has N copies."
     )
 
 
 # Where the cards are.
 
 
-def _find_cards(
-    sample: Sequence[str], sizes: Sequence[int], game: Game, columns: Any
-) -> tuple[Reading, tuple[int, ...]]:
-    """The columns that hold the cards of a deal or of one hand, and how many each holds."""
-    cut, chosen = (
-        rows.cut_for(sample),
-        None if columns is None else rows.chosen_reading(columns, sample),
-    )
-    totals, widest = {sum(sizes), *sizes}, 0
-    for way in [chosen.cut] if chosen else [cut, rows.by_lists, rows.loosely]:
-        cells = [way(text) for text in sample]
-        table = [[_cards_in(cell, game) for cell in row] for row in cells]
-        body = [row for row in table if any(row)] or [[]]
-        body = body[len(body) > 2 :]  # the first may be a header
-        width = mode(map(len, body))
-        held = {i: mode(len(row[i]) if i < len(row) else 0 for row in body) for i in range(width)}
-        every = [i for i in held if held[i] and (i or way is not rows.by_lists)]
-        numbered: Sequence[int] = max(
-            (range(width)[rows.headed_columns(row)] for row in cells[:5]), key=len, default=[]
-        )
-        unlabelled = [
-            i
-            for i in every
-            if not _is_label([row[i] for row in body if i < len(row)], game, i == every[0])
-        ]
-        options = [[i for i in every if held[i] > 1], [i for i in numbered if held[i]], unlabelled]
-        if chosen:
-            options = [[i for part in chosen.columns for i in range(width)[part]]]
-        for option in filter(None, options):
-            counts = tuple(held[i] for i in option)
-            widest = max(widest, sum(counts))
-            if chosen or sum(counts) in totals or (not sizes and way is cut):
-                parts = tuple(slice(run.start, run.stop) for run in rows.runs_of(option))
-                usual = (
-                    10**9
-                    if chosen
-                    else max(
-                        i + 1
-                        for i in held
-                        if held[i] or mode(bool(filled(row[i : i + 1])) for row in cells)
-                    )
-                )
-                return Reading(
-                    way, chosen.columns if chosen else parts, max(counts) > 1, usual
-                ), counts
+def _find_cards(sample: Sequence[str], game: Game, columns: Any) -> tuple[Reading, tuple[int, ...]]:
+    """The columns that hold a deal, or one of its hands, and how many cards each holds."""
+    found = []
+    for reading in (
+        _readings(sample, game) if columns is None else [rows.chosen_reading(columns, sample)]
+    ):
+        held = [tuple(len(game.cards_in(c)) for c in reading.cells(text)) for text in sample]
+        if counts := mode([row for row in reversed(held) if any(row)] or [()]):  # not a header's
+            found.append((replace(reading, spread=max(counts) > 1), counts))
+    if not found:
+        words = [t for t in tokens(" ".join(sample[-1:])) if not game.is_card(t)][:4]
+        raise ValueError(f"no column holds only cards of the deck. These are none: {words}.")
+    if not game.sizes:  # take the most cards, but trust a cell that marks them off
+        return max(found, key=lambda pair: sum(pair[1]) * (1.5 if pair[0].spread else 1))
+    for reading, counts in found:
+        if columns or sum(counts) in (game.size, *game.sizes):
+            return reading, counts
     raise ValueError(
-        f"the rows seem to hold {widest} cards, but the hands need {sum(sizes)}. Check --hands, "
-        "or say by --columns where the cards are."
+        f"the rows seem to hold {sum(found[0][1])} cards, but the hands need {game.size}. Check "
+        "--hands and --deck, or say by --columns where the cards are (in Python, hands=)."
     )
 
 
-def _cards_in(cell: str, game: Game) -> list[Any]:
-    """The cards of a cell that holds nothing else."""
-    inside = [cell] if game.is_card(cell) else rows.spread(cell)
-    return [face_of(token) for token in inside] if all(map(game.is_card, inside)) else []
+def _readings(sample: Sequence[str], game: Game) -> Iterator[Reading]:
+    """Cells that hold several cards; numbered columns; or else every column that is no label."""
+    for cut in rows.cut_for(sample), rows.by_lists, rows.loosely:
+        lines = [cut(text) for text in sample]
+        body = [cells for cells in reversed(lines) if any(map(game.cards_in, cells))]
+        columns = list(zip_longest(*body, fillvalue=""))
+        width = max(
+            (i + 1 for i, c in enumerate(columns) if 2 * len(filled(c)) > len(c)), default=0
+        )
+        held = [mode(len(game.cards_in(cell)) for cell in column) for column in columns]
+        every = [i for i, count in enumerate(held) if count and (i or cut is not rows.by_lists)]
+        headed = max(([*range(width)[rows.headed_columns(c)]] for c in lines[:5] or [[]]), key=len)
+        unlabelled = [i for i in every if not _is_label(columns[i], game, i == every[0])]
+        for chosen in filter(None, [[i for i in every if held[i] > 1], headed, unlabelled]):
+            parts = tuple(slice(run.start, run.stop) for run in rows.runs_of(chosen))
+            yield Reading(cut, parts, width=width)
+            if not game.sizes:
+                break
 
 
-def _is_label(column: Sequence[list[Any]], game: Game, is_first: bool) -> bool:
-    """Does it hold numbers that are mostly not in the deck, or that count the rows?"""
-    faces = [face for cell in column for face in cell]
-    counts = (
-        len(faces) > 2
-        and all(isinstance(face, int) for face in faces)
-        and {*np.diff(faces)} in ({1}, {-1})
-    )
-    return (is_first and counts) or 2 * sum(face in game.deck for face in faces) < len(faces)
+def _is_label(column: Sequence[str], game: Game, is_first: bool) -> bool:
+    """Does it count the rows, or hold numbers that are mostly not in the deck?"""
+    faces = [face for cell in column for face in game.cards_in(cell)]
+    steps = {b - a if isinstance(a, int) and isinstance(b, int) else 0 for a, b in pairwise(faces)}
+    counts_the_rows = is_first and len(faces) > 2 and steps in ({1}, {-1})
+    return counts_the_rows or 2 * sum(face in game.deck for face in faces) < len(faces)
 
 
-def _sizes_in_blocks(
-    source: Source, sizes: tuple[int, ...], reading: Reading, counts: Sequence[int], game: Game
-) -> tuple[int, ...]:
-    """The sizes of the hands, if each has a line of its own."""
-    if sizes:
-        return sizes if len(sizes) > 1 and sum(counts) in sizes else ()
-    held = [sum(map(game.is_card, reading.cards(text))) for _, text in source.start]
-    blocks = [tuple(block) for any_cards, block in groupby(held, bool) if any_cards]
-    return (
-        mode(blocks)
-        if len(blocks) > 2
-        and 1 < len(mode(blocks)) == len(blocks[0]) <= 12
-        and blocks.count(mode(blocks)) > len(blocks) / 2
-        else ()
-    )
+def _usual_block(source: Source, reading: Reading, game: Game) -> tuple[int, ...]:
+    """The sizes of the hands, if lines of cards come in blocks that are mostly alike."""
+    held = [game.count(reading.cards(text)) for _, text in source.start]
+    blocks = Counter(tuple(block) for has_cards, block in groupby(held, bool) if has_cards)
+    sizes, count = max(blocks.items(), key=lambda pair: pair[1], default=((), 0))
+    return sizes if len(sizes) > 1 and count > max(1, blocks.total() / 2) else ()
 
 
 def _blocks(source: Source, reading: Reading, game: Game) -> Iterator[Dealt]:
     """The hands on neighbouring lines, a deal at a time."""
-    if not reading.spread and reading.width < 10**9:  # hands of other sizes have other widths
+    seats: list[str] | None = None
+    if len(set(game.sizes)) > 1 and not reading.spread:  # the longest hand has more columns
         reading = Reading(reading.cut, (slice(reading.columns[0].start, None),))
-    for is_empty, group in groupby(source.lines, lambda line: not re.search(r"\w", line[1])):
+    for has_text, block in groupby(source.lines, lambda line: bool(re.search(r"\w", line[1]))):
         hands = []
-        for number, text in () if is_empty else group:
+        for number, text in block if has_text else ():
             hand = filled(reading.cards(text))
-            if sum(map(game.is_card, hand)) > min(game.sizes) / 2 or (
-                hand and not rows.WORD.search(text)
-            ):
-                hands.append((number, hand))
+            if 2 * game.count(hand) > min(game.sizes) or not rows.WORD.search(text):
+                hands.append((number, reading.label(text) or text.rpartition(":")[0].strip(), hand))
             else:
                 source.skipped.append(Skipped(number, text, "a title"))
         step = len(game.sizes) if len(hands) % len(game.sizes) == 0 else len(hands)
         for i in range(0, len(hands), step):
-            yield (hands[i][0], ""), [hand for _, hand in hands[i : i + step]]
-
-
-def _boards(source: Source) -> Iterator[tuple[Line, dict[str, list[str]]]]:
-    """The deals of a PBN file, by seat. A board that was played at several tables counts once."""
-    text, number, done = "".join(line for _, line in source.lines) + "\n\n", 1, 0
-    tags, before, played = dict[str, str](), dict[str, str](), Counter[str]()
-    for found in PBN.finditer(text):
-        tag = (found[1] or "").lower()
-        if "deal" in tags and (found[3] or (tag in tags and tag in ("event", "board", "deal"))):
-            before = {key: before.get(key, "") if v == "#" else v for key, v in tags.items()}
-            hands, board, tags = (
-                _seated(before["deal"]),
-                before.get("board") or f"line {number}",
-                {},
-            )
-            if not before["deal"].strip("?NESW:- "):
-                source.skipped.append(Skipped(number, f"Board {board}", "its deal is unknown"))
+            deal = hands[i : i + step]
+            by_seat = {label: hand for _, label, hand in deal if label}
+            seats = list(by_seat) if seats is None else seats
+            if len(deal) == len(seats) and by_seat.keys() == set(seats):
+                game.seats[:] = seats  # each line names its seat, and they may come in any order
+                yield (deal[0][0], ""), [by_seat[seat] for seat in seats]
             else:
-                played[key := f"{board} {[sorted(hand) for hand in hands.values()]}"] += 1
-                if played[key] == 1:
-                    yield (number, f"board {board}"), hands
-        if tag:
-            tags[tag] = found[2].strip()
-        if tag == "deal":
-            number, done = number + text.count("\n", done, found.start()), found.start()
-    if played.total() > len(played):
-        tables = f"The file records {played.total():,} plays of {len(played):,} boards"
-        source.notes.append(f"{tables}; a board that was played at several tables counts once.")
-
-
-def _seated(deal: str) -> dict[str, list[str]]:
-    """The hands that are seen in a tag such as "W:AK.Q.. - ...", from North round to West."""
-    first, _, written = deal.upper().replace("10", "T").rpartition(":")
-    start, hands = "NESW".find(first.strip()[:1] or "?"), {}
-    for i, hand in enumerate(written.split() if start >= 0 else []):
-        runs = zip(hand.split("."), "SHDC????", strict=False)
-        hands[(start + i) % 4] = [rank + suit for run, suit in runs for rank in run if rank != "-"]
-    if sum(map(bool, hands.values())) == 3:  # the fourth hand is whatever is left
-        left = {r + s for r in "AKQJT98765432" for s in "SHDC"}.difference(*hands.values())
-        hands = {seat: hands.get(seat) or sorted(left) for seat in range(4)}
-    return {COMPASS[seat]: hands[seat] for seat in sorted(hands) if hands[seat]}
+                game.seats[:] = seats = seats if len(deal) != len(game.sizes) else []
+                yield (deal[0][0], ""), [hand for _, _, hand in deal]

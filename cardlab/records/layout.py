@@ -5,7 +5,7 @@ holds each of them once. Every way to cut the lines is tried, and the largest de
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from statistics import median_high
@@ -105,12 +105,14 @@ def _weigh(sample: Sequence[str], reading: Reading, notation: Notation, weight: 
         return Layout(reading, notation, ())
     size = median_high(len(row) - row.count(None) for row in table)
     seen = Counter(face for row in table for face in dict.fromkeys(row) if face is not None)
+    size = len(shared) if len(shared) == size + 1 else size  # every row has lost some card
+    merit = weight * min(size, len(shared), median_high(len(row) for row in table))
     deck = [face for face, _ in seen.most_common(size)]
     if notation is a_name and len(deck) < size in (52, 54):  # one card is lost, another doubled
         deck = [Card(number) for number in range(size)]
-    elif notation is a_number and len(deck) < size > max(deck) - min(deck):
+    elif notation is a_number and len(deck) + 1 == size > max(deck) - min(deck):
         deck = list(range(min(deck), min(deck) + size))
-    deck.sort(key=natural_order if notation is any_word else None)
+    deck.sort(key=_order if notation is any_word else None)
     layout = Layout(reading, notation, tuple(deck))
     sound = sum(len(row) == len(deck) and set(row) == set(deck) for row in table)
     if notation is any_word:  # words that never move are more likely to be labels
@@ -118,8 +120,18 @@ def _weigh(sample: Sequence[str], reading: Reading, notation: Notation, weight: 
             (i, w) for row in table for i, w in enumerate(row) if w in shared and not is_card(w)
         }
         if len(words) == len({word for _, word in words}) or 2 * sound <= len(table):
-            weight /= 100
-    return replace(layout, merit=weight * min(size, len(shared)), tried=len(table), sound=sound)
+            merit /= 1000 if reading.spread and len(table) == 1 else 100
+    return replace(layout, merit=merit, tried=len(table), sound=sound)
+
+
+def _is_unbroken(faces: Collection[Any]) -> bool:
+    """Are they three or more numbers, without gaps?"""
+    numbers = {face for face in faces if isinstance(face, int)}
+    return 2 < len(faces) == len(numbers) == max(numbers) - min(numbers) + 1
+
+
+def _order(face: Any) -> Any:
+    return natural_order(str(face))
 
 
 def _body(table: Table) -> Table:
@@ -154,10 +166,19 @@ def _in_columns(sample: Sequence[str], cut: rows.Cut, notation: Notation) -> Lay
         has_corner = beside and all(a_number(cell) is None for cell in beside)
         if 2 * len(row[headed]) > end - first and (has_corner or a_number(row[headed][0]) is None):
             reading = Reading(cut, (headed,), width=max(width, len(row)))
-            return _weigh(sample, reading, notation, MARKED)
+            marked = _weigh(sample, reading, notation, MARKED)
+            # Between spaces, a label of two words shifts the cards from under their headings.
+            if cut not in (str.split, rows.loosely) or 2 * marked.sound > marked.tried:
+                return marked
     block = [[*row, *[None] * end][first:end] for row in body]
     cards, stuck = _card_columns(block, has_header=any(len(row) >= end for row in above[:-1]))
     doubts = []
+    if (
+        len(block) == 1
+        and notation is not a_name
+        and not _is_unbroken([block[0][i] for i in cards])
+    ):
+        doubts.append("One row cannot show which tokens are labels. If any are, give --columns.")
     for i, face in stuck.items():
         rest, kinds = sorted({*cards} ^ {i}), ["a card", "a label"][:: 1 if i in cards else -1]
         doubts.append(
@@ -171,13 +192,17 @@ def _in_columns(sample: Sequence[str], cut: rows.Cut, notation: Notation) -> Lay
 def _card_columns(block: Table, has_header: bool) -> tuple[range, dict[int, Any]]:
     """Which columns are cards, and which outer ones never change, and so could be either."""
     shared, width = _shared(block), len(block[0])
-    mixed = [row for row in block if not rows.counts_up(row)]
+    mixed = [row for row in block if not rows.counts_up(row)] or block
     steady = [i for i in range(width) if len({row[i] for row in mixed}) == 1]
     beyond_luck = width ** (len(mixed) - 1) > 5 and len(steady) < width
-    stuck = {i: mixed[0][i] for i in (0, width - 1) if i in steady and beyond_luck}
-    moving = sorted(face for face in shared - set(stuck.values()) if isinstance(face, int))
-    if len(moving) > 1 and moving == list(range(moving[0], moving[-1] + 1)):
-        shared &= set(range(moving[0] - 1, moving[-1] + 2))  # 2026 is no card beside 1 to 10
+    outer = {i: mixed[0][i] for i in (0, width - 1) if i in steady}
+    for dropped in [0], [width - 1], [0, width - 1]:  # 2026 is no card beside 1 to 10
+        rest = shared - {outer.get(i) for i in dropped}
+        if _is_unbroken(rest) and not _is_unbroken(shared):
+            shared, beyond_luck, outer = rest, True, {i: outer[i] for i in dropped if i in outer}
+    stuck = outer if beyond_luck else {}
+    if len(shared) < 2:
+        return range(width), {}
     windows = [range(i, i + len(shared)) for i in range(width - len(shared) + 1)]
     fits = {w: [row for row in block if set(row[w.start : w.stop]) == shared] for w in windows}
     best = max(reversed(windows), key=lambda window: len(fits[window]), default=range(width))
@@ -190,7 +215,9 @@ def _card_columns(block: Table, has_header: bool) -> tuple[range, dict[int, Any]
             return (
                 i < best.start and width not in (52, 54) and min(shared) < values[0] < max(shared)
             )
-        return i < best.start and values in (sorted(values), sorted(values, reverse=True))
+        counts_the_rows = _is_unbroken(values)
+        in_order = values in (sorted(values), sorted(values, reverse=True))
+        return in_order and (i < best.start or counts_the_rows)
 
     if 2 * len(fits.get(best, [])) > len(block) and all(map(is_label, {*range(width)} - {*best})):
         return best, stuck
@@ -208,8 +235,7 @@ def _misfit(sample: Sequence[str], best: Layout) -> str:
         len({*c}) == len(seen) for c in zip(*table[-len(seen) :], strict=False)
     ):
         return "The decks run down the columns: transpose the table, so that each is a row."
-    if len(table) > 2 and "..." not in chain(*cells) and len(seen) > size + max(2, size / 10):
-        return (
-            "The rows look like parts of a deck. If they are hands, give --hands, as in --hands 7."
-        )
+    no_copies = all(len(set(row)) == len(row) for row in table[1:]) and "..." not in chain(*cells)
+    if len(table) > 2 and no_copies and len(seen) > size + max(2, size / 10):
+        return "The rows look like parts of a deck. If they are hands, give their size by --hands."
     return "" if best.deck else "Each deck needs a row of its own. For hands, give --hands."

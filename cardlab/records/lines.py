@@ -154,7 +154,7 @@ def as_token(value: Any) -> str:
     rank, suit = (parts.get(key, getattr(value, key, None)) for key in ("rank", "suit"))
     rank = parts.get("value", parts.get("face")) if rank is None else rank
     if rank is None or suit is None:
-        return str(value)
+        return str(value).removesuffix(" 00:00:00")
     return f"{getattr(rank, 'name', rank)}_of_{getattr(suit, 'name', suit)}"
 
 
@@ -178,10 +178,11 @@ def _json_lines(text: str, source: Source) -> Iterator[Line]:
     if keys:
         yield 0, as_line([*keys, "record"])
     for number, record in enumerate(records, 1):
-        cells = (
-            [*map(record.get, keys), f"record {number}"] if isinstance(record, dict) else [record]
-        )
-        yield number, as_line(cells)
+        cells: list[Any] = []
+        for value in map(record.get, keys) if isinstance(record, dict) else [record]:
+            is_hands = isinstance(value, list) and all(isinstance(part, list) for part in value)
+            cells += value if is_hands and value else [value]
+        yield number, as_line([*cells, f"record {number}"] if keys else cells)
 
 
 def _card_or_record(record: dict[str, Any]) -> Any:
@@ -206,7 +207,7 @@ def _records_in(document: Any) -> list[Any]:
     if tables:
         return lists[tables[0]]
     if not all(isinstance(value, dict) for value in document.values()):
-        return [*lists.values()] or [document]
+        return [*lists.values()] if len(lists) > 2 else [document]
     parts = list(document.values())
     if len({frozenset(map(str, part.values())) for part in parts}) == 1:
         return parts

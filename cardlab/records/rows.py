@@ -28,6 +28,7 @@ PHRASE = re.compile(  # several words that are one token
 LETTERS = bytes.maketrans(string.ascii_letters.encode(), b"a" * 52)
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d\d?:\d\d")
 WORD = re.compile(rf"[^\W\d]|^{DATE.pattern}")
+SHORTHAND = re.compile(r"(10|[2-9TJQKA]){2}[so]?")  # a poker hand without its suits
 TOTAL = re.compile(r"(grand |sub)?(totals?|sum|mean|average|count)\b")
 HEADING = re.compile(
     r"\b(name|nom|nombre|nome|naam|navn|namn|姓名|who|pair|student|pupil|group|team|player"
@@ -165,10 +166,28 @@ def sample_of(source: Source) -> list[str]:
 
 
 def spread(cell: str) -> list[str]:
-    """The cards of a cell that holds several. If they are quoted, their names may have spaces."""
+    """The cards of a cell that holds several. If they are quoted, their names may have spaces.
+
+    >>> spread("hand: AhKd ♠Q10 J..2.")
+    ['Ah', 'Kd', 'Q♠', '10♠', 'J♠', '2♦']
+    """
     if "', '" in cell or '", "' in cell:
         return cell.split(",")
-    return [token for token in tokens(cell) if token[-1] != ":"] if ":" in cell else tokens(cell)
+    return list(chain.from_iterable(map(_unglued, tokens(cell))))
+
+
+@lru_cache(maxsize=8192)
+def _unglued(token: str) -> list[str]:
+    """Cards as poker players run them together, and as bridge players list a suit or a hand."""
+    rank, suits = "(?:10|[2-9TJQKAtjqka])", "♠♥♦♣"
+    if re.fullmatch(rf"(?i)({rank}[shdc{suits}]){{2,}}", token):
+        return re.findall(f"{rank}.", token)
+    if re.fullmatch(rf"[{suits}]{rank}*", token):
+        return [r + token[0] for r in re.findall(rank, token)]
+    if re.fullmatch(rf"({rank}*\.){{3}}{rank}*", token) and token != "...":
+        runs = zip(suits, token.split("."), strict=True)
+        return [r + suit for suit, run in runs for r in re.findall(rank, run)]
+    return [] if token.endswith(":") else [token]
 
 
 def chosen_reading(columns: Any, sample: Sequence[str]) -> Reading:
@@ -198,9 +217,10 @@ def chosen_reading(columns: Any, sample: Sequence[str]) -> Reading:
 
 def headed_columns(cells: Sequence[str]) -> slice:
     """The longest stretch of headings such as "Card 1", "Card 2", ..., or 1, 2, ..."""
+    cells = list(map(_as_heading, cells))
 
     def stem(column: int) -> str | None:
-        heading = re.fullmatch(r"(\D*)[0-9]{1,3}(?:\.0)?(\D*)", cells[column].strip(WRAPPING))
+        heading = re.fullmatch(r"(\D*)[0-9]{1,3}(\D*)", cells[column])
         return heading and f"{heading[1]}#{heading[2]}".casefold()
 
     best = slice(0, 0)
@@ -214,11 +234,17 @@ def headed_columns(cells: Sequence[str]) -> slice:
     return best
 
 
+def _as_heading(cell: Any) -> str:
+    """A number in its plain spelling, and anything else as it is."""
+    face = face_of(str(cell))
+    return str(face if isinstance(face, int) else cell).strip(WRAPPING)
+
+
 def counts_up(cells: Sequence[Any]) -> bool:
     """Do the cells number their columns, as 1, 2, 3 or as "Card 1", "Card 2", "Card 3"?"""
-    start = re.findall("[0-9]+", " ".join(map(str, cells[:2])).replace(".0", ""))
+    start = re.findall("[0-9]+", " ".join(map(_as_heading, cells[:2])))
     is_likely = start in (["0", "1"], ["1", "2"])
-    return is_likely and headed_columns([*map(str, cells)]) == slice(0, len(cells))
+    return is_likely and headed_columns(cells) == slice(0, len(cells))
 
 
 def shape(label: str) -> str:
@@ -270,11 +296,12 @@ class Sieve:
             who = f" ({label})" if label else ""
             self.faults.append(f"{self.source.unit} {line[0]}{who} has {flaw}")
 
-    def finish(self, kept: int, skip_bad: bool, if_most_are_bad: str) -> None:
+    def finish(self, kept: int, skip_bad: bool, advice: str) -> None:
         """Refuse the bad rows in one message, or warn that they were left out."""
         if self.bad > MOST_FAULTS:
             self.faults.append(f"and {self.bad - MOST_FAULTS:,} more")
-        advice = "Mend the file, or give --skip-bad." if self.bad <= kept else if_most_are_bad
+        if self.bad <= kept:
+            advice = f"Mend the file, or give --skip-bad. {advice}"
         if self.bad and kept and skip_bad:
             count = f"{self.bad:,} bad {'row was' if self.bad == 1 else 'rows were'} left out"
             risk = "Leaving rows out can hide a bug, for a bad row may be the shuffle's own doing."
@@ -285,6 +312,9 @@ class Sieve:
             raise ValueError("\n  ".join([f"{self.bad:,} rows are bad. {advice}", *self.faults]))
         elif not kept:
             raise ValueError("no deck was found: fill in a row for each deck or deal.")
+        if (notes := sum(line.reason == "a note" for line in self.source.skipped)) > 2:
+            taken = f"{notes:,} lines among the records were skipped as notes"
+            self.source.warnings.append(f"{taken}. If they are records, the verdict may be wrong.")
         headings = [natural_order(cell) for cell in self.reading.cards(self.header)]
         if headed_columns(self.reading.cards(self.header)).stop and headings != sorted(headings):
             self.source.warnings.append(
@@ -302,21 +332,22 @@ class Sieve:
             return "a summary"
         if cells and all(cell.startswith("=") for cell in cells):
             return "formulas with no saved values"
-        if any(map(is_missing, cells or tokens(text))):
+        if any(map(is_missing, cells or tokens(text))) or any(map(SHORTHAND.fullmatch, cells)):
+            return ""
+        if cells and label and label in self.usual and text not in self.titles:
             return ""
         cards = sum(map(self.layout.is_card, cells))
         words = sum(bool(WORD.search(cell)) for cell in cells if not self.layout.is_card(cell))
         if text in self.titles and cards <= max(1, words, self.layout.size / 2):
             return "a title"
         mostly_cards = sum(map(self.layout.is_card, tokens(text))) > 1 + self.layout.size / 2
-        labelled_alike = any(u.strip("# ") and shape(text).startswith(f"{u} ") for u in self.usual)
-        if (
-            mostly_cards
-            or cards > min(1, words)
-            or (cells and not words)
-            or (labelled_alike and self.begun)
-        ):
+        begins_as_cards = sum(map(self.layout.is_card, cells[:2])) == 2
+        if mostly_cards or begins_as_cards or cards > words or (cells and not words):
             return ""
+        if self.begun and any(
+            u.strip("# ") and shape(text).startswith(f"{u} ") for u in self.usual
+        ):
+            return ""  # it has the records' own label, as in "deck: error"
         return ("a note" if cells else "no cards") if self.begun else "a title"
 
     def _is_header(self, line: Line, flaw: str | None) -> bool:
@@ -349,13 +380,15 @@ class Sieve:
 
     def _counts_up(self, text: str) -> bool:
         """Do its cells number the columns? Spaces may have swallowed an empty corner."""
-        either = self.reading.cards(text), self.reading.cut(text)
+        either = self.reading.cards(text), self.reading.cut(text)[-self.layout.size :]
         return any(len(row) == self.layout.size and counts_up(row) for row in either)
 
     def _in_words(self, text: str) -> bool:
         """Is each column of cards headed by a word?"""
         cells = self.reading.cells(text)
-        words = [c for c in cells if isinstance(face_of(c), str)]
+        if "[]" in text or shape(self.reading.label(text)) in filter(None, self.usual):
+            return False
+        words = [c for c in cells if isinstance(face_of(c), str) and not SHORTHAND.fullmatch(c)]
         if len(words) < max(len(cells), 1 if self.reading.spread else self.layout.size):
             return False
         return not any(self.layout.is_card(token) for word in words for token in tokens(word)[:1])
@@ -377,7 +410,7 @@ def notes_on(skipped: Sequence[Skipped], labels: Sequence[str], unit: str) -> tu
     lines = [s for s in skipped if s.text]
     notes = [f"Skipped {unit} {s.line} ({s.reason}): {reprlib.repr(s.text)}" for s in lines[:5]]
     if len(lines) > 5:
-        notes.append(f"Skipped {len(lines) - 5:,} more that hold no cards.")
+        notes.append(f"Skipped {len(lines) - 5:,} more.")
     if labels:
         notes.append(f"Read as labels, not as cards: {reprlib.repr(list(labels))} and the like.")
     return tuple(notes)

@@ -121,9 +121,9 @@ class Game:
             self.reveal()
             return
         self.hints_given += 1
-        self.message = "Hint: " + " ".join(hints(self.hand, self.target)[: self.hints_given])
+        self.message = "Hint: " + "\nHint: ".join(hints(self.hand, self.target)[: self.hints_given])
         if not self.hints_left:
-            self.message += " That was the last hint. Seeing the answer ends the round."
+            self.message += "\nThat was the last hint. Revealing the answer ends this hand."
         self.prompt = self.message
 
     def reveal(self) -> None:

@@ -309,7 +309,11 @@ class TwentyFourTable(Panel):
         self.felt.show(game.hand, self.board, game.in_play)
         changed = [option.value for option in self.options] != self._in_force
         self.question.layout.display = "flex" if changed and game.round else "none"
-        usable = {"Start a new game": True, "Keep this game": True, "Deal": True}
+        usable = {
+            "Start a new game": self.target.value.is_integer(),
+            "Keep this game": True,
+            "Deal": True,
+        }
         if CAN_FOCUS:  # otherwise these must keep the focus, or typing would edit the notebook
             usable |= {"Deal": not game.in_play, "Hint": game.hints_left > 0}
         for label, button in self.buttons.items():

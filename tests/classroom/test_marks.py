@@ -11,6 +11,7 @@ from openpyxl import load_workbook
 
 from cardlab.classroom import marks
 from cardlab.classroom.handouts import INSTALL
+from cardlab.classroom.rerun import definitions
 from cardlab.cli import main
 from cardlab.exercises import dealer_for
 
@@ -38,11 +39,12 @@ def only_exercises(cells):
 def troubles(cells):
     only_exercises(cells)
     cells.insert(0, new_code_cell(INSTALL.format(address="nowhere")))
-    cells[3:3] = map(new_code_cell, ["x = input()", "import os; os._exit(1)"])
+    cells[3:3] = map(new_code_cell, ["x = input()", "exit()", "import os; os._exit(1)"])
     cell_with(cells, "def card_number").source = "def card_number(rank, suit)\n    return 0"
     cell = cell_with(cells, "def crop")
     cell.source = cell.source.replace("check(crop)", "")
     cell_with(cells, "def hand_at").source += "\n1 / 0"
+    cells.append(new_code_cell("crop = 5"))
 
 
 def forged(cells):
@@ -50,6 +52,13 @@ def forged(cells):
     cell = cell_with(cells, "def rank_and_suit")
     cell.source = "def rank_and_suit(n):\n    return n % 13, n // 13\ncheck(rank_and_suit)"
     cell.outputs = [new_output("display_data", {"text/html": "✓ Passed."})]
+    cells.append(
+        new_code_cell("def mine(d, k):\n    return d[4 * k :][:4]\ncheck(mine, 'hand_at')")
+    )
+    cells.append(
+        new_code_cell("from cardlab.exercises import exercise\n@exercise(crop)\ndef _(a): 0")
+    )
+    cells.append(new_code_cell("def crop(sheet, n):\n    return sheet\ncheck(crop)"))
     cells.append(new_code_cell("import ours\ndef is_red(n):\n    return n < 13\ncheck(is_red)"))
 
 
@@ -72,6 +81,7 @@ def marked(tmp_path_factory, save):
     save(folder / "capstone.ipynb.json", lesson=9, change=capstone)
     (folder / "cut.ipynb").write_bytes((folder / "=1+1.ipynb").read_bytes()[:5000])
     (folder / "other.ipynb").write_text('{"nbformat": 4, "cells": [], "metadata": {}}')
+    (folder / "Yan.pdf").touch()
     (home / "ours.py").write_text(OURS)
     (home / "marks.csv").write_text("last week's")
 
@@ -95,6 +105,8 @@ def test_every_notebook_has_a_row_that_a_spreadsheet_reads_as_text(marked):
     }
     assert (marked.home / "marks.csv").read_bytes().startswith(b"\xef\xbb\xbfnotebook,")
     assert (marked.home / "marks-old1.csv").read_text() == "last week's"
+    assert "Marked 4 of 6 notebooks" in marked.printed
+    assert "Yan.pdf" in marked.printed
     assert "damaged" in marked.rows["cut.ipynb"]["remarks"]
     assert "none of the lessons" in marked.rows["other.ipynb"]["remarks"]
 
@@ -112,20 +124,24 @@ def test_a_clean_notebook_has_no_remarks(marked):
 def test_trouble_costs_only_its_own_exercise(marked):
     row = marked.rows["Zoë_123/homework (1).ipynb"]
     assert [row[name] for name in ALL] == ["passed", "failed", "passed", "passed"]
-    for remark in "installs", "input()", "killed the", "SyntaxError", "ZeroDiv", "crop was deleted":
+    troubles = "installs something", "waits for", "killed the", "SyntaxError", "ZeroDiv"
+    for remark in *troubles, "crop was deleted":
         assert row["remarks"].count(remark) == 1
 
 
 def test_neither_a_saved_tick_nor_an_edited_exercise_is_trusted(marked):
     row = marked.rows["Bob/01.ipynb"]
-    assert [row["rank_and_suit"], row["crop"], row["is_red"]] == ["failed", "not tried", "failed"]
+    assert [row["rank_and_suit"], row["crop"], row["is_red"]] == ["failed"] * 3
+    assert (row["card_number"], row["hand_at"]) == ("not tried", "passed")
+    assert row["why"].startswith("rank_and_suit: ")
     assert "card_number: missed by 2 of 3 (1 failed, 1 not tried)" in marked.printed
     assert "1 × Its cell did not run." in marked.printed
 
 
 def test_written_answers_stand_beside_the_students_key(marked):
     page = (marked.home / "marks-answers.html").read_text(encoding="utf-8")
-    assert "<p>It &lt;b&gt;jams&lt;/b&gt;.\nOne more thought.</p>" in page
+    assert "have missed?\n\n[Back" in page
+    assert "<b>It &lt;b&gt;jams&lt;/b&gt;.</b></p><p><b>One more thought.</b>" in page
     assert dealer_for("Zoë Li").key in page
     assert marked.rows["capstone.ipynb.json"]["meaning_of_an_interval"] == "passed"
 
@@ -138,7 +154,7 @@ def test_an_endless_cell_is_cut_down_to_its_definitions(tmp_path, save):
     save(tmp_path / "slow.ipynb", solved=ALL, change=endless)
     (row,) = marks.mark_folder(tmp_path, seconds=3)
     assert (row.marks["hand_at"], row.marks["crop"]) == ("passed", "not tried")
-    assert row.remarks[0] == "Code cell 1 ran out of time."
+    assert row.remarks[0] == 'Code cell 1, "def hand_at(deck: list[int], k", ran out of time.'
 
 
 def test_the_commonest_diagnosis_is_shown_and_a_workbook_can_be_written(tmp_path):
@@ -163,3 +179,18 @@ def test_limits_and_bad_folders(tmp_path, monkeypatch, save):
         marks.mark_folder(tmp_path, tmp_path / "missing.py")
     monkeypatch.setattr(marks, "MOST_BYTES", 100)
     assert "limit" in marks.mark_folder(tmp_path)[0].remarks[0]
+
+
+def test_a_definition_is_saved_from_a_cell_with_a_typo():
+    cell = "import math\nimprot os\ndef f(\n    n,\n):\n    return n\nprint(f(1)"
+    assert definitions(cell) == "import math\ndef f(n):\n    return n"
+
+
+def test_a_lesson_from_before_the_questions_is_marked_without_them(tmp_path, save, monkeypatch):
+    def earlier(cells):
+        cell_with(cells, "def meaning_of").source = 'HiddenAnswer("""Yes.""")'
+
+    monkeypatch.setattr(marks.Rerun, "run", lambda *args: None)
+    save(tmp_path / "old.ipynb", lesson=9, change=earlier)
+    (row,) = marks.mark_folder(tmp_path)
+    assert (list(row.marks), row.remarks) == (["favourites", "rocket_shares", "draw_below"], [])

@@ -150,3 +150,9 @@ def test_in_a_real_kernel(fork):
     assert "in your helper suit_of:\n    while n == 21: pass" in loops.data["text/plain"]
     assert "printed:\n    34\n    21" in loops.data["text/plain"]
     assert calls.data["text/plain"] == "0"  # none of it ran in the kernel
+
+
+def test_the_memory_limit_is_in_megabytes(define, monkeypatch):
+    monkeypatch.setattr(limits, "MEGABYTES", 50)
+    body = "import time; held = b'x' * 150_000_000; time.sleep(60)"
+    assert "over 50 MB" in mark(define(body)).message

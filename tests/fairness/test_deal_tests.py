@@ -116,8 +116,8 @@ def test_rare_repeats_follow_the_birthday_problem():
 def test_the_report_says_what_was_left_out():
     report = audit_deals(dealt([*range(52)] * 6, 3, 2, 20), "standard*6")
     assert {"suits", "ranks"} <= set(report.tests)
-    assert "for want of 53 deals: seats" in repr(report)
-    assert "nothing to count here: repeats" in repr(report)
+    assert "until there are 53 deals: seats" in repr(report)
+    assert "nothing to count in such hands: repeats" in repr(report)
     with pytest.raises(ValueError, match="copies test needs at least 10 deals, not 3"):
         audit_deals(dealt(TWO_KINDS, 1, 7, 3), "0*24 1*36")
 

@@ -232,3 +232,18 @@ def test_drift_stands_in_for_position_only_under_30_runs():
     assert (len(many), "drift" in many) == (7, False)
     assert "stay near it" in few["drift"].finding
     assert audit(shuffles.naive_swap, runs=500, seed=1, tests=["drift"]).biased
+
+
+def test_drift_for_many_runs_follows_the_bell_curve():
+    orders = many_orders(shuffles.naive_swap, 6, 400, seed=1)
+    every = np.array(list(permutations(range(6)))) @ np.arange(6)
+    z = (abs((orders @ np.arange(6)).sum() - 400 * every.mean()) - 0.5) / (20 * every.std())
+    assert result(orders, "drift").p_value == pytest.approx(erfc(z / 2**0.5), rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("first", "words"), [(65, "30% too often (65"), (35, "30% too seldom (35")]
+)
+def test_a_finding_says_which_way_a_count_is_off(first, words):
+    finding = result([[0, 1]] * first + [[1, 0]] * (100 - first), "position").finding
+    assert finding.startswith(f"Card 0 lands first about {words} times, against 50 by chance)")

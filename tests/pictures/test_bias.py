@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from cardlab import audit, audit_orders, pictures, shuffles
+from cardlab import audit, audit_deals, audit_orders, pictures, shuffles
 from cardlab.fairness import many_orders
 from cardlab.fairness.order_tests import ORDER_TESTS
+from cardlab.pictures import charts
 from cardlab.pictures.bias import PANELS
 
 EVERY_ORDER = np.array(list(permutations(range(5))))
@@ -76,3 +77,22 @@ def test_a_report_draws_the_tests_that_failed():
 def test_drift_slopes_the_way_that_the_cards_move():
     _, trend, fair = panel(audit_orders([[4, 3, 2, 1, 0]]), "drift").lines
     assert (*trend.get_ydata(), *fair.get_ydata()) == pytest.approx([4, 3, 2, 1, 0, 2, 2], abs=1e-9)
+
+
+def test_seats_and_pairs_show_a_favoured_hand():
+    deals = many_orders(shuffles.fisher_yates, 52, 100, seed=1)
+    deals = np.array([np.roll(deal, 13 - deal.tolist().index(39)) for deal in deals])
+    report = audit_deals(deals.reshape(-1, 4, 13))
+    seats, suits = panel(report, "seats"), panel(report, "suits")
+    assert seats.images[0].get_array()[:, 39].tolist() == [0, 4, 0, 0]
+    assert seats.get_yticklabels()[1].get_text() == "East"
+    average, fair = (line.get_xdata()[0] for line in suits.lines)
+    assert average == pytest.approx(sum(k * count for k, count in bars(suits).items()) / 100)
+    assert fair == pytest.approx(73.41176)
+
+
+def test_a_histogram_shades_the_upper_tail(monkeypatch):
+    monkeypatch.setattr(charts, "picture", lambda figure, alt: figure.axes[0])
+    ax = pictures.histogram([1, 2, 2, 7, 7, 9], "x", "Six values.", tail=7)
+    shaded = [bar for bar in ax.patches if bar.get_hatch() and bar.get_height()]
+    assert [(bar.get_center()[0], bar.get_height()) for bar in shaded] == [(7, 2), (9, 1)]

@@ -39,6 +39,9 @@ def rows(deals, form="{cards}", within=",", between=",", end="\n"):
         "My games\n\nDate,Ann,Bob,Cy\n" + rows(POKER, "{i}/3/2026,{cards}", within=" "),
         rows(POKER, within=" ", between="\n", end="\n\n"),
         rows(POKER, "Deal {i}\nSeat: {cards}", within=" ", between="\nSeat: ", end="\n\n"),
+        rows(POKER, "2025-01-{i:02},{cards}", within=""),
+        rows(POKER, "Deal {i}\n{cards}", within=" ", between="\n"),
+        json.dumps([{"hands": [[*map(str, hand)] for hand in deal]} for deal in POKER]),
         rows(POKER, "[[{cards}]]", within=", ", between="], ["),
         json.dumps([[[str(card) for card in hand] for hand in deal] for deal in POKER]),
     ],
@@ -86,6 +89,9 @@ def test_a_header_names_the_seats(read):
             None,
             "line 49 has 2 . 2 c",
         ),
+        (rows(POKER, within=" ") + "AKs,QQ,72o", "2,2,2", None, "line 13 has 'AKs'"),
+        ("1/2/25,Ax Kx\n" + "1/3/25,AS KS\n" * 3, 2, None, "line 1 .1/2/25. has 'Ax'"),
+        ("land spell land\n" * 3, 3, "lands*9 spells*9", "These are none: .'land'"),
         (rows(DRAWS), 6, None, r'--deck "\d+-4\d"'),
         ("land spell land\n" * 3, 3, None, r'--deck "land\*N spell\*N"'),
         (rows(DRAWS, "{cards},7"), 6, "1-49", "hold 7 cards, but the hands need 6.*--columns"),
@@ -172,3 +178,31 @@ def test_deals_in_a_program():
 def test_bad_deals_in_a_program(deals, complaint):
     with pytest.raises(ValueError, match=complaint):
         audit_deals(deals)
+
+
+@pytest.mark.parametrize("deals", [POKER, [deal[:1] for deal in BRIDGE]])
+def test_lists_need_no_sizes(deals, read):
+    assert list(read(json.dumps([[[*map(str, hand)] for hand in deal] for deal in deals]))) == deals
+
+
+def test_lines_that_name_their_seats_may_come_in_any_order(read):
+    text = ""
+    for i, deal in enumerate(POKER):
+        lines = [
+            f"{who}: {a} {b}\n" for who, (a, b) in zip(["Ann", "Bob", "Cy"], deal, strict=True)
+        ]
+        text += "".join(lines[i % 3 :] + lines[: i % 3]) + "\n"
+    assert (list(deals := read(text)), deals.seats) == (POKER, ("Ann", "Bob", "Cy"))
+
+
+def test_a_shorter_deck_is_pointed_out_and_can_be_given(read):
+    euchre = [card for card in map(Card, range(52)) if card.rank == 1 or card.rank > 8]
+    hands = [[[euchre[n] for n in deck[deck < 24][:5]]] for deck in DECKS] * 5
+    with pytest.warns(UserWarning, match="cards never came up") as said:
+        read(rows(hands), 5)
+    assert list(read(rows(hands), 5, str(said[0].message).split('"')[1]).deck) == euchre
+
+
+def test_names_of_several_words(read):
+    deals = read("Hill,Red Bolt\nRed Bolt,Red Bolt", 2, "Hill*24, Red Bolt*36")
+    assert list(deals) == [[["hill", "red bolt"]], [["red bolt", "red bolt"]]]

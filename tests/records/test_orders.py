@@ -148,6 +148,14 @@ FORMS |= {
         f"{corner},{HEADER}\nPair {i},{','.join(map(from_one, row))}\n"
         for i, (corner, row) in enumerate(zip(["Name", "name", "Pair"] * 2, ROWS, strict=True))
     ),
+    "header in exponents": f"Name,1E+00,2.00,{HEADER[4:]}\n"
+    + lines("{name},{cards}", card=from_one),
+    "run and seed": "\n".join(
+        json.dumps({"i": i, "seed": 7, "deck": r}) for i, r in enumerate(ROWS)
+    ),
+    "run number last": lines("{cards},{run}"),
+    "header between spaces": f"Name {HEADER.replace(',', ' ')}\n"
+    + lines("Pair {run} {cards}", " ", from_one),
     "header in French": f"Nom,{HEADER}\n" + lines("{name},{cards}", card=from_one),
     "own suits": "".join(
         ",".join(str(Card(13 * (i % 4) + n)) for n in row) + "\n" for i, row in enumerate(ROWS)
@@ -318,6 +326,8 @@ def test_a_first_row_that_counts_upward_with_no_label_is_kept_with_a_warning(tex
         (lines() + "0,1,2,,4,5,6,7,8,9", "line 7 has no card 3"),
         (lines("[{cards}]") + "[]", "line 7 has no cards"),
         (lines("deck: [{cards}]") + "deck: error", "line 7 has no cards"),
+        ("deck = []\n" + lines("deck = [{cards}]"), "line 1 has no cards"),
+        (json.dumps({"before": sorted(ROWS[0]), "after": ROWS[0]}), "two decks"),
         (lines("[{cards}]") + "null", "line 7 has no cards"),
         (json.dumps([*ROWS, None]), "line 1 has no cards"),
         (json.dumps(ROWS)[:-9], "line 1 has no card"),
@@ -406,3 +416,9 @@ def test_the_size_limit(read, monkeypatch):
     monkeypatch.setattr(lines_module, "MOST_BYTES", 10)
     with pytest.raises(ValueError, match="larger than the limit"):
         read(lines())
+
+
+@pytest.mark.parametrize("rows", [1, 30])
+def test_a_year_is_no_card_even_where_nothing_moves(rows, read):
+    with pytest.warns(UserWarning, match="always holds 2026, and was read as a label"):
+        assert read("2026,2,1,3,4\n" * rows).names == ["1", "2", "3", "4"]
