@@ -662,6 +662,7 @@ NAMED = {
         "fixed seed in random": "A fixed seed gives the same",
     },
     "my_chi_square": {
+        "expects 300": "Work the expected count out",
         "no division": "Divide each squared gap by the",
         "no square": "Square the gaps, or they cancel",
         "absolute gaps": "Square the gaps; do not just",

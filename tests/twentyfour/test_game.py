@@ -44,7 +44,7 @@ def test_the_last_hint_is_the_answer_and_earns_nothing():
     game.hint()
     assert game.in_play
     assert "Start with" in game.message
-    assert "ends the round" in game.message
+    assert "ends this hand" in game.message
     game.hint()
     assert (game.in_play, game.score, game.shown) == (False, 0, solutions(game.hand)[:1])
 
