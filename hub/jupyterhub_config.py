@@ -14,18 +14,20 @@ HANDOUT = "cardlab handout . --no-solutions"  # it adds what is missing, and ove
 STUDENTS, TEACHERS = "cardlab-students", "cardlab-teachers"
 
 
-def make_folder(spawner: Any) -> None:
+def prepare(spawner: Any) -> None:
     folder = FOLDERS / spawner.user.name
     folder.mkdir(parents=True, exist_ok=True)
     shutil.chown(folder, spawner.user.name, TEACHERS)
     folder.chmod(0o2750)
     spawner.notebook_dir = str(folder)
+    # A port chosen at random may be taken again before a slow server has started to listen on it.
+    spawner.port = 20_000 + spawner.user.id
 
 
 c: Any = get_config()  # type: ignore[name-defined]  # noqa: F821 (JupyterHub provides it)
 c.JupyterHub.bind_url = "http://127.0.0.1:8000"  # put a proxy with HTTPS in front of this
 c.PAMAuthenticator.allowed_groups = {STUDENTS, TEACHERS}
-c.Spawner.pre_spawn_hook = make_folder
+c.Spawner.pre_spawn_hook = prepare
 # The lessons are written by the student's own account, and never by root.
 c.Spawner.cmd = ["sh", "-c", f'cd "$JUPYTERHUB_ROOT_DIR" && {HANDOUT} && exec "$@"', "sh"]
 c.Spawner.args = [
