@@ -249,13 +249,12 @@ def run_audit(args: argparse.Namespace) -> int:
 
 def _audit_file(args: argparse.Namespace) -> Any:
     from cardlab.fairness import audit_deals, audit_orders
-    from cardlab.records import deals, lines, orders, rows
+    from cardlab.records import deals, lines, orders
 
     _refuse(args, "for methods", "runs", "seed")
     # The report repeats any warnings.
     with warnings.catch_warnings(action="ignore"), lines.opened(args.source) as source:
-        rows.sample_of(source)
-        if source.is_pbn or args.hands is not None or args.deck is not None:
+        if args.hands is not None or args.deck is not None or (source.start and source.is_pbn):
             _refuse(args, "for orders", "start", "chained")
             dealt = deals.deals_in(source, args.hands, args.deck, args.columns, args.skip_bad)
             report = audit_deals(dealt, None, args.alpha, args.tests)

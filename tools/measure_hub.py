@@ -2,6 +2,7 @@
 
 Run it as root on a Linux machine that can be thrown away, with the Python that has JupyterHub and
 cardlab. It makes Unix accounts for the learners and a teacher, and removes them at the end.
+The hub's log is left in the temporary folder, as cardlab-hub.log.
 """
 
 import argparse
@@ -24,6 +25,7 @@ import websocket
 
 CONFIG = Path(__file__).resolve().parent.parent / "hub" / "jupyterhub_config.py"
 HUB, LESSON, PATIENCE = "http://127.0.0.1:8000", "03_is_it_fair.ipynb", 900
+LOG = Path(tempfile.gettempdir(), "cardlab-hub.log")  # it is kept, to explain any failure
 PASSWORD = secrets.token_hex()
 
 
@@ -87,7 +89,7 @@ def hub(names: list[str], folder: Path) -> Iterator[Any]:
                 subprocess.run(["chpasswd"], input=f"{name}:{PASSWORD}", text=True, check=True)
         path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
         env = os.environ | {"PATH": path, "CARDLAB_FOLDERS": str(folder / "class")}
-        log = undo.enter_context((folder / "log").open("w"))
+        log = undo.enter_context(LOG.open("w"))
         command = [sys.executable, "-m", "jupyterhub", "-f", CONFIG]
         server = psutil.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
         undo.callback(server.wait, 120)

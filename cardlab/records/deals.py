@@ -6,7 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, chain, groupby, pairwise, zip_longest
+from itertools import accumulate, chain, groupby, pairwise
 from statistics import mode
 from typing import Any
 
@@ -15,14 +15,23 @@ from numpy.typing import NDArray
 
 from cardlab.arguments import kind_of, whole_number, yes_or_no
 from cardlab.cards import Card
-from cardlab.records import pbn, rows
-from cardlab.records.lines import Line, Skipped, Source, as_token, natural_order, opened
-from cardlab.records.rows import Face, Reading, Sieve, face_of, filled, is_card, tokens
+from cardlab.records import rows
+from cardlab.records.lines import (
+    COMPASS,
+    Line,
+    Skipped,
+    Source,
+    as_token,
+    natural_order,
+    notes_on,
+    opened,
+)
+from cardlab.records.rows import Face, Place, Sieve, Table, face_of, filled, is_card, tokens
 
 MOST_CARDS = 1000
 EXAMPLE = "as in 1-49, standard*6, 'standard BJ RJ' or 'land*24 spell*36'"
 WITH_JOKERS = Counter[Face](map(Card, range(54)))
-NOWHERE = Reading(str.splitlines, ())  # for deals that need no finding: a line is all label
+NOWHERE = Place(str.splitlines, ())  # for deals that need no finding: a line is all label
 Dealt = tuple[Line, list[list[str]]]  # where a deal was found, and its hands or all its cards
 
 
@@ -59,7 +68,7 @@ class Game:
 
     sizes: tuple[int, ...]
     deck: Counter[Face]
-    reading: Reading = NOWHERE
+    place: Place = NOWHERE
     seats: list[str] = field(default_factory=list)
 
     @property
@@ -72,11 +81,6 @@ class Game:
     def count(self, cells: Iterable[str]) -> int:
         """How many of these are cards of the deck."""
         return sum(face_of(cell) in self.deck for cell in cells)
-
-    def cards_in(self, cell: str) -> list[Any]:
-        """The cards of a cell that holds nothing else."""
-        inside = [cell] if self.is_card(cell) else rows.spread(cell)
-        return [face_of(token) for token in inside] if all(map(self.is_card, inside)) else []
 
     def flaw(self, *hands: Sequence[str]) -> str | None:
         """What stops these hands from being a deal. One alone may hold all the cards."""
@@ -112,28 +116,23 @@ def read_deals(
 
 def deals_in(source: Source, hands: Any, deck: Any, columns: Any, skip_bad: bool) -> Deals:
     """The deals on the lines of a source."""
-    sizes, skip_bad, sample = _sizes(hands), yes_or_no(skip_bad, "skip_bad"), rows.sample_of(source)
-    if source.is_pbn:
-        boards = list(pbn.boards(source))
-        seen = mode([tuple(deal) for _, deal in boards] or [pbn.COMPASS])
-        dealt = [(line, [deal.get(seat, []) for seat in seen]) for line, deal in boards]
-        game = Game((13,) * len(seen), _deck("standard" if deck is None else deck), seats=[*seen])
-        return _gather(source, game, dealt, skip_bad)
+    sizes, skip_bad, sample = _sizes(hands), yes_or_no(skip_bad, "skip_bad"), source.sample
     game = Game(sizes, _usual_deck([*map(rows.spread, sample)]) if deck is None else _deck(deck))
-    reading, counts = _find_cards(sample, game, columns)
-    sizes = sizes or _usual_block(source, reading, game)
+    place, counts = _find_cards(sample, game, columns)
+    sizes = sizes or _usual_block(source, place, game)
     if len(sizes) > 1 and sum(counts) in sizes:  # a line for each hand
         game = replace(game, sizes=sizes)
-        return _gather(source, game, _blocks(source, reading, game), skip_bad)
-    game = Game(sizes or (counts if reading.spread else (sum(counts),)), game.deck, reading)
-    if reading.spread and len(counts) == len(game.sizes):  # a cell for each hand
-        top = [filled(reading.cells(text)) for text in sample[:5]]
-        headers = [r for r in top if len(r) == len(counts) > 1 and not any(map(game.cards_in, r))]
-        game = replace(game, seats=headers[-1] if headers else [])
-        by_hand = ((line, [*map(rows.spread, reading.cells(line[1]))]) for line in source.lines)
-        return _gather(source, game, by_hand, skip_bad, sample)
-    in_a_row = ((line, [reading.cards(line[1])]) for line in source.lines)
-    return _gather(source, game, in_a_row, skip_bad, sample)
+        return _gather(source, game, _blocks(source, place, game), skip_bad)
+    game = Game(sizes or (counts if place.crowded else (sum(counts),)), game.deck, place)
+    if place.crowded and len(counts) == len(game.sizes):  # a cell for each hand
+        top = [filled(place.cells(text)) for text in sample[:5]]
+        words = [row for row in top if not any(map(game.count, map(rows.spread, row)))]
+        game.seats[:] = next((row for row in words[::-1] if len(row) == len(counts) > 1), [])
+        by_hand = ((line, [*map(rows.spread, place.cells(line[1]))]) for line in source.lines)
+        return _gather(source, game, by_hand, skip_bad)
+    return _gather(
+        source, game, ((line, [place.cards(line[1])]) for line in source.lines), skip_bad
+    )
 
 
 def as_deals(deals: Any, deck: Any) -> Deals:
@@ -157,9 +156,7 @@ def as_deals(deals: Any, deck: Any) -> Deals:
     elif deck is None:
         _usual_deck([[*chain(*deal)] for deal in table])
     game = Game(_sizes(mode(tuple(map(len, deal)) for deal in table)), known)
-    return _gather(
-        source, game, (((i, ""), d) for i, d in enumerate(table, 1)), False, (), by_number
-    )
+    return _gather(source, game, (((i, ""), d) for i, d in enumerate(table, 1)), False, by_number)
 
 
 def _hands_of(deal: Any) -> list[list[str]]:
@@ -190,23 +187,18 @@ def _from_array(deals: Any, deck: Counter[Any]) -> NDArray[np.int16] | None:
 
 
 def _gather(
-    source: Source,
-    game: Game,
-    dealt: Iterable[Dealt],
-    skip_bad: bool,
-    sample: Sequence[str] = (),
-    by_number: bool = False,
+    source: Source, game: Game, dealt: Iterable[Dealt], skip_bad: bool, by_number: bool = False
 ) -> Deals:
-    """Keep the sound deals. Only where there is a `sample` may a line be a title or a header."""
+    """Keep the sound deals. Only where a deal is a line may one be a title or a header."""
     if game.size > game.deck.total():
         raise ValueError(f"the hands need {game.size} cards, but the deck has {game.deck.total()}.")
-    sieve, cards, lines = Sieve(source, sample, game), array("h"), array("i")
+    sieve, cards, lines = Sieve(source, game), array("h"), array("i")
     places: dict[Any, int] = {face: i for i, face in enumerate(game.deck)}
     for line, hands in dealt:
         flaw, plain = game.flaw(*hands), sieve.begun and line[1].casefold() != sieve.header
-        if flaw and not sample:
+        if flaw and game.place is NOWHERE:
             sieve.fault(line, flaw)
-        elif not sample or (plain and not flaw) or sieve.keeps(line, flaw):
+        elif game.place is NOWHERE or (plain and not flaw) or sieve.keeps(line, flaw):
             cards.extend(places[face_of(token)] for token in filled(chain(*hands)))
             lines.append(line[0])
     sieve.finish(
@@ -231,10 +223,10 @@ def _finished(source: Source, game: Game, cards: Any, lines: Any, by_number: boo
             )
     source.notes.append(f"Each deal has {' + '.join(map(str, game.sizes))} cards in its hands.")
     if not seats and game.sizes == (13,) * 4:
-        seats = [*pbn.COMPASS]
+        seats = [*COMPASS]
         source.notes.append("The hands are taken to be North, East, South and West, in that order.")
     seats = seats or ([f"seat {i + 1}" for i in range(hands)] if hands > 1 else ["the hand"])
-    notes = (*source.notes, *rows.notes_on(source.skipped, (), source.unit))
+    notes = (*source.notes, *notes_on(source.skipped, source.unit))
     told = tuple(source.skipped), tuple(source.warnings), notes
     return Deals(cards, game.sizes, deck, tuple(seats), source.name, *told, lines, source.unit)
 
@@ -305,76 +297,67 @@ def _usual_deck(table: Sequence[Sequence[str]]) -> Counter[Face]:
 # Where the cards are.
 
 
-def _find_cards(sample: Sequence[str], game: Game, columns: Any) -> tuple[Reading, tuple[int, ...]]:
-    """The columns that hold a deal, or one of its hands, and how many cards each holds."""
+def _find_cards(sample: Sequence[str], game: Game, columns: Any) -> tuple[Place, tuple[int, ...]]:
+    """Where a line holds a deal, or one of its hands, and how many cards each cell there holds."""
     found = []
-    for reading in (
-        _readings(sample, game) if columns is None else [rows.chosen_reading(columns, sample)]
-    ):
-        held = [tuple(len(game.cards_in(c)) for c in reading.cells(text)) for text in sample]
+    for place in _places(sample, game) if columns is None else [rows.chosen_place(columns, sample)]:
+        cells = (
+            [[c] if game.is_card(c) else rows.spread(c) for c in place.cells(t)] for t in sample
+        )
+        held = [tuple(sum(map(game.is_card, cell)) for cell in row) for row in cells]
         if counts := mode([row for row in reversed(held) if any(row)] or [()]):  # not a header's
-            found.append((replace(reading, spread=max(counts) > 1), counts))
+            found.append((replace(place, crowded=max(counts) > 1), counts))
     if not found:
         words = [t for t in tokens(" ".join(sample[-1:])) if not game.is_card(t)][:4]
         raise ValueError(f"no column holds only cards of the deck. These are none: {words}.")
     if not game.sizes:  # take the most cards, but trust a cell that marks them off
-        return max(found, key=lambda pair: sum(pair[1]) * (1.5 if pair[0].spread else 1))
-    for reading, counts in found:
+        return max(found, key=lambda pair: sum(pair[1]) * (1.5 if pair[0].crowded else 1))
+    for place, counts in found:
         if columns or sum(counts) in (game.size, *game.sizes):
-            return reading, counts
+            return place, counts
     raise ValueError(
         f"the rows seem to hold {sum(found[0][1])} cards, but the hands need {game.size}. Check "
         "--hands and --deck, or say by --columns where the cards are (in Python, hands=)."
     )
 
 
-def _readings(sample: Sequence[str], game: Game) -> Iterator[Reading]:
-    """Cells that hold several cards; numbered columns; or else every column that is no label."""
+def _places(sample: Sequence[str], game: Game) -> Iterator[Place]:
+    """Cells that hold several cards; numbered columns; or else all the columns of cards."""
     for cut in rows.cut_for(sample), rows.by_lists, rows.loosely:
-        lines = [cut(text) for text in sample]
-        body = [cells for cells in reversed(lines) if any(map(game.cards_in, cells))]
-        columns = list(zip_longest(*body, fillvalue=""))
-        width = max(
-            (i + 1 for i, c in enumerate(columns) if 2 * len(filled(c)) > len(c)), default=0
+        table = Table(sample, cut, lambda token: face_of(token) in game.deck)
+        every = [i for i, cards in enumerate(table.held) if cards]
+        first = [face_of(row[i]) for i in every[:1] for row in table.rows if i < len(row)]
+        steps = {
+            b - a if isinstance(a, int) and isinstance(b, int) else 0 for a, b in pairwise(first)
+        }
+        if len(first) > 2 and steps in ({1}, {-1}):  # it counts the rows
+            del every[0]
+        crowded, rest = (
+            Place(cut, chosen, width=table.width) for chosen in (table.crowded(), every)
         )
-        held = [mode(len(game.cards_in(cell)) for cell in column) for column in columns]
-        every = [i for i, count in enumerate(held) if count and (i or cut is not rows.by_lists)]
-        headed = max(([*range(width)[rows.headed_columns(c)]] for c in lines[:5] or [[]]), key=len)
-        unlabelled = [i for i in every if not _is_label(columns[i], game, i == every[0])]
-        for chosen in filter(None, [[i for i in every if held[i] > 1], headed, unlabelled]):
-            parts = tuple(slice(run.start, run.stop) for run in rows.runs_of(chosen))
-            yield Reading(cut, parts, width=width)
-            if not game.sizes:
-                break
+        places = [place for place in (crowded, *table.headed(), rest) if place.columns]
+        yield from places if game.sizes else places[:1]
 
 
-def _is_label(column: Sequence[str], game: Game, is_first: bool) -> bool:
-    """Does it count the rows, or hold numbers that are mostly not in the deck?"""
-    faces = [face for cell in column for face in game.cards_in(cell)]
-    steps = {b - a if isinstance(a, int) and isinstance(b, int) else 0 for a, b in pairwise(faces)}
-    counts_the_rows = is_first and len(faces) > 2 and steps in ({1}, {-1})
-    return counts_the_rows or 2 * sum(face in game.deck for face in faces) < len(faces)
-
-
-def _usual_block(source: Source, reading: Reading, game: Game) -> tuple[int, ...]:
+def _usual_block(source: Source, place: Place, game: Game) -> tuple[int, ...]:
     """The sizes of the hands, if lines of cards come in blocks that are mostly alike."""
-    held = [game.count(reading.cards(text)) for _, text in source.start]
+    held = [game.count(place.cards(text)) for text in source.start]
     blocks = Counter(tuple(block) for has_cards, block in groupby(held, bool) if has_cards)
     sizes, count = max(blocks.items(), key=lambda pair: pair[1], default=((), 0))
     return sizes if len(sizes) > 1 and count > max(1, blocks.total() / 2) else ()
 
 
-def _blocks(source: Source, reading: Reading, game: Game) -> Iterator[Dealt]:
+def _blocks(source: Source, place: Place, game: Game) -> Iterator[Dealt]:
     """The hands on neighbouring lines, a deal at a time."""
     seats: list[str] | None = None
-    if len(set(game.sizes)) > 1 and not reading.spread:  # the longest hand has more columns
-        reading = Reading(reading.cut, (slice(reading.columns[0].start, None),))
+    if len(set(game.sizes)) > 1 and not place.crowded:  # the longest hand has more columns
+        place = Place(place.cut, range(place.columns[0], MOST_CARDS))
     for has_text, block in groupby(source.lines, lambda line: bool(re.search(r"\w", line[1]))):
         hands = []
         for number, text in block if has_text else ():
-            hand = filled(reading.cards(text))
+            hand = filled(place.cards(text))
             if 2 * game.count(hand) > min(game.sizes) or not rows.WORD.search(text):
-                hands.append((number, reading.label(text) or text.rpartition(":")[0].strip(), hand))
+                hands.append((number, place.label(text) or text.rpartition(":")[0].strip(), hand))
             else:
                 source.skipped.append(Skipped(number, text, "a title"))
         step = len(game.sizes) if len(hands) % len(game.sizes) == 0 else len(hands)

@@ -1,17 +1,21 @@
-"""From a file to its numbered lines of text. Workbooks and JSON become lines of tabbed cells."""
+"""From a file to its numbered lines of text. Workbooks, JSON and PBN become tabbed cells."""
 
 import io
 import json
 import os
 import re
+import reprlib
 import sys
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
+from statistics import mode
 from typing import Any, NamedTuple
 
 from cardlab.arguments import kind_of
@@ -19,11 +23,15 @@ from cardlab.cards import find_card
 
 Line = tuple[int, str]  # a line that the file does not really have is number 0
 MOST_BYTES, LONGEST_ROW = 500_000_000, 100_000
+SAMPLE = 5000  # characters, from which the layout of a file is worked out
 LIST = re.compile(r"\[([^\[\]]{0,100000}+)\]|\(([^\[\]()]{0,100000}+)\)")
 ITEM = re.compile(r"(\[[^\[\]]*+(?:\]|$)|\([^\[\]()]*+\)|\bnull|\bNone)(\s*\])?")
 # Colour codes, and the "np.int64(...)" and ", dtype=uint8" of numpy's printing.
 NOISE = re.compile(r"\x1b\[[0-9;]*m|np\.\w+\(([^()]*)\)|, *(?:dtype|shape)=(?:\([^)]*\)|[^),]*)")
 R_MARGIN = re.compile(r" *\[([0-9]+)\] ")  # R starts each line with the place of its first item
+COMPASS = ("North", "East", "South", "West")
+# In PBN: a comment, a tag such as [Board "1"], or the empty line that ends a game.
+PIECE = re.compile(r'(?m)\{[^}]*\}|^%.*|;.*|\[(\w+) +"((?:[^"\\\n]|\\.)*)"\s*\]|^([ \t]*\n)')
 
 
 class Skipped(NamedTuple):
@@ -40,12 +48,35 @@ class Source:
 
     name: str
     unit: str = "line"
-    lines: Iterator[Line] = field(init=False)
+    lines: Iterator[Line] = field(default_factory=lambda: iter(()))
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    start: list[Line] = field(default_factory=list)  # the first lines, once they are sampled
     is_pbn: bool = False
+
+    @cached_property
+    def start(self) -> list[str]:
+        """The first lines. They stay among the `lines`, to be read again."""
+        start, used = [], 0
+        while used < SAMPLE and (line := next(self.lines, None)):
+            start.append(line)
+            used += min(len(line[1].strip(" \t,;")), 200)
+        self.lines = chain(start, self.lines)
+        return [text for _, text in start]
+
+    @property
+    def sample(self) -> list[str]:
+        """Those of the first lines that are not empty."""
+        return [text for text in self.start if re.search(r"\w", text)]
+
+
+def notes_on(skipped: Sequence[Skipped], unit: str) -> list[str]:
+    """What the reader of a report should know about the lines that were skipped."""
+    lines = [s for s in skipped if s.text]
+    notes = [f"Skipped {unit} {s.line} ({s.reason}): {reprlib.repr(s.text)}" for s in lines[:5]]
+    if len(lines) > 5:
+        notes.append(f"Skipped {len(lines) - 5:,} more.")
+    return notes
 
 
 @contextmanager
@@ -65,10 +96,10 @@ def opened(path: str | os.PathLike[str]) -> Iterator[Source]:
 def _lines_of(path: str | os.PathLike[str], source: Source) -> Iterator[Line]:
     if path == "-" and sys.stdin is None:
         raise ValueError("it is closed, so there is nothing to read.")
-    if path == "-" or Path(path).stat().st_size <= MOST_BYTES:
-        data = sys.stdin.buffer.read(MOST_BYTES + 1) if path == "-" else Path(path).read_bytes()
+    data = sys.stdin.buffer.read(MOST_BYTES + 1) if path == "-" else b""
     if (len(data) if path == "-" else Path(path).stat().st_size) > MOST_BYTES:
         raise ValueError(f"the file is larger than the limit of {MOST_BYTES // 10**6} MB.")
+    data = data if path == "-" else Path(path).read_bytes()
     if data.startswith(b"PK\x03\x04"):
         yield from _workbook_lines(data, source)
         return
@@ -79,7 +110,7 @@ def _lines_of(path: str | os.PathLike[str], source: Source) -> Iterator[Line]:
         raise ValueError("this is neither text nor an .xlsx workbook: save it as CSV or as .xlsx.")
     source.is_pbn = bool(re.search(r'(?im)^\s*\[Deal +"', start))
     if source.is_pbn:
-        yield from enumerate(text, 1)
+        yield from _pbn_lines(text.read(), source)
     elif re.match(r'[\s\[]*\{\s*"', start):
         yield from _json_lines(text.read(), source)
     else:
@@ -249,3 +280,56 @@ def _workbook_lines(data: bytes, source: Source) -> list[Line]:
             source.warnings.append(f"Only the sheet {best!r} was read. {other}")
     source.unit = "row"
     return list(enumerate(sheets[best], 1))
+
+
+def _pbn_lines(text: str, source: Source) -> Iterator[Line]:
+    """Bridge deals, under their seats' names. A board played at several tables counts once."""
+    boards: dict[str, tuple[int, str, dict[str, list[str]]]] = {}
+    plays = 0
+    for number, tags in _games(text):
+        board, hands = f"board {tags.get('board') or f'at line {number}'}", _seated(tags["deal"])
+        if tags["deal"].strip("?NESW:- "):
+            boards.setdefault(f"{board} {hands}", (number, board, hands))
+            plays += 1
+        else:
+            source.skipped.append(Skipped(number, board.capitalize(), "its deal is unknown"))
+    if plays > len(boards):
+        tables = f"The file records {plays:,} plays of {len(boards):,} boards"
+        source.notes.append(f"{tables}; a board that was played at several tables counts once.")
+    seats = mode([tuple(hands) for _, _, hands in boards.values()] or [COMPASS])
+    yield 0, as_line(["Board", *seats])
+    for number, board, hands in boards.values():
+        yield number, as_line([board, *(" ".join(hands.get(seat, "?")) for seat in seats)])
+
+
+def _games(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """The line of each game's deal, and the game's tags. A value of # repeats the last game's."""
+    tags, before = dict[str, str](), dict[str, str]()
+    number, counted_to = 1, 0
+    for piece in PIECE.finditer(text + "\n\n"):
+        tag = (piece[1] or "").lower()
+        if "deal" in tags and (piece[3] or (tag in tags and tag in ("event", "board", "deal"))):
+            yield number, tags
+            tags, before = {}, tags
+        if tag:
+            tags[tag] = before.get(tag, "") if piece[2] == "#" else piece[2].strip()
+        if tag == "deal":
+            number += text.count("\n", counted_to, piece.start())
+            counted_to = piece.start()
+
+
+def _seated(deal: str) -> dict[str, list[str]]:
+    """The hands that are seen, from North round to West.
+
+    >>> _seated("W:A..K. .Q..2 - -")
+    {'North': ['2C', 'QH'], 'West': ['AS', 'KD']}
+    """
+    first, _, written = deal.upper().replace("10", "T").rpartition(":")
+    start, hands = "NESW".find(first.strip()[:1] or "?"), {}
+    for i, hand in enumerate(written.split() if start >= 0 else []):
+        runs = zip(hand.strip("-").split("."), "SHDC????", strict=False)
+        hands[(start + i) % 4] = [rank + suit for run, suit in runs for rank in run]
+    if sum(map(bool, hands.values())) == 3:  # the fourth hand is whatever is left
+        left = {r + s for r in "AKQJT98765432" for s in "SHDC"}.difference(*hands.values())
+        hands = {seat: hands.get(seat) or sorted(left) for seat in range(4)}
+    return {COMPASS[seat]: sorted(hands[seat]) for seat in sorted(hands) if hands[seat]}

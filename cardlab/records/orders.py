@@ -1,12 +1,17 @@
-"""Recorded orders: a row for each shuffled deck."""
+"""Recorded orders: a row for each shuffled deck.
+
+The deck is the set of tokens of one notation that most rows share, and a row is a deck when it
+holds each of them once. docs/reference.md has the rule in full.
+"""
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import islice, permutations, product
+from dataclasses import dataclass, field, replace
+from itertools import chain, combinations, count, islice, pairwise, permutations, product, takewhile
 from operator import itemgetter
+from statistics import median_high
 from typing import Any
 
 import numpy as np
@@ -14,19 +19,19 @@ from numpy.typing import NDArray
 
 from cardlab.arguments import checked_cards, kind_of, yes_or_no
 from cardlab.cards import Card, flaw_in
-from cardlab.records.layout import Layout, a_rank, any_word, find_layout
-from cardlab.records.lines import Skipped, Source, as_line, as_token, opened
-from cardlab.records.rows import (
-    Face,
-    Sieve,
-    face_of,
-    filled,
-    name_for,
+from cardlab.records import rows
+from cardlab.records.lines import (
+    Skipped,
+    Source,
+    as_line,
+    as_token,
+    natural_order,
     notes_on,
-    phrase_for,
-    sample_of,
-    tokens,
+    opened,
 )
+from cardlab.records.rows import Face, Place, Table, face_of, filled, is_card, tokens
+
+Notation = Callable[[str], Any]  # a token's card, or None if it is not written in this way
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +54,15 @@ class Orders:
     @property
     def phrases(self) -> list[str]:
         """What a report calls each card. Another program's card 15 need not be our 3♣."""
-        return [phrase_for(face) for face in self.faces]
+        return [rows.phrase_for(face) for face in self.faces]
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What the reader of a report should know about how the file was read."""
-        return (*self.warnings, *notes_on(self.skipped, self.labels, self.unit))
+        notes = [*self.warnings, *notes_on(self.skipped, self.unit)]
+        if self.labels:
+            notes.append(f"Read as labels, not as cards: {list(self.labels)!r:.80} and the like.")
+        return tuple(notes)
 
     def numbered(self, order: Iterable[Any] | str) -> NDArray[np.int16]:
         """One order of these cards, given by their names or numbered from 0, as numbers from 0."""
@@ -63,7 +71,7 @@ class Orders:
         faces = [notation(as_token(card)) for card in written]
         if Counter(faces) == Counter(range(len(self.faces))):
             return np.array(faces, np.int16)
-        if flaw := flaw_in(faces, self.faces, name_for):
+        if flaw := flaw_in(faces, self.faces, rows.name_for):
             raise ValueError(f"The start has {flaw}; it must hold each recorded card once.")
         return np.array([self.faces.index(face) for face in faces], np.int16)
 
@@ -144,26 +152,26 @@ def _as_text(row: Any) -> str:
 
 def orders_in(source: Source, columns: Any, skip_bad: bool) -> Orders:
     """The decks on the lines of a source."""
-    skip_bad, sample = yes_or_no(skip_bad, "skip_bad"), sample_of(source)
+    skip_bad, sample = yes_or_no(skip_bad, "skip_bad"), source.sample
     if source.is_pbn:
         raise ValueError("this is a PBN file of bridge deals: read it with read_deals.")
     layout = find_layout(sample, columns)
-    reading, size, numbers = layout.reading, checked_cards(len(layout.deck)), _Numbers(layout)
-    sieve = Sieve(source, sample, layout)
+    place, size, numbers = layout.place, checked_cards(len(layout.deck)), _Numbers(layout)
+    sieve = rows.Sieve(source, layout)
     decks, lines, label = bytearray(), bytearray(), None
     while chunk := list(islice(source.lines, 1000)):
         texts = [text for _, text in chunk]
         table = numbers.plain_table(texts) if label == "" else None
-        table = numbers.table(map(reading.cards, texts)) if table is None else table
+        table = numbers.table(map(place.cards, texts)) if table is None else table
         # Nearly every line is plainly a shuffled deck. Only the others need a closer look.
         keep = (np.sort(table) == np.arange(size)).all(axis=1) & (layout.notation is not a_rank)
         keep &= (table != np.arange(size)).any(axis=1)
         for i in np.flatnonzero(~keep | (label is None)):
             if label is None or not keep[i]:
-                cards = reading.cards(texts[i])
+                cards = place.cards(texts[i])
                 keep[i] = sieve.keeps(chunk[i], layout.flaw(cards))
                 table[i] = numbers.table([filled(cards)])[0]
-                label = reading.label(texts[i]) if keep[i] and label is None else label
+                label = place.label(texts[i]) if keep[i] and label is None else label
         decks += table[keep].tobytes()
         lines += np.array([number for number, _ in chunk], np.int32)[keep].tobytes()
     table, found = np.frombuffer(decks, np.int16).reshape(-1, size), np.frombuffer(lines, np.int32)
@@ -200,7 +208,7 @@ def _sorted_hands(decks: NDArray[np.int16], faces: Sequence[Any]) -> list[str]:
 class _Numbers(dict[str, str]):
     """Each spelling that has been met, and its card's number as a character, which joins fast."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: "Layout") -> None:
         self.layout, self.known = layout, {face: i for i, face in enumerate(layout.deck)}
 
     def __missing__(self, token: str) -> str:
@@ -209,11 +217,11 @@ class _Numbers(dict[str, str]):
             self[token] = chr(number)
         return chr(number)
 
-    def table(self, rows: Iterable[list[str]]) -> NDArray[np.int16]:
+    def table(self, lines: Iterable[list[str]]) -> NDArray[np.int16]:
         """The rows' cards as numbers. What is no card, or no whole row, is one past the last."""
         size = self.layout.size
         coded = [
-            "".join(itemgetter(*r)(self)) if len(r) == size else chr(size) * size for r in rows
+            "".join(itemgetter(*r)(self)) if len(r) == size else chr(size) * size for r in lines
         ]
         return np.frombuffer(bytearray("".join(coded), "utf-16-le"), "<i2").reshape(-1, size)
 
@@ -228,3 +236,209 @@ class _Numbers(dict[str, str]):
                     if table.shape == (len(lines), self.layout.size):
                         return table.clip(-1, self.layout.size).astype(np.int16)
         return None
+
+
+# The rule.
+
+
+def a_name(token: str) -> Card | None:
+    return face if isinstance(face := face_of(token), Card) else None
+
+
+def a_number(token: str) -> int | None:
+    return face if isinstance(face := face_of(token), int) else None
+
+
+def a_rank(token: str) -> int | None:
+    """For a sheet in which each row has a suit of its own."""
+    return card.rank if (card := a_name(token)) else None
+
+
+def any_word(token: str) -> str | None:
+    return None if face_of(token) is None else token.strip(rows.WRAPPING).lower()
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a file's cards are, how they are written, and which they are."""
+
+    place: Place
+    notation: Notation
+    deck: tuple[Face, ...]
+    doubts: Sequence[str]
+    sound: float = 0  # the share of the first rows that are decks
+
+    @property
+    def size(self) -> int:
+        return len(self.deck)
+
+    def is_card(self, token: str) -> bool:
+        face = self.notation(token)
+        return face in self.deck or (face is not None and is_card(token))
+
+    def flaw(self, cards: Sequence[str]) -> str | None:
+        """What stops these tokens from being the deck, if anything does."""
+        faces = [t if (face := self.notation(t)) is None else face for t in filled(cards)]
+        if len(faces) != self.size or set(faces) != set(self.deck):
+            return flaw_in(faces, self.deck, rows.name_for) if faces else "no cards"
+        if self.notation is a_rank and len(_suits(cards)) > 1:
+            return "cards of two suits"
+        return None
+
+
+def find_layout(sample: Sequence[str], columns: Any) -> Layout:
+    """What the file marks off, or else its longest stretch of cards, less any labels."""
+    cut = rows.cut_for(sample)
+    chosen = None if columns is None else rows.chosen_place(columns, sample)
+    cells = map(chosen.cards if chosen else cut, sample)
+    lines = [[t for c in line for t in ([c] if is_card(c) else rows.spread(c))] for line in cells]
+    notation = _notation(lines)
+    shared = _shared(_body(lines, notation))
+    table, lists, loose = (
+        Table(sample, way, lambda token: notation(token) in shared)
+        for way in (cut, rows.by_lists, rows.loosely)
+    )
+    marked = [Place(t.cut, [i], crowded=True) for t in (table, lists) for i in t.crowded()]
+    places = [chosen] if chosen else [*marked, *table.headed()]
+    found = [_layout(sample, place, notation) for place in places]
+    if not chosen:  # a few numbers in brackets are no deck, beside a longer stretch
+        found = [layout for layout in found if 2 * layout.size >= len(shared)] or [
+            _layout(sample, *_less_labels(t, run, notation))
+            for t in (table, loose)
+            for run in t.stretches() or [range(0)]
+        ]
+    best = max(found, key=lambda it: (it.sound > 0.5, len(tokens(as_line(it.deck))), it.sound))
+    if best.sound <= 0.5 and (misfit := _misfit(lines, best)):
+        raise ValueError(f"no deck was found. {misfit}")
+    for other in (it.place for it in found if it.sound > 0.5 and it.size == best.size):
+        if other.cut is best.place.cut and other.columns != best.place.columns:
+            choice = f"--columns {best.place.option} or --columns {other.option}"
+            raise ValueError(f"each row holds two decks: choose {choice}.")
+    return best
+
+
+def _notation(lines: Sequence[Sequence[str]]) -> Notation:
+    """Names or numbers, whichever the rows share more of; or words, if any is shuffled too."""
+    suits = [*filter(None, map(_suits, lines))]
+    own_suits = [suit for suit in suits if len(suit) == 1]
+    by_rank = 2 * len(own_suits) > len(suits) and len(set().union(*own_suits)) > 1
+    bodies = {way: _body(lines, way) for way in (a_rank if by_rank else a_name, a_number)}
+    usual = max(bodies, key=lambda way: len(_shared(bodies[way])) * len(bodies[way]))
+    if len(_shared(bodies[usual])) < 2:
+        return any_word
+    shared = _shared(table := _body(lines, any_word))
+    table = [[word for word in row if word in shared and row.count(word) == 1] for row in table]
+
+    def change_places(a: str, b: str) -> bool:
+        return any(b in row[: row.index(a)] for row in table if a in row)
+
+    for row in table:
+        for trio in zip(row, row[1:], row[2:], strict=False):
+            if not is_card(trio[1]) and all(change_places(*two) for two in combinations(trio, 2)):
+                return any_word
+    return usual
+
+
+def _suits(cards: Sequence[str]) -> set[int | None]:
+    return {card.suit for card in map(a_name, cards) if card}
+
+
+def _body(lines: Sequence[Sequence[str]], notation: Notation) -> list[list[Any]]:
+    """The cards on each of the lines that look like decks."""
+    table = [[face for face in map(notation, line) if face is not None] for line in lines]
+    sizes = [len(row) if len(row) > 1 else 0 for row in table]
+    return [table[i] for i in rows.records_among(lines, sizes)]
+
+
+def _shared(table: Sequence[Sequence[Any]]) -> set[Any]:
+    seen = Counter(face for row in table for face in set(row) - {None})
+    return {face for face, times in seen.items() if 2 * times > len(table)}
+
+
+def _layout(
+    sample: Sequence[str], place: Place, notation: Notation, doubts: Sequence[str] = ()
+) -> Layout:
+    """The deck that the rows share in this place."""
+    lines = [filled(place.cards(text)) for text in sample]
+    table = _body(lines, notation)
+    size = max(len(_shared(table)), median_high([*map(len, table)] or [0]))
+    deck = [face for face, _ in Counter(chain(*map(dict.fromkeys, table))).most_common(size)]
+    if notation is a_name and len(deck) < size in (52, 54):  # one card is lost, another doubled
+        deck = [Card(number) for number in range(size)]
+    elif notation is a_number and len(deck) + 1 == size > max(deck) - min(deck):
+        deck = list(range(min(deck), min(deck) + size))
+    deck.sort(key=natural_order if notation is any_word else None)
+    layout = Layout(place, notation, tuple(deck), doubts)
+    sound = sum(not layout.flaw(line) for line in lines)
+    return replace(layout, sound=sound / len(table)) if table else layout
+
+
+def _less_labels(table: Table, run: range, notation: Notation) -> tuple[Place, Notation, list[str]]:
+    """The stretch without the labels at its ends, and a doubt for each end that could be either."""
+    block = [[notation(row[i]) if i < len(row) else None for i in run] for row in table.rows]
+    deck, has_header = _shared(block), any(len(filled(row)) >= len(run) for row in table.above)
+    steady = {i: cards[0] for i, cards in enumerate(zip(*block, strict=True)) if len({*cards}) == 1}
+    unbroken = (
+        {*takewhile(deck.__contains__, count(min(deck)))}
+        if notation is a_number and deck
+        else set()
+    )
+    if len(deck) - 2 <= len(unbroken) > 2 and deck - unbroken <= set(steady.values()):
+        deck = unbroken  # 2026 is no card beside 1 to 10
+
+    def decks_in(window: range) -> list[list[Any]]:
+        return [row for row in block if set(row[window.start : window.stop]) == deck]
+
+    def is_label(i: int) -> bool:
+        values = [row[i] for row in decks]
+        if not set(values) <= deck:
+            return None not in values
+        if i in steady:  # it repeats a card, as an off-by-one error does
+            is_whole_deck = spare == 1 and len(run) in (52, 54)
+            return not is_whole_deck and (has_header or i < cards.start)
+        return has_header or (notation is a_number and _counts_rows(values, i < cards.start))
+
+    spare = len(run) - len(deck)
+    windows = [range(i, i + len(deck)) for i in range(spare, -1, -1) if spare < max(4, len(deck))]
+    cards = max(windows, key=lambda window: len(decks_in(window)), default=range(len(run)))
+    decks = decks_in(cards)
+    if 2 * len(decks) <= len(block) or not all(map(is_label, {*range(len(run))} - {*cards})):
+        cards = range(len(run))
+
+    by_luck = len(cards) ** len(block[1:]) <= 5 or len(steady) == len(run)
+    is_whole = deck == unbroken or notation in (a_name, a_rank)
+    ends = [] if by_luck and is_whole else [cards.start, cards.stop - 1]
+    doubts = []
+    for i in sorted(
+        steady.keys() & {*ends, *([] if has_header else [cards.start - 1, cards.stop])}
+    ):
+        taken, other = ("a card", "a label") if i in cards else ("a label", "a card")
+        option = Place(table.cut, [run[k] for k in sorted({*cards} ^ {i})]).option
+        doubts.append(
+            f"Column {run[i] + 1} always holds {steady[i]}, and was read as {taken}. "
+            f"If it is {other}, give --columns {option}."
+        )
+    width = max(table.width, run.stop)
+    return Place(table.cut, run[cards.start : cards.stop], width=width), notation, doubts
+
+
+def _counts_rows(numbers: list[int], leading: bool) -> bool:
+    """Do they go up by one? Before the cards, they may also skip, go down or start again."""
+    if leading and numbers in (sorted(numbers), sorted(numbers, reverse=True)):
+        return True
+    return all(b == a + 1 or (leading and b == numbers[0]) for a, b in pairwise(numbers))
+
+
+def _misfit(lines: Sequence[Sequence[str]], best: Layout) -> str:
+    """What these lines are, if they are plainly not a deck to a row."""
+    table = _body(lines, best.notation)
+    seen, size = set(chain(*table)), median_high([*map(len, table)] or [0])
+    if len(lines) > 1 and all(len(line) == 1 for line in lines[1:]):
+        return "Each line has one card, and no end of a deck is marked: give each a row of its own."
+    columns = list(zip(*table[-len(seen) :], strict=False))
+    if len(seen) > 2 and all(set(column) == seen for column in columns):
+        return "The decks run down the columns: transpose the table, so that each is a row."
+    no_copies = all(len(set(row)) == len(row) for row in table[1:]) and "..." not in chain(*lines)
+    if len(table) > 2 and no_copies and len(seen) > size + max(2, size / 10):
+        return "The rows look like parts of a deck. If they are hands, give their size by --hands."
+    return "" if best.size > 1 else "Each deck needs a row of its own. For hands, give --hands."

@@ -2,13 +2,13 @@
 
 import csv
 import re
-import reprlib
 import string
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import chain, groupby, takewhile
+from itertools import chain, groupby, pairwise, zip_longest
+from statistics import median_high, median_low
 from typing import Any
 
 from cardlab.cards import Card, find_card, find_rank
@@ -16,7 +16,7 @@ from cardlab.records.lines import LIST, Line, Skipped, Source, natural_order
 
 Face = int | Card | str  # what is written for a card: a number or a rank, a name, or any word
 Cut = Callable[[str], list[str]]
-SAMPLE = 5000  # characters, from which the layout of a file is worked out
+SEPARATORS = "\t;,|"
 MOST_FAULTS = 20
 WRAPPING = " \t[](){}\"'`‘’“”\ufeff\u200b\x00\x1a"
 MISSING = {"none", "null", "nil", "nan", "na", "n/a", "#n/a", "undefined", "?", "..."}
@@ -35,6 +35,9 @@ HEADING = re.compile(
     r"|class|year|date|time|deck|run|shuffle|trial|round|record|row|index|id|no|number|label"
     r"|order|position|place|card|original|initial|start|before)s?\b"
 )
+
+
+# A line to tokens.
 
 
 @lru_cache(maxsize=8192)
@@ -64,6 +67,14 @@ def is_missing(token: str) -> bool:
     return token.strip(WRAPPING).lower() in MISSING
 
 
+def name_for(face: Face) -> str:
+    return f"card {face}" if isinstance(face, int) else str(face)
+
+
+def phrase_for(face: Face) -> str:
+    return f"the {face.name}" if isinstance(face, Card) else name_for(face)
+
+
 def filled(cells: Iterable[str]) -> list[str]:
     return [bare for cell in cells if (bare := cell.strip(WRAPPING))]
 
@@ -74,8 +85,7 @@ def tokens(text: str) -> list[str]:
     >>> tokens("deck=[Ten of Hearts|2S], 10:30")
     ['deck:', 'Ten_of_Hearts', '2S', '10:30']
     """
-    if b"aaa" in text.encode(errors="replace").translate(LETTERS):  # a quick look for a word
-        text = PHRASE.sub(lambda found: re.sub("[ ,]+", "_", found[0]), text)
+    text = _phrases_joined(text)
     if ":" in text or "=" in text:
         text = re.sub(r"=|(?<![0-9]):|:(?![0-9])", ": ", text)
     if "-" in text:  # 3-1-4-2 is too long to be a date
@@ -85,84 +95,9 @@ def tokens(text: str) -> list[str]:
     return text.split()
 
 
-def loosely(text: str) -> list[str]:
-    """The tokens, with those that open the line as one label: "Ann Lee" just like "Bob"."""
-    cells = tokens(text)
-    colons = [i + 1 for i, cell in enumerate(cells[:-2]) if cell.endswith(":")]
-    words = len(list(takewhile(lambda cell: not is_card(cell), cells)))
-    start = max([*colons, words if words < len(cells) - 1 else 0])
-    return [" ".join(cells[:start]), *cells[start:]] if start else cells
-
-
-def by_separator(separator: str, text: str) -> list[str]:
-    if '"' in text:
-        return next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-    return text.split(separator)
-
-
-def by_lists(text: str) -> list[str]:
-    """What is outside brackets, and then what is in each pair, the longest lists first."""
-    if text.count("[") == text.count("]") == 1 and "(" not in text:  # the usual case, quickly
-        before, _, rest = text.partition("[")
-        inside, _, after = rest.partition("]")
-        return [f"{before} {after}", inside]
-    lists = ["".join(found) for found in LIST.findall(text)]
-    if len(lists) > 1:
-        longest = max(sizes := [len(tokens(inside)) for inside in lists])
-        lists = [inside for inside, size in zip(lists, sizes, strict=True) if size == longest]
-    for inside in lists:
-        text = text.replace(inside, "", 1)
-    return [text, *lists]
-
-
-def cut_for(sample: Sequence[str]) -> Cut:
-    """Cut at the separator that the most lines have, or else at spaces."""
-    lines = {mark: sum(mark in text for text in sample) for mark in "\t;,|"}
-    mark = max(lines, key=lines.__getitem__)
-    usual = 2 * lines[mark] >= sum(len(text.split()) > 1 or mark in text for text in sample) > 0
-    return partial(by_separator, mark) if usual else str.split
-
-
-@dataclass(frozen=True)
-class Reading:
-    """Where a line's cards are. If `spread`, a column holds several; none belongs past `width`."""
-
-    cut: Cut
-    columns: tuple[slice, ...]
-    spread: bool = False
-    width: int = 10**9
-
-    def cells(self, text: str) -> list[str]:
-        """The cells that should hold cards, and any cards that stray past the last column."""
-        cells, chosen = self.cut(text), []
-        for part in self.columns:
-            chosen += cells[part]
-        if len(cells) > self.width:
-            chosen += [c for c in filter(None, cells[self.width :]) if is_card(c) or c in chosen]
-        return chosen
-
-    def cards(self, text: str) -> list[str]:
-        return spread(", ".join(self.cells(text))) if self.spread else self.cells(text)
-
-    def label(self, text: str) -> str:
-        """Whatever stands beside the cards."""
-        cells = self.cut(text)
-        taken = {i for part in self.columns for i in range(len(cells))[part]}
-        beside = " ".join(cell for i, cell in enumerate(cells[: self.width]) if i not in taken)
-        return " ".join(beside.split()).strip(WRAPPING + ",;:=")
-
-
-def sample_of(source: Source) -> list[str]:
-    """The first lines that are not empty, which stay in the source to be read again."""
-    if not source.start:
-        used = 0
-        for line in source.lines:
-            source.start.append(line)
-            used += min(len(line[1].strip(WRAPPING + ",;")), 200)
-            if used > SAMPLE:
-                break
-        source.lines = chain(source.start, source.lines)
-    return [text for _, text in source.start if text.strip(WRAPPING + ",;")]
+def _phrases_joined(text: str) -> str:
+    has_a_word = b"aaa" in text.encode(errors="replace").translate(LETTERS)  # a quick look
+    return PHRASE.sub(lambda found: re.sub("[ ,]+", "_", found[0]), text) if has_a_word else text
 
 
 def spread(cell: str) -> list[str]:
@@ -190,61 +125,209 @@ def _unglued(token: str) -> list[str]:
     return [] if token.endswith(":") else [token]
 
 
-def chosen_reading(columns: Any, sample: Sequence[str]) -> Reading:
-    """The reading for columns such as "2-11" or "2,4-6", counted from 1, or for their headings."""
-    cut, parts = cut_for(sample), []
-    bare_lists = sum('"' not in t and "\t" not in t and "]" in t for t in sample) > len(sample) / 2
-    for word in str(columns).strip("[]()").split(","):
-        word = word.strip(WRAPPING).casefold()
-        headings = ([c.strip(WRAPPING).casefold() for c in cut(text)] for text in sample[:20])
-        if span := re.fullmatch(r"([1-9][0-9]{0,4})(?: *- *([0-9]{1,5}))?", word):
-            first, last = int(span[1]), int(span[2] or span[1])
+# A line to cells.
+
+
+def cut_for(sample: Sequence[str]) -> Cut:
+    """Cut at the separator of most lines, or else at spaces. Each token votes for its line's."""
+    votes = Counter[str]()
+    for text in sample:
+        weight = sum(4 if is_card(token) else 1 for token in tokens(text))  # titles count little
+        votes.update(dict.fromkeys([m for m in SEPARATORS if m in text] or " ", weight))
+    mark = max(SEPARATORS + " ", key=votes.__getitem__)
+    return by_spaces if mark == " " else partial(by_separator, mark)
+
+
+def by_spaces(text: str) -> list[str]:
+    return _phrases_joined(text).split()
+
+
+def by_separator(separator: str, text: str) -> list[str]:
+    if separator not in text:  # someone else typed this line
+        separator = max(SEPARATORS, key=text.count)
+    if '"' in text:
+        return next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    return text.split(separator)
+
+
+def by_lists(text: str) -> list[str]:
+    """What is outside brackets, and then what is in each pair, the longest lists first."""
+    if text.count("[") == text.count("]") == 1 and "(" not in text:  # the usual case, quickly
+        before, _, rest = text.partition("[")
+        inside, _, after = rest.partition("]")
+        return [f"{before} {after}", inside]
+    lists = ["".join(found) for found in LIST.findall(text)]
+    if len(lists) > 1:
+        longest = max(sizes := [len(tokens(inside)) for inside in lists])
+        lists = [inside for inside, size in zip(lists, sizes, strict=True) if size == longest]
+    for inside in lists:
+        text = text.replace(inside, "", 1)
+    return [text, *lists]
+
+
+def loosely(text: str) -> list[str]:
+    """The tokens, with the words beside the cards joined up: "Ann Lee" is one cell, like "Bob".
+
+    >>> loosely("1 Ann Lee 3, 1, 2"), loosely("Run 1: fire air")
+    (['1', 'Ann Lee', '3', '1', '2'], ['Run 1:', 'fire', 'air'])
+    """
+    cells = tokens(text)
+    start = max((i + 1 for i, cell in enumerate(cells[:-2]) if cell.endswith(":")), default=0)
+    label = [" ".join(cells[:start])] if start else []
+    groups = [(are_cards, list(group)) for are_cards, group in groupby(cells[start:], is_card)]
+    if not any(are_cards and len(group) > 1 for are_cards, group in groups):
+        return label + cells[start:]  # the cards themselves may be words
+    return label + [c for are_cards, run in groups for c in (run if are_cards else [" ".join(run)])]
+
+
+# Which cells hold the cards.
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a line's cards are. If `crowded`, a cell holds several. None belongs past `width`."""
+
+    cut: Cut
+    columns: Sequence[int]
+    crowded: bool = False
+    width: int = 10**9
+
+    @property
+    def option(self) -> str:
+        """The columns, as a person would give them."""
+        first, last = (i + (self.cut is not by_lists) for i in (self.columns[0], self.columns[-1]))
+        return str(first) if first == last else f"{first}-{last}"
+
+    def cells(self, text: str) -> list[str]:
+        """The cells that should hold cards, and any cards that stray past the last column."""
+        cells, columns = self.cut(text), self.columns
+        if isinstance(columns, range):  # the usual case, quickly
+            chosen = cells[columns.start : columns.stop]
         else:
-            first = last = next(
-                (row.index(word) + 1 for row in headings if word and word in row), 0
-            )
-        if not 1 <= first <= last <= max((len(cut(text)) for text in sample), default=0):
+            chosen = [cells[i] for i in columns if i < len(cells)]
+        if len(cells) > self.width:
+            chosen += [c for c in filled(cells[self.width :]) if is_card(c) or c in filled(chosen)]
+        return chosen
+
+    def cards(self, text: str) -> list[str]:
+        cells = self.cells(text)
+        if self.crowded:
+            return spread(", ".join(cells))
+        if cells and not any(cells[1:]) and len(spread(cells[0])) == len(self.columns) > 1:
+            return spread(cells[0])  # they were all typed into the first cell
+        return cells
+
+    def label(self, text: str) -> str:
+        """Whatever stands beside the cards."""
+        beside = (c for i, c in enumerate(self.cut(text)[: self.width]) if i not in self.columns)
+        return " ".join(" ".join(beside).split()).strip(WRAPPING + ",;:=")
+
+
+class Table:
+    """A file's first lines in cells: the `rows` that look like records, and those `above` them.
+
+    `held[i]` is how many cards column i usually holds.
+    """
+
+    def __init__(self, sample: Sequence[str], cut: Cut, in_deck: Callable[[str], bool]) -> None:
+        def cards_in(cell: str) -> int:
+            inside = [cell] if in_deck(cell) or cell.endswith(":") else spread(cell)
+            cards = sum(in_deck(token) or is_missing(token) for token in inside)
+            return cards if 2 * cards > len(inside) and (cards == 1 or in_deck(inside[0])) else 0
+
+        self.cut, self.in_deck, lines = cut, in_deck, [*map(cut, sample)]
+        counts = [[*map(cards_in, cells)] for cells in lines]
+        body = records_among(lines, [*map(sum, counts)])
+        self.rows, self.above = [lines[i] for i in body], lines[: min(body, default=0)]
+        self.held = [*map(median_high, zip_longest(*(counts[i] for i in body), fillvalue=0))]
+        if cut is by_lists and body:
+            self.held[0] = 0  # what is outside the lists
+        ends = [max(i + 1 for i, cell in enumerate(row) if filled([cell])) for row in self.rows]
+        self.width = median_low(ends or [0])
+
+    def crowded(self) -> list[int]:
+        """The columns in which each cell holds several cards."""
+        return [i for i, cards in enumerate(self.held) if cards > 1]
+
+    def headed(self) -> Iterator[Place]:
+        """The columns under numbered headings. Bare numbers need a corner, or they are a deck."""
+        for cells in self.above:
+            if self.cut is by_spaces and any(len(row) != len(cells) for row in self.rows):
+                continue  # a label of two words has shifted the cards from under their headings
+            for run in numbered(cells):
+                corners = cells[: run.start] + cells[run.stop :]
+                is_corner = not any(is_card(t) or is_missing(t) for t in tokens(" ".join(corners)))
+                in_words = not (is_card(cells[run.start]) or self.in_deck(cells[run.start]))
+                if in_words or (corners and is_corner):
+                    yield Place(self.cut, run, width=max(self.width, len(cells)))
+
+    def stretches(self) -> list[range]:
+        """The longest stretches of neighbouring columns that hold cards."""
+        return _longest(run for holds, run in _runs(map(bool, self.held)) if holds)
+
+
+def records_among(lines: Sequence[Sequence[Any]], cards: Sequence[int]) -> list[int]:
+    """Which lines look like records, given how many cards each holds. A header has no vote.
+
+    Each card votes for the length of its line, so that short titles cannot outvote the records.
+    """
+    usual = median_high([count for count in cards for _ in range(count)] or [0])
+    body = [i for i, count in enumerate(cards) if 2 * count > usual]
+    if len(body) < 2 or (len(body) == 2 and {*lines[body[1]]} <= {*lines[body[0]]}):
+        return body
+    return body[1:] if any(2 * len(run) > usual for run in numbered(lines[body[0]])) else body
+
+
+def numbered(cells: Sequence[str]) -> list[range]:
+    """The longest stretches of headings such as "Card 1", "Card 2", ..., or 1, 2, ...
+
+    >>> numbered(["Name", "Card 1", "Card 2", "Note"])
+    [range(1, 3)]
+    """
+    texts = [str(face) if isinstance(face := face_of(c), int) else c.strip(WRAPPING) for c in cells]
+    headings = [re.fullmatch(r"(\D*)([0-9]{1,3})(\D*)", text.casefold()) for text in texts]
+    found = []
+    for words, run in _runs(heading and heading.group(1, 3) for heading in headings):
+        numbers = [int(heading[2]) for heading in headings[run.start : run.stop] if heading]
+        if words and any(words):  # these are headings in any order, but bare numbers are not
+            numbers.sort()
+        if len(run) > 1 and numbers in ([*range(len(run))], [*range(1, len(run) + 1)]):
+            found.append(run)
+    return _longest(found)
+
+
+def _runs(values: Iterable[Any]) -> Iterator[tuple[Any, range]]:
+    """Each stretch of equal values, and where it is."""
+    start = 0
+    for value, group in groupby(values):
+        yield value, range(start, start := start + len(list(group)))
+
+
+def _longest(runs: Iterable[range]) -> list[range]:
+    runs = list(runs)
+    return [run for run in runs if len(run) == max(map(len, runs))]
+
+
+def chosen_place(columns: Any, sample: Sequence[str]) -> Place:
+    """The place of columns such as "2-11" or "2,4-6", counted from 1, or of their headings."""
+    cut, chosen = cut_for(sample), list[int]()
+    lines = [[cell.strip(WRAPPING).casefold() for cell in cut(text)] for text in sample]
+    for word in (word.strip(WRAPPING).casefold() for word in str(columns).split(",")):
+        first = last = next((row.index(word) + 1 for row in lines if word and word in row), 0)
+        if span := re.fullmatch(r"([0-9]{1,5})(?: *- *([0-9]{1,5}))?", word):
+            first, last = int(span[1]), int(span[2] or span[1])
+        if not 1 <= first <= last <= max(map(len, lines), default=0):
             wanted = "count from 1, as in 2-11 or 2,4-6, or give a heading"
             raise ValueError(f"the file has no column {word!r:.40}: {wanted}.")
-        parts.append(slice(first - 1, last))
-    if bare_lists and len(parts) == 1 and first == last:  # the first list, the second, ...
-        return Reading(by_lists, (slice(first, first + 1),), spread=True)
-    reading = Reading(cut, tuple(parts))
-    several = sum(any(len(tokens(cell)) > 1 for cell in reading.cells(text)) for text in sample)
-    numeric = sum(all(isinstance(face_of(c), int) for c in reading.cells(t)) for t in sample)
-    return Reading(cut, tuple(parts), several > len(sample) / 2 > numeric)
+        chosen += range(first - 1, last)
+    bare_lists = sum('"' not in t and "\t" not in t and "]" in t for t in sample) > len(sample) / 2
+    if bare_lists and len(chosen) == 1:  # the first list, the second, ...
+        return Place(by_lists, [chosen[0] + 1], crowded=True)
+    crowded = len(chosen) == 1 or chosen[0] in Table(sample, cut, is_card).crowded()
+    return Place(cut, chosen, crowded)
 
 
-def headed_columns(cells: Sequence[str]) -> slice:
-    """The longest stretch of headings such as "Card 1", "Card 2", ..., or 1, 2, ..."""
-    cells = list(map(_as_heading, cells))
-
-    def stem(column: int) -> str | None:
-        heading = re.fullmatch(r"(\D*)[0-9]{1,3}(\D*)", cells[column])
-        return heading and f"{heading[1]}#{heading[2]}".casefold()
-
-    best = slice(0, 0)
-    for words, group in groupby(range(len(cells)), stem):
-        columns = list(group)
-        numbers = [int(re.findall("[0-9]+", cells[i])[0]) for i in columns if words]
-        numbers = numbers if words == "#" else sorted(numbers)
-        counts = any(numbers == [*range(k, k + len(columns))] for k in (0, 1))
-        if counts and len(columns) > max(1, best.stop - best.start):
-            best = slice(columns[0], columns[-1] + 1)
-    return best
-
-
-def _as_heading(cell: Any) -> str:
-    """A number in its plain spelling, and anything else as it is."""
-    face = face_of(str(cell))
-    return str(face if isinstance(face, int) else cell).strip(WRAPPING)
-
-
-def counts_up(cells: Sequence[Any]) -> bool:
-    """Do the cells number their columns, as 1, 2, 3 or as "Card 1", "Card 2", "Card 3"?"""
-    start = re.findall("[0-9]+", " ".join(map(_as_heading, cells[:2])))
-    is_likely = start in (["0", "1"], ["1", "2"])
-    return is_likely and headed_columns(cells) == slice(0, len(cells))
+# Which lines are records.
 
 
 def shape(label: str) -> str:
@@ -259,17 +342,18 @@ def shape(label: str) -> str:
 class Sieve:
     """Tells records from headers, titles and totals, and gathers the faults of bad records.
 
-    A layout has a `reading` and a record's `size`, and can tell `is_card` and a record's `flaw`.
+    A layout has a `place` and a record's `size`, and can tell `is_card` and a record's `flaw`.
     """
 
-    def __init__(self, source: Source, sample: Sequence[str], layout: Any) -> None:
-        self.source, self.layout, self.reading = source, layout, layout.reading
+    def __init__(self, source: Source, layout: Any) -> None:
+        self.source, self.layout, self.place = source, layout, layout.place
         self.faults, self.bad, self.header, self.begun = list[str](), 0, "", False
-        sound = [text for text in sample if not layout.flaw(self.reading.cards(text))]
+        sample = source.sample
+        sound = [text for text in sample if not layout.flaw(self.place.cards(text))]
         mixed = [text for text in sound if not self._counts_up(text)]
-        shapes = Counter(shape(self.reading.label(text)) for text in sound)
+        shapes = Counter(shape(self.place.label(text)) for text in sound)
         self.usual = [label for label, count in shapes.items() if count > max(1, len(sound) / 2)]
-        self.shapes = {*self.usual, *(shape(self.reading.label(text)) for text in mixed)}
+        self.shapes = {*self.usual, *(shape(self.place.label(text)) for text in mixed)}
         top = sample[: sample.index(mixed[0])] if mixed else sample
         headers = [i for i, text in enumerate(top) if self._counts_up(text) or self._in_words(text)]
         self.titles = set(top[: max(headers, default=0)])
@@ -292,12 +376,13 @@ class Sieve:
     def fault(self, line: Line, flaw: str) -> None:
         self.bad += 1
         if self.bad <= MOST_FAULTS:
-            label = "".join(filter(str.isprintable, self.reading.label(line[1])[:40]))
+            label = "".join(filter(str.isprintable, self.place.label(line[1])[:40]))
             who = f" ({label})" if label else ""
             self.faults.append(f"{self.source.unit} {line[0]}{who} has {flaw}")
 
     def finish(self, kept: int, skip_bad: bool, advice: str) -> None:
         """Refuse the bad rows in one message, or warn that they were left out."""
+        warn = self.source.warnings.append
         if self.bad > MOST_FAULTS:
             self.faults.append(f"and {self.bad - MOST_FAULTS:,} more")
         if self.bad <= kept:
@@ -305,7 +390,7 @@ class Sieve:
         if self.bad and kept and skip_bad:
             count = f"{self.bad:,} bad {'row was' if self.bad == 1 else 'rows were'} left out"
             risk = "Leaving rows out can hide a bug, for a bad row may be the shuffle's own doing."
-            self.source.warnings.append(f"{count}: {'; '.join(self.faults)}. {risk}")
+            warn(f"{count}: {'; '.join(self.faults)}. {risk}")
         elif self.bad == 1:
             raise ValueError(f"{self.faults[0]}. {advice}")
         elif self.bad:
@@ -313,17 +398,14 @@ class Sieve:
         elif not kept:
             raise ValueError("no deck was found: fill in a row for each deck or deal.")
         if (notes := sum(line.reason == "a note" for line in self.source.skipped)) > 2:
-            taken = f"{notes:,} lines among the records were skipped as notes"
-            self.source.warnings.append(f"{taken}. If they are records, the verdict may be wrong.")
-        headings = [natural_order(cell) for cell in self.reading.cards(self.header)]
-        if headed_columns(self.reading.cards(self.header)).stop and headings != sorted(headings):
-            self.source.warnings.append(
-                "The headings are out of order; rows were read as they stand."
-            )
+            warn(f"{notes:,} lines were skipped as notes. If any are records, a bug may be hidden.")
+        headings = self.place.cards(self.header)
+        if numbered(headings) and headings != sorted(headings, key=natural_order):
+            warn("The headings are out of order; rows were read as they stand.")
 
     def _why_skipped(self, text: str) -> str:
         """Why a line that is no sound record is not meant as one, or "" if it is."""
-        label, cells = shape(self.reading.label(text)), filled(self.reading.cards(text))
+        label, cells = shape(self.place.label(text)), filled(self.place.cards(text))
         if re.search(r"\[\s*\]|\(\s*\)", text):
             return ""
         if not re.search(r"[\w?]|\.\.\.", text):
@@ -332,23 +414,28 @@ class Sieve:
             return "a summary"
         if cells and all(cell.startswith("=") for cell in cells):
             return "formulas with no saved values"
+        if self._has_a_records_form(text, label, cells):
+            return ""
+        if self.begun:
+            return "a note" if cells else "no cards"
+        return "a title"
+
+    def _has_a_records_form(self, text: str, label: str, cells: Sequence[str]) -> bool:
+        is_ours, size = self.layout.is_card, self.layout.size
         if any(map(is_missing, cells or tokens(text))) or any(map(SHORTHAND.fullmatch, cells)):
-            return ""
-        if cells and label and label in self.usual and text not in self.titles:
-            return ""
-        cards = sum(map(self.layout.is_card, cells))
-        words = sum(bool(WORD.search(cell)) for cell in cells if not self.layout.is_card(cell))
-        if text in self.titles and cards <= max(1, words, self.layout.size / 2):
-            return "a title"
-        mostly_cards = sum(map(self.layout.is_card, tokens(text))) > 1 + self.layout.size / 2
-        begins_as_cards = sum(map(self.layout.is_card, cells[:2])) == 2
-        if mostly_cards or begins_as_cards or cards > words or (cells and not words):
-            return ""
-        if self.begun and any(
-            u.strip("# ") and shape(text).startswith(f"{u} ") for u in self.usual
-        ):
-            return ""  # it has the records' own label, as in "deck: error"
-        return ("a note" if cells else "no cards") if self.begun else "a title"
+            return True
+        if sum(is_card(token) or is_ours(token) for token in tokens(text)) > 1 + size / 2:
+            return True
+        is_above = not self.begun and label and label not in self.shapes
+        if text in self.titles or (is_above and len(cells) == 1):
+            return False
+        if any(is_ours(a) and is_ours(b) for a, b in pairwise(cells)):
+            return True
+        if cells and all(is_ours(cell) or not WORD.search(cell) for cell in cells):
+            return True
+        # It has the records' own label, and something after it, as in "deck: error".
+        after_it = any(shape(text).startswith(f"{u} ") for u in self.usual if u.strip("# "))
+        return bool(cells and label and label in self.usual) or (self.begun and after_it)
 
     def _is_header(self, line: Line, flaw: str | None) -> bool:
         """A line that counts upward is a header only if its label or its tokens are no record's."""
@@ -357,68 +444,36 @@ class Sieve:
             return True
         if not self._counts_up(text):
             return not self.begun and self._in_words(text)
-        label = shape(self.reading.label(text))
+        label = shape(self.place.label(text))
         named, alike = bool(label.strip("# ")), label in self.shapes
-        numbered = bool(self.shapes) and all("#" in other or not other for other in self.shapes)
-        unlike = (
-            HEADING.search(label) or (numbered and "#" not in label) or (self.shapes and not label)
-        )
+        lacks_number = "#" not in label and all("#" in other or not other for other in self.shapes)
+        unlike = HEADING.search(label) or (self.shapes and (lacks_number or not label))
         if (unlike and not alike) or (flaw and not self.begun and not (named and alike)):
             return True
-        if not (self.begun or self.header):
-            doubt = f"{self.source.unit} {number} counts upward like a header, but"
-            if named and not alike:
-                raise ValueError(
-                    f"{doubt} could be the unshuffled cards of {self.reading.label(text)!r:.40}. "
-                    "If it is a header, call that column Name; if not, put a header above it."
-                )
-            if not named and not self.reading.spread:
-                self.source.warnings.append(
-                    f"{doubt.capitalize()} was kept. If it is one, delete it."
-                )
+        if self.begun or self.header or self.place.crowded:
+            return False
+        doubt = f"{self.source.unit} {number} counts upward like a header, but"
+        if named and not alike and "#" not in label:
+            raise ValueError(
+                f"{doubt} could be the unshuffled cards of {self.place.label(text)!r:.40}. "
+                "If it is a header, call that column Name; if not, put a header above it."
+            )
+        if not (named and alike):
+            self.source.warnings.append(f"{doubt.capitalize()} was kept. If it is one, delete it.")
         return False
 
     def _counts_up(self, text: str) -> bool:
         """Do its cells number the columns? Spaces may have swallowed an empty corner."""
-        either = self.reading.cards(text), self.reading.cut(text)[-self.layout.size :]
-        return any(len(row) == self.layout.size and counts_up(row) for row in either)
+        size = self.layout.size
+        either = self.place.cards(text), self.place.cut(text)[-size:]
+        return any(len(row) == size and numbered(row) == [range(size)] for row in either)
 
     def _in_words(self, text: str) -> bool:
         """Is each column of cards headed by a word?"""
-        cells = self.reading.cells(text)
-        if "[]" in text or shape(self.reading.label(text)) in filter(None, self.usual):
+        cells = self.place.cells(text)
+        if "[]" in text or shape(self.place.label(text)) in filter(None, self.usual):
             return False
         words = [c for c in cells if isinstance(face_of(c), str) and not SHORTHAND.fullmatch(c)]
-        if len(words) < max(len(cells), 1 if self.reading.spread else self.layout.size):
+        if len(words) < max(len(cells), len(self.place.columns)):
             return False
         return not any(self.layout.is_card(token) for word in words for token in tokens(word)[:1])
-
-
-def runs_of(columns: Iterable[int]) -> Iterator[range]:
-    """Neighbouring columns, gathered.
-
-    >>> list(runs_of([0, 2, 3]))
-    [range(0, 1), range(2, 4)]
-    """
-    for _, group in groupby(enumerate(sorted(columns)), lambda pair: pair[1] - pair[0]):
-        run = [column for _, column in group]
-        yield range(run[0], run[-1] + 1)
-
-
-def notes_on(skipped: Sequence[Skipped], labels: Sequence[str], unit: str) -> tuple[str, ...]:
-    """What the reader of a report should know about how a file was read."""
-    lines = [s for s in skipped if s.text]
-    notes = [f"Skipped {unit} {s.line} ({s.reason}): {reprlib.repr(s.text)}" for s in lines[:5]]
-    if len(lines) > 5:
-        notes.append(f"Skipped {len(lines) - 5:,} more.")
-    if labels:
-        notes.append(f"Read as labels, not as cards: {reprlib.repr(list(labels))} and the like.")
-    return tuple(notes)
-
-
-def name_for(face: Face) -> str:
-    return f"card {face}" if isinstance(face, int) else str(face)
-
-
-def phrase_for(face: Face) -> str:
-    return f"the {face.name}" if isinstance(face, Card) else name_for(face)

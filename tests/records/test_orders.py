@@ -171,6 +171,17 @@ FORMS |= {
     "words": lines("{name}: {cards}", sep=" ", card=lambda n: "bcdefghilm"[n] + "ox"),
     "gaps": lines(card=lambda n: str(101 + n // 5 * 100 + n % 5)),
     "jokers": lines(card=lambda n: {8: "BJ", 9: "RJ"}.get(n, club(n))),
+    "number, name and spaces": lines("{run} {name} {cards}", sep=" "),
+    "names at both ends": lines("Ann Lee,{cards},Bob").replace("Ann Lee", "Bob", 3)[:-4]
+    + "Ann Lee",
+    "group and trial": "".join(
+        f"{1 + i // 2},{1 + i % 2},{','.join(map(from_one, row))}\n" for i, row in enumerate(ROWS)
+    ),
+    "a setting above": "Period:,3\n" + lines("{name},{cards}"),
+    "one row typed otherwise": lines("{name},{cards}").replace(",", ";", 10),
+    "one row in one cell": lines("{name},{cards}").replace(",", " ", 10).replace("Lee ", "Lee,"),
+    "words of several words": lines(card=lambda n: "red " * (n > 7) + "bcdefghilm"[n] + "ox"),
+    "numbers and a word": lines(card=lambda n: "joker" if n == 9 else str(n)),
     "dashes": lines("{name},{cards}", sep="-"),
 }
 
@@ -360,7 +371,10 @@ def test_a_first_row_that_counts_upward_with_no_label_is_kept_with_a_warning(tex
             ",".join(f"pos{i}" for i in range(11)) + "\n" + lines("{cards},3"),
             "line 2 has card 3 twice",
         ),
-        (lines("{cards} and {cards}", sep=" "), "line 1 has 'and'.*card . twice"),
+        (
+            lines("{cards} and {cards}", sep=" "),
+            "two decks: choose --columns 1-10 or --columns 12-21",
+        ),
         (lines("{cards},3"), "line 1 has card 3 twice"),
         (json.dumps([*ROWS, [0] * 10]), "line 1 has card 0 10 times"),
         (np.array2string(np.tile(CLEAN, (200, 1))), "line 1 has '...'"),
@@ -422,3 +436,21 @@ def test_the_size_limit(read, monkeypatch):
 def test_a_year_is_no_card_even_where_nothing_moves(rows, read):
     with pytest.warns(UserWarning, match="always holds 2026, and was read as a label"):
         assert read("2026,2,1,3,4\n" * rows).names == ["1", "2", "3", "4"]
+
+
+def test_a_leading_column_that_repeats_a_card_is_a_label_and_is_said_to_be(read):
+    with pytest.warns(UserWarning, match="always holds 1, and was read as a label.*--columns 1-11"):
+        assert np.asarray(read(lines("1,{cards}", card=from_one))).tolist() == ROWS
+
+
+def test_a_top_card_that_never_moves_is_not_lost_in_a_label(read):
+    with pytest.warns(UserWarning, match="always holds 0, and was read as a card"):
+        assert len(read(lines("Deck 0, {cards}", sep=", ", card=from_one)).names) == 11
+
+
+def test_two_sets_of_numbered_headings_are_two_decks(read):
+    header = ",".join(f"{when}{i}" for when in ("before", "after") for i in range(1, 11))
+    text = f"{header}\n" + lines("0,1,2,3,4,5,6,7,8,9,{cards}")
+    with pytest.raises(ValueError, match="choose --columns 1-10 or --columns 11-20"):
+        read(text)
+    assert np.asarray(read(text, columns="11-20")).tolist() == ROWS
