@@ -35,8 +35,6 @@ c.Spawner.args = [
     "--ServerApp.contents_manager_class=cardlab.classroom.lessons.StillContents",
     # Kernels that start together would pick the same ports. Files are private to their owner, too.
     "--KernelManager.transport=ipc",
-    # A busy machine answers late, and must not be taken for a lost connection.
-    "--ServerApp.websocket_ping_interval=300",
 ]
 c.Spawner.default_url = "/lab/tree/00_start_here.ipynb"
 c.Spawner.environment = {"OMP_NUM_THREADS": "1"}

@@ -120,6 +120,7 @@ def reading() -> None:
         "Plain numbers": (",".join(map(str, deck)) for deck in some),
         "Numbers after a name": (f"Pair {i}," + str(deck)[1:-1] for i, deck in enumerate(some)),
         "Card names": (",".join(str(names[card]) for card in deck) for deck in some),
+        "Card names between spaces": (" ".join(str(names[c]) for c in deck) for deck in some),
         "Bracketed lists": map(str, some),
         "Bracketed names": (str([str(names[card]) for card in deck]) for deck in some),
     }

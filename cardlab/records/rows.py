@@ -21,10 +21,9 @@ MOST_FAULTS = 20
 WRAPPING = " \t[](){}\"'`‘’“”\ufeff\u200b\x00\x1a"
 MISSING = {"none", "null", "nil", "nan", "na", "n/a", "#n/a", "undefined", "?", "..."}
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-PHRASE = re.compile(  # several words that are one token
-    r"(?i)\b(?:\w+ +of +(?:diamond|club|heart|spade)s?|(?:small|little|black|big|red) +joker"
-    rf"|\d\d? {MONTH},? \d{{4}}|{MONTH} \d\d?,? \d{{4}})\b"
-)
+# The spaces inside one token: "ten of hearts", "big joker", "4 March 2026" or "March 4, 2026".
+LONG_NAME = re.compile(r" (?i:of +(?=diamond|club|heart|spade)|(?<=ll |le |ck |ig |ed )(?=joker))")
+LONG_DATE = re.compile(rf"(?i)\b(?:\d\d? {MONTH},? \d{{4}}|{MONTH} \d\d?,? \d{{4}})\b")
 LETTERS = bytes.maketrans(string.ascii_letters.encode(), b"a" * 52)
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d\d?:\d\d")
 WORD = re.compile(rf"[^\W\d]|^{DATE.pattern}")
@@ -96,8 +95,11 @@ def tokens(text: str) -> list[str]:
 
 
 def _phrases_joined(text: str) -> str:
-    has_a_word = b"aaa" in text.encode(errors="replace").translate(LETTERS)  # a quick look
-    return PHRASE.sub(lambda found: re.sub("[ ,]+", "_", found[0]), text) if has_a_word else text
+    if b"aaa" not in text.encode(errors="replace").translate(LETTERS):  # a quick look for a word
+        return text
+    if re.search(r" [0-9]{4}", text):
+        text = LONG_DATE.sub(lambda date: re.sub("[ ,]+", "_", date[0]), text)
+    return LONG_NAME.sub(lambda space: space[0].replace(" ", "_"), text)
 
 
 def spread(cell: str) -> list[str]:
