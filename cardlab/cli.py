@@ -17,8 +17,8 @@ from cardlab.cards import Card, find_card, find_rank
 from cardlab.files import write_whole
 from cardlab.shuffles import METHODS
 from cardlab.twentyfour import Game, Match, solutions, solve
+from cardlab.twentyfour.game import PACES
 from cardlab.twentyfour.hardness import LEVELS
-from cardlab.twentyfour.match import PACES
 
 PLAIN_SIGNS = dict(zip("♦♣♥♠−×÷✓✗", [*"DCHS-*/", "(right)", "(wrong)"], strict=True))
 
@@ -187,10 +187,8 @@ def run_mark(args: argparse.Namespace) -> None:
         raise ValueError(f"{args.output} must be in a folder that exists.")
     rows = marks.mark_folder(args.folder, args.exercises, args.timeout)
     written = ", ".join(map(str, marks.write_marks(rows, args.output)))
-    marked, remarked = (
-        sum(bool(r.lesson or r.marks) for r in rows),
-        sum(bool(r.remarks) for r in rows),
-    )
+    marked = sum(bool(row.lesson or row.marks) for row in rows)
+    remarked = sum(bool(row.remarks) for row in rows)
     print(f"Marked {marked} of {len(rows)} notebooks; {remarked} have remarks. Wrote {written}.")
     if others := [path.name for path in marks.files_in(args.folder)[1]]:
         print(f"{len(others)} other files were not looked at, such as {others[:10]}.")

@@ -19,12 +19,13 @@ from tqdm import tqdm
 
 from cardlab.arguments import whole_number
 from cardlab.classroom.handouts import LINK
-from cardlab.classroom.lessons import Lesson, Notebook, course, read_notebook, recognise
+from cardlab.classroom.lessons import Lesson, Notebook, course, lines_of, read_notebook, recognise
 from cardlab.classroom.rerun import BESIDE, MOST_BYTES, Rerun
 from cardlab.exercises.checker import EXERCISES
 from cardlab.files import write_whole
 
 MOST_NOTEBOOKS = 2000
+CHECK = re.compile(r"""(?m)^[^#\n]*\bcheck\((\w+)(?:,.*["'](\w+))?""")  # or check(mine, "swap")
 
 
 @dataclass
@@ -69,9 +70,7 @@ def mark_folder(folder: Path, exercises: Path | None = None, seconds: int = 60) 
     own = _exercises_in(exercises) if exercises else []
     rows = [Row(path.relative_to(folder).as_posix()) for path in paths]
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:  # each thread waits on a kernel
-        jobs = [
-            pool.submit(_mark, *pair, exercises, seconds) for pair in zip(rows, paths, strict=True)
-        ]
+        jobs = [pool.submit(_mark, row, folder / row.notebook, exercises, seconds) for row in rows]
         with suppress(KeyboardInterrupt):  # keep what has been marked so far
             list(tqdm(as_completed(jobs), "Marking", len(jobs), unit=" notebooks"))
         pool.shutdown(cancel_futures=True)
@@ -79,9 +78,8 @@ def mark_folder(folder: Path, exercises: Path | None = None, seconds: int = 60) 
         if job.cancelled():
             row.remarks.append("Not marked: the marking was interrupted.")
         elif error := job.exception():  # whatever befalls one notebook, the others are marked
-            row.remarks.append(
-                f"Not marked: {error if isinstance(error, ValueError) else repr(error)}"
-            )
+            why = error if isinstance(error, ValueError) else repr(error)
+            row.remarks.append(f"Not marked: {why}")
         peers = [other for other in rows if other.lesson == row.lesson and other.marks]
         for name in (name for name in own if row.marks and name not in row.marks):
             if 2 * sum(name in other.marks for other in peers) > len(peers):
@@ -111,9 +109,7 @@ def _mark(row: Row, path: Path, module: Path | None, seconds: int) -> None:
     cells = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     code, lesson = "\n".join(cells), recognise(notebook)
     defined = re.findall(r"(?m)^def (\w+)", code) + re.findall(r"(?m)^(\w+) *=", code)
-    checked = [
-        b or a for a, b in re.findall(r"""(?m)^[^#\n]*\bcheck\((\w+)(?:,.*["'](\w+))?""", code)
-    ]
+    checked = [exercise or function for function, exercise in CHECK.findall(code)]
     in_the_course = {name for known in course() for name in known.exercises}
     names = [*lesson.exercises] if lesson else []
     if 'HiddenAnswer("""' in code:  # the first release's lessons had these, and no questions
@@ -130,9 +126,8 @@ def _mark(row: Row, path: Path, module: Path | None, seconds: int) -> None:
     row.marks = {name: rerun.marks.get(name, "not tried") for name in names}
     row.causes, row.key = rerun.causes, rerun.key
     for i, trouble in sorted(rerun.troubles.items()):
-        row.remarks.append(
-            f'Code cell {i + 1}, "{cells[i].strip().splitlines()[0][:30]}", {trouble}.'
-        )
+        opening = cells[i].strip().splitlines()[0][:30]
+        row.remarks.append(f'Code cell {i + 1}, "{opening}", {trouble}.')
     for name in dict.fromkeys([*names, *checked]):
         if name not in names:
             row.remarks.append(
@@ -149,28 +144,22 @@ def _mark(row: Row, path: Path, module: Path | None, seconds: int) -> None:
 def _gather_writing(row: Row, notebook: Notebook, lesson: Lesson) -> None:
     """The student's own text: in new cells, under the lesson's words, or where it was asked for."""
     given = lesson.notebook.cells
-    text = "\n".join(cell.source for cell in given)
-    known = {line.strip() for line in [*text.split("\n"), *LINK.sub(r"\1", text).split("\n")]}
-    for cell in (cell for cell in notebook.cells if cell.cell_type != "code"):
+    known = {LINK.sub(r"\1", line) for line in lines_of(lesson.notebook)}  # a handout drops links
+
+    def is_own(line: str) -> bool:
+        return bool(line.strip()) and LINK.sub(r"\1", line.strip()) not in known
+
+    for cell in notebook.cells:
         lines = cell.source.split("\n")
-        own = [
-            LINK.sub(r"\1", line).strip() not in known and line.strip() not in known
-            for line in lines
-        ]
-        if not any(own):
+        if cell.cell_type == "code" or not any(map(is_own, lines)):
             continue
-        first = next(
-            (c for c in given if c.id == cell.get("id") or c.source[:40] == cell.source[:40]), None
-        )
-        marked = (
-            f"<b>{escape(t)}</b>" if is_own else escape(t)
-            for t, is_own in zip(lines, own, strict=True)
-        )
-        if first is None:
-            row.added.append("\n".join(marked))
+        html = "\n".join(f"<b>{escape(t)}</b>" if is_own(t) else escape(t) for t in lines)
+        ours = [c for c in given if c.id == cell.get("id") or c.source[:40] == cell.source[:40]]
+        if not ours:
+            row.added.append(html)
         # Any other change is more likely to be the wording of an earlier version of the lesson.
-        elif first.source in cell.source or "written" in first.metadata.get("tags", []):
-            row.answers.append("\n".join(marked))
+        elif ours[0].source in cell.source or "written" in ours[0].metadata.get("tags", []):
+            row.answers.append(html)
 
 
 def write_marks(rows: Sequence[Row], path: Path) -> list[Path]:
@@ -184,9 +173,8 @@ def write_marks(rows: Sequence[Row], path: Path) -> list[Path]:
         score = [[*row.marks.values()].count("passed"), len(row.marks)] if row.marks else ["", ""]
         marks = [row.marks.get(name, "") for name in names]
         why = " ".join(f"{name}: {cause}" for name, cause in row.causes.items() if cause)
-        table.append(
-            [notebook, row.lesson, *score, *marks, _plain(" ".join(row.remarks)), _plain(why)]
-        )
+        remarks = " ".join(row.remarks)
+        table.append([notebook, row.lesson, *score, *marks, _plain(remarks), _plain(why)])
     files = {path: _workbook(table) if path.suffix.lower() == ".xlsx" else _csv(table)}
     if page := _answers_page(rows):
         files[path.with_name(f"{path.stem}-answers.html")] = page.encode(errors="replace")

@@ -64,10 +64,8 @@ class Rerun:
     def _run_cell(self, run: Run, code: list[str], i: int) -> None:
         """A cell in trouble is cut down to its imports and definitions, which others may need."""
         if INSTALLS.search(code[i]):
-            self.troubles[i], code[i] = (
-                "installs something, which was skipped",
-                definitions(code[i]),
-            )
+            self.troubles[i] = "installs something, which was skipped"
+            code[i] = definitions(code[i])
         while code[i]:
             try:
                 run(code[i])
@@ -100,9 +98,8 @@ def _in_words(error: Exception) -> str:
         return "ran out of time" if isinstance(error, CellTimeoutError) else "killed the kernel"
     if error.ename == "StdinNotImplementedError":
         return "waits for input()"
-    return f"raised {error.ename}: {re.sub(r' [(][0-9]+[.]py.*', '', error.evalue)[:80]}".strip(
-        ": "
-    )
+    message = re.sub(r" \([0-9]+\.py.*", "", error.evalue)[:80]  # without the cell's made-up name
+    return f"raised {error.ename}: {message}".strip(": ")
 
 
 def definitions(code: str) -> str:

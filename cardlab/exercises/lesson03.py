@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cardlab.exercises.checker import Attempt, Function, Mistakes, exercise, question
-from cardlab.exercises.fair_shuffle import must_be_fair
+from cardlab.exercises.lesson02 import must_be_fair
 
 
 def my_chi_square(counts: list[int]) -> float:

@@ -26,7 +26,7 @@ from cardlab.exercises.checker import (
     question,
     show,
 )
-from cardlab.exercises.fair_shuffle import BAD_LUCK
+from cardlab.exercises.lesson02 import BAD_LUCK
 from cardlab.fairness import many_orders
 from cardlab.fairness.exact import ScriptedRng, TooUnlikely
 
@@ -80,7 +80,7 @@ class Dealer:
         }[self.flaw]
         favoured = others + self.share * (16 / 53 if self.flaw == "joker" else 1)
         return (
-            f"The dealer for {self.owner}: in {self.share:.0%} of shuffles {flaw}. That is "
+            f"The dealer for {self.owner}: in {self.share:.1%} of shuffles {flaw}. That is "
             f"{1 + 53 * self.share:.1f} times the fair share. Seat {'ABC'[at // 17]} gets a "
             f"rocket in {favoured:.1%} of deals, and each other seat in {others:.1%}."
         )
@@ -92,11 +92,10 @@ def dealer_for(name: str) -> Dealer:
         raise ValueError("The name must not be empty: give your own, such as 'Ann Lee'.")
     luck = random.Random(unicodedata.normalize("NFKC", " ".join(words)).casefold())
     # Only random() is promised to give the same numbers in every version of Python.
-    flaw, size, seat, place = (int(luck.random() * choices) for choices in (3, 4, 3, 13))
-    percent = (8, 10, 12, 14)[size] if flaw == 0 else (2, 3, 4, 5)[size]
-    return Dealer(
-        " ".join(words), ("joker", "clump", "jam")[flaw], percent / 100, 17 * seat + place
-    )
+    kind, size, seat, place = (int(luck.random() * choices) for choices in (3, 31, 3, 13))
+    flaw = ("joker", "clump", "jam")[kind]
+    per_thousand = 80 + 2 * size if flaw == "joker" else 20 + size  # one card is harder to see
+    return Dealer(" ".join(words), flaw, per_thousand / 1000, 17 * seat + place)
 
 
 def favourites(shuffle: Any, position: int) -> list[int]:

@@ -118,9 +118,7 @@ def _(attempt: Attempt) -> str:
     mistakes: Mistakes = {
         "The pretend hands count in the standard error too.": old_total,
         "Add the four pretend hands first.": lambda bombs, hands: interval(bombs - 2, hands - 4),
-        "Two with and two without make four hands.": lambda bombs, hands: interval(
-            bombs, hands - 2
-        ),
+        "Two with and two without make four hands.": lambda bombs, n: interval(bombs, n - 2),
         "The low end comes first.": lambda bombs, hands: interval(bombs, hands)[::-1],
     }
     attempt.agrees([(8, 96), (48, 96), (30, 400)], mistakes)

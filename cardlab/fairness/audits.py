@@ -198,16 +198,13 @@ def _choose(known: Sequence[Test], keys: Keys) -> tuple[list[Test], tuple[str, .
         else:
             chosen.append(test)
     if not chosen:
-        nearest = min(
-            (t for t in asked if t.applies()), key=lambda t: t.fewest_runs(), default=None
-        )
-        if nearest is None:
+        if not (fitting := [test for test in asked if test.applies()]):
             raise ValueError(f"No test applies to such hands, of {', '.join(sorted(wanted))}.")
+        nearest = min(fitting, key=lambda test: test.fewest_runs())
         needs = f"at least {nearest.fewest_runs():,} {runs}, not {nearest.runs}"
         raise ValueError(f"The {nearest.key} test needs {needs}.")
-    return chosen, tuple(
-        f"Tests left out, {why}: {', '.join(keys)}." for why, keys in left_out.items()
-    )
+    notes = [f"Tests left out, {why}: {', '.join(keys)}." for why, keys in left_out.items()]
+    return chosen, tuple(notes)
 
 
 def _on_threads(work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:

@@ -152,11 +152,9 @@ class Pairs(Test):
         law = self.runs * self.third / spread**3, self.runs * self.mean, spread
         # With few kinds of card the counts go up in steps of 2 or more. Allow half a step.
         step = max(1, np.gcd.reduce(np.diff(np.flatnonzero(self.counts)), initial=0))
-        tails = (
-            stats.pearson3.cdf(total + step / 2, *law),
-            stats.pearson3.sf(total - step / 2, *law),
-        )
-        return total / self.runs, 2 * min(tails)
+        below = stats.pearson3.cdf(total + step / 2, *law)
+        above = stats.pearson3.sf(total - step / 2, *law)
+        return total / self.runs, 2 * min(below, above)
 
     def finding(self, failed: Failed) -> str:
         seen = order_tests.total_of(self.counts) / self.runs

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, permutations
 from math import comb, factorial
 from typing import Any, ClassVar
@@ -427,11 +427,8 @@ def normal_tails(mean: float, variance: float, total: float) -> tuple[float, flo
 def shift_to_catch(freedom: int, bar: float) -> float:
     """How far a bias must raise a chi-square's mean, to be caught nine times in ten."""
     critical = stats.chi2.isf(min(bar, 0.5), freedom)
-    return float(
-        optimize.brentq(
-            lambda s: stats.ncx2.sf(critical, freedom, s) - 0.9, 1e-9, 4 * critical + 50
-        )
-    )
+    power = partial(stats.ncx2.sf, critical, freedom)
+    return float(optimize.brentq(lambda shift: power(shift) - 0.9, 1e-9, 4 * critical + 50))
 
 
 def excess_to_catch(freedom: int, bar: float, mean: float, variance: float) -> float:

@@ -36,9 +36,8 @@ def heat_maps(tables: Mapping[str, ArrayLike], alt: str = "", span: float = 0.5)
         ax.set_title("\n".join(lines), fontsize=11, parse_math=False)
         ax.set(xlabel="position", ylabel="" if i % across else "card")
     figure.colorbar(image, ax=figure.axes, label=SCALE, extend="both", shrink=0.9 / down**0.5)
-    return picture(
-        figure, alt or f"Heat maps of card against position: {', '.join(map(str, tables))}."
-    )
+    titles = ", ".join(map(str, tables))
+    return picture(figure, alt or f"Heat maps of card against position: {titles}.")
 
 
 def show_report(report: Report, tests: Iterable[str] | None = None) -> Picture:

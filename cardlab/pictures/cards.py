@@ -151,9 +151,8 @@ def polygon(fill: str, *corners: tuple[float, float]) -> Shape:
 
 
 def oval(x: float, y: float, across: float, up: float, fill: str) -> Shape:
-    return Shape(
-        Path.unit_circle().transformed(Affine2D().scale(across, up).translate(x, y)), fill, INK
-    )
+    into_place = Affine2D().scale(across, up).translate(x, y)
+    return Shape(Path.unit_circle().transformed(into_place), fill, INK)
 
 
 def rounded(width: float, height: float, radius: float) -> Path:

@@ -63,9 +63,8 @@ def _puzzle_page(sheet: Sheet, number: int, seed: int, paper: str) -> Figure:
         ax.text(0, y + 13, f"{i + 1}.", fontsize=12)
         for k, card in enumerate(hand):
             box = (9 + 20 * k, 27.3 + 20 * k, y + 24, y)
-            ax.imshow(
-                sprite(int(card), 2).convert("LA").convert("RGBA"), extent=box, interpolation="none"
-            )
+            grey = sprite(int(card), 2).convert("LA").convert("RGBA")
+            ax.imshow(grey, extent=box, interpolation="none")
         ax.plot([94, width - 14], [y + 20, y + 20], color="black", linewidth=0.6)
         ax.text(width, y + 20, "= 24", ha="right", fontsize=12)
     return figure

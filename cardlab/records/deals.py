@@ -82,6 +82,10 @@ class Game:
         """How many of these are cards of the deck."""
         return sum(face_of(cell) in self.deck for cell in cells)
 
+    def cards_in(self, cell: str) -> int:
+        """How many cards a cell holds, be they of the deck or not."""
+        return 1 if self.is_card(cell) else sum(map(self.is_card, rows.spread(cell)))
+
     def flaw(self, *hands: Sequence[str]) -> str | None:
         """What stops these hands from being a deal. One alone may hold all the cards."""
         written, sizes = filled(chain(*hands)), tuple(len(filled(hand)) for hand in hands)
@@ -130,9 +134,8 @@ def deals_in(source: Source, hands: Any, deck: Any, columns: Any, skip_bad: bool
         game.seats[:] = next((row for row in words[::-1] if len(row) == len(counts) > 1), [])
         by_hand = ((line, [*map(rows.spread, place.cells(line[1]))]) for line in source.lines)
         return _gather(source, game, by_hand, skip_bad)
-    return _gather(
-        source, game, ((line, [place.cards(line[1])]) for line in source.lines), skip_bad
-    )
+    in_a_row = ((line, [place.cards(line[1])]) for line in source.lines)
+    return _gather(source, game, in_a_row, skip_bad)
 
 
 def as_deals(deals: Any, deck: Any) -> Deals:
@@ -201,9 +204,8 @@ def _gather(
         elif game.place is NOWHERE or (plain and not flaw) or sieve.keeps(line, flaw):
             cards.extend(places[face_of(token)] for token in filled(chain(*hands)))
             lines.append(line[0])
-    sieve.finish(
-        len(lines), skip_bad, "Check --hands and --deck; leave out a bonus ball by --columns."
-    )
+    advice = "Check --hands and --deck; leave out a bonus ball by --columns."
+    sieve.finish(len(lines), skip_bad, advice)
     return _finished(source, game, np.array(cards).reshape(len(lines), -1), lines, by_number)
 
 
@@ -278,9 +280,8 @@ def _usual_deck(table: Sequence[Sequence[str]]) -> Counter[Face]:
     if 3 * kinds[Card] >= max(kinds[int], kinds[str]):
         return WITH_JOKERS
     kind = int if 2 * kinds[int] >= kinds[str] else str
-    seen: list[Any] = sorted(
-        {face for row in faces[len(faces) > 1 :] for face in row if isinstance(face, kind)}
-    )
+    body = faces[1:] or faces  # the first line may be a header
+    seen: list[Any] = sorted({face for face in chain(*body) if isinstance(face, kind)})
     seen = [face for face in seen if kind is str or face <= MOST_CARDS] or [1, 49]
     if kind is str and len(seen) > 30:
         raise ValueError(
@@ -301,10 +302,7 @@ def _find_cards(sample: Sequence[str], game: Game, columns: Any) -> tuple[Place,
     """Where a line holds a deal, or one of its hands, and how many cards each cell there holds."""
     found = []
     for place in _places(sample, game) if columns is None else [rows.chosen_place(columns, sample)]:
-        cells = (
-            [[c] if game.is_card(c) else rows.spread(c) for c in place.cells(t)] for t in sample
-        )
-        held = [tuple(sum(map(game.is_card, cell)) for cell in row) for row in cells]
+        held = [tuple(map(game.cards_in, place.cells(text))) for text in sample]
         if counts := mode([row for row in reversed(held) if any(row)] or [()]):  # not a header's
             found.append((replace(place, crowded=max(counts) > 1), counts))
     if not found:
@@ -326,17 +324,17 @@ def _places(sample: Sequence[str], game: Game) -> Iterator[Place]:
     for cut in rows.cut_for(sample), rows.by_lists, rows.loosely:
         table = Table(sample, cut, lambda token: face_of(token) in game.deck)
         every = [i for i, cards in enumerate(table.held) if cards]
-        first = [face_of(row[i]) for i in every[:1] for row in table.rows if i < len(row)]
-        steps = {
-            b - a if isinstance(a, int) and isinstance(b, int) else 0 for a, b in pairwise(first)
-        }
-        if len(first) > 2 and steps in ({1}, {-1}):  # it counts the rows
+        if every and _counts_rows([row[every[0]] for row in table.rows if len(row) > every[0]]):
             del every[0]
-        crowded, rest = (
-            Place(cut, chosen, width=table.width) for chosen in (table.crowded(), every)
-        )
-        places = [place for place in (crowded, *table.headed(), rest) if place.columns]
+        crowded = Place(cut, table.crowded(), width=table.width)
+        places = [crowded, *table.headed(), replace(crowded, columns=every)]
+        places = [place for place in places if place.columns]
         yield from places if game.sizes else places[:1]
+
+
+def _counts_rows(column: Sequence[str]) -> bool:
+    numbers = [face for face in map(face_of, column) if isinstance(face, int)]
+    return len(numbers) > 2 and {b - a for a, b in pairwise(numbers)} in ({1}, {-1})
 
 
 def _usual_block(source: Source, place: Place, game: Game) -> tuple[int, ...]:

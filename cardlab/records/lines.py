@@ -28,7 +28,7 @@ LIST = re.compile(r"\[([^\[\]]{0,100000}+)\]|\(([^\[\]()]{0,100000}+)\)")
 ITEM = re.compile(r"(\[[^\[\]]*+(?:\]|$)|\([^\[\]()]*+\)|\bnull|\bNone)(\s*\])?")
 # Colour codes, and the "np.int64(...)" and ", dtype=uint8" of numpy's printing.
 NOISE = re.compile(r"\x1b\[[0-9;]*m|np\.\w+\(([^()]*)\)|, *(?:dtype|shape)=(?:\([^)]*\)|[^),]*)")
-R_MARGIN = re.compile(r" *\[([0-9]+)\] ")  # R starts each line with the place of its first item
+R_MARGIN = re.compile(r"(?m)^ *\[([0-9]+)\] ")  # R starts a line with the place of its first item
 COMPASS = ("North", "East", "South", "West")
 # In PBN: a comment, a tag such as [Board "1"], or the empty line that ends a game.
 PIECE = re.compile(r'(?m)\{[^}]*\}|^%.*|;.*|\[(\w+) +"((?:[^"\\\n]|\\.)*)"\s*\]|^([ \t]*\n)')
@@ -119,41 +119,47 @@ def _lines_of(path: str | os.PathLike[str], source: Source) -> Iterator[Line]:
 
 def _text_lines(text: io.TextIOWrapper, source: Source) -> Iterator[Line]:
     """A list that wraps over several lines is joined, and lists that share a line are parted."""
-    held, start, is_r = "", 0, False
+    held, start = "", 0
     for number, line in enumerate(iter(lambda: text.readline(LONGEST_ROW), ""), 1):
         if len(line) == LONGEST_ROW:
             if len(LIST.findall(line)) < 2:
                 raise ValueError(f"line {number} is over the limit of {LONGEST_ROW:,} characters.")
             line += text.readline()
-        if "\\u" in line:  # as JSON writes ♠
-            line = re.sub(r"\\u([0-9a-c][0-9a-f]{3})", lambda code: chr(int(code[1], 16)), line)
-        if not line.isascii():
-            line = unicodedata.normalize("NFKC", line).replace("、", ",")
-        if held or "[" in line or "(" in line:
-            line = (
-                NOISE.sub(r"\1", line) if "np." in line or "=" in line or "\x1b" in line else line
-            )
-            margin = R_MARGIN.match(line)
-            if held and (margin and int(margin[1]) > 2 if is_r else "[" not in line):
-                held += line[margin.end() if margin else 0 :]
-                if (is_r or "]" not in line) and len(held) < LONGEST_ROW:
-                    continue
-                line = ""
-            yield from _parted(start, held) if held else ()
-            held, start, is_r = "", number, bool(margin and margin[1] == "1")
-            if is_r or (line.rfind("[") > line.rfind("]")):
-                held = line[margin.end() if margin and is_r else 0 :]
-            else:
-                yield from _parted(number, line)
-        elif line.lstrip().startswith("# "):
+        line = _tidied(line)
+        if held and _goes_on(held, line):
+            held += line
+            continue
+        if held:
+            yield from _parted(start, held)
+        held, start = "", number
+        if line.lstrip().startswith("# "):
             source.skipped.append(Skipped(number, line.strip(), "a comment"))
+        elif "[" in line or "(" in line:
+            held = line
         else:
             yield number, line.rstrip("\n")
     yield from _parted(start, held)
 
 
+def _tidied(line: str) -> str:
+    if "\\u" in line:  # as JSON writes ♠
+        line = re.sub(r"\\u([0-9a-c][0-9a-f]{3})", lambda code: chr(int(code[1], 16)), line)
+    if "np." in line or "=" in line or "\x1b" in line:
+        line = NOISE.sub(r"\1", line)
+    return line if line.isascii() else unicodedata.normalize("NFKC", line).replace("、", ",")
+
+
+def _goes_on(text: str, line: str) -> bool:
+    """Does this line carry on the list that the text began?"""
+    if text.lstrip().startswith("[1] "):
+        return bool((margin := R_MARGIN.match(line)) and int(margin[1]) > 2)
+    return text.rfind("[") > text.rfind("]") and "[" not in line and len(text) < LONGEST_ROW
+
+
 def _parted(number: int, text: str) -> Iterator[Line]:
     """One line for each list in a list of lists, with an empty line wherever the outer one ends."""
+    if text.lstrip().startswith("[1] "):
+        text = R_MARGIN.sub("", text)
     if text.rfind("[") > text.rfind("]") and "\n" in text.strip():  # it never closed
         yield from enumerate(text.splitlines(), number)
         return
@@ -202,10 +208,9 @@ def _json_lines(text: str, source: Source) -> Iterator[Line]:
         raise ValueError("the JSON is nested too deeply to be a list of decks.") from None
     source.unit, keys = "record", dict[str, None]()
     records = _records_in(documents[0]) if len(documents) == 1 else documents
-    for record in (record for record in records if isinstance(record, dict)):
-        keys |= dict.fromkeys(
-            sorted(record, key=natural_order) if keys.keys() < record.keys() else []
-        )
+    for record in records:
+        if isinstance(record, dict) and keys.keys() < record.keys():
+            keys |= dict.fromkeys(sorted(record, key=natural_order))
     if keys:
         yield 0, as_line([*keys, "record"])
     for number, record in enumerate(records, 1):
@@ -261,11 +266,8 @@ def _workbook_lines(data: bytes, source: Source) -> list[Line]:
             for view in sheet, typed:
                 view.reset_dimensions()  # some programs record a size that is too small
             sheets[sheet.title] = [
-                as_line(
-                    next((x for x in cell if x is not None), "")
-                    for cell in zip(*rows, strict=False)
-                )
-                for rows in zip(sheet.values, typed.values, strict=True)
+                as_line(map(_shown, row, formulas))
+                for row, formulas in zip(sheet.values, typed.values, strict=True)
             ]
     except MemoryError:
         raise
@@ -280,6 +282,11 @@ def _workbook_lines(data: bytes, source: Source) -> list[Line]:
             source.warnings.append(f"Only the sheet {best!r} was read. {other}")
     source.unit = "row"
     return list(enumerate(sheets[best], 1))
+
+
+def _shown(value: Any, formula: Any) -> Any:
+    """A cell's value. If none was saved, its formula."""
+    return (formula or "") if value is None else value
 
 
 def _pbn_lines(text: str, source: Source) -> Iterator[Line]:

@@ -29,7 +29,7 @@ from cardlab.records.lines import (
     notes_on,
     opened,
 )
-from cardlab.records.rows import Face, Place, Table, face_of, filled, is_card, tokens
+from cardlab.records.rows import Cut, Face, Place, Table, face_of, filled, is_card, tokens
 
 Notation = Callable[[str], Any]  # a token's card, or None if it is not written in this way
 
@@ -123,9 +123,8 @@ def as_orders(table: Any) -> Orders:
     if isinstance(table, Orders):
         return table
     table = np.asarray(table) if hasattr(table, "__array__") and np.ndim(table) else table
-    kind_of(
-        table, Iterable, "Orders", "a table with a row for each deck (for a file, use read_orders)"
-    )
+    wanted = "a table with a row for each deck (for a file, use read_orders)"
+    kind_of(table, Iterable, "Orders", wanted)
     table = table if isinstance(table, np.ndarray) and table.ndim else list(table)
     if not len(table):
         raise ValueError("The table of orders is empty: it needs a row for each deck.")
@@ -175,9 +174,8 @@ def orders_in(source: Source, columns: Any, skip_bad: bool) -> Orders:
         decks += table[keep].tobytes()
         lines += np.array([number for number, _ in chunk], np.int32)[keep].tobytes()
     table, found = np.frombuffer(decks, np.int16).reshape(-1, size), np.frombuffer(lines, np.int32)
-    sieve.finish(
-        len(table), skip_bad, "If some columns are not cards, give --columns; for hands, --hands."
-    )
+    advice = "If some columns are not cards, give --columns; for hands, --hands."
+    sieve.finish(len(table), skip_bad, advice)
     source.warnings[:0] = [*_sorted_hands(table[:60], layout.deck), *layout.doubts]
     labels = (label,) if label and not sieve.header and not label.startswith("item ") else ()
     skipped, doubts = tuple(sorted(source.skipped)), tuple(source.warnings)
@@ -265,7 +263,7 @@ class Layout:
     place: Place
     notation: Notation
     deck: tuple[Face, ...]
-    doubts: Sequence[str]
+    doubts: Sequence[str] = ()
     sound: float = 0  # the share of the first rows that are decks
 
     @property
@@ -287,26 +285,17 @@ class Layout:
 
 
 def find_layout(sample: Sequence[str], columns: Any) -> Layout:
-    """What the file marks off, or else its longest stretch of cards, less any labels."""
+    """The deck is where `columns` says, or where the file marks it, or in its longest stretch."""
     cut = rows.cut_for(sample)
     chosen = None if columns is None else rows.chosen_place(columns, sample)
     cells = map(chosen.cards if chosen else cut, sample)
-    lines = [[t for c in line for t in ([c] if is_card(c) else rows.spread(c))] for line in cells]
+    lines = [[card for cell in line for card in rows.cards_of(cell)] for line in cells]
     notation = _notation(lines)
-    shared = _shared(_body(lines, notation))
-    table, lists, loose = (
-        Table(sample, way, lambda token: notation(token) in shared)
-        for way in (cut, rows.by_lists, rows.loosely)
-    )
-    marked = [Place(t.cut, [i], crowded=True) for t in (table, lists) for i in t.crowded()]
-    places = [chosen] if chosen else [*marked, *table.headed()]
-    found = [_layout(sample, place, notation) for place in places]
-    if not chosen:  # a few numbers in brackets are no deck, beside a longer stretch
-        found = [layout for layout in found if 2 * layout.size >= len(shared)] or [
-            _layout(sample, *_less_labels(t, run, notation))
-            for t in (table, loose)
-            for run in t.stretches() or [range(0)]
-        ]
+    if chosen:
+        found = [_layout(sample, chosen, notation)]
+    else:
+        found = _layouts(sample, cut, notation, _shared(_body(lines, notation)))
+    # A card of two words is no larger for being read as two cards.
     best = max(found, key=lambda it: (it.sound > 0.5, len(tokens(as_line(it.deck))), it.sound))
     if best.sound <= 0.5 and (misfit := _misfit(lines, best)):
         raise ValueError(f"no deck was found. {misfit}")
@@ -315,6 +304,24 @@ def find_layout(sample: Sequence[str], columns: Any) -> Layout:
             choice = f"--columns {best.place.option} or --columns {other.option}"
             raise ValueError(f"each row holds two decks: choose {choice}.")
     return best
+
+
+def _layouts(sample: Sequence[str], cut: Cut, notation: Notation, shared: set[Any]) -> list[Layout]:
+    """The markings that take in at least half the shared cards, or else the longest stretches."""
+
+    def in_deck(token: str) -> bool:
+        return notation(token) in shared
+
+    table, lists = Table(sample, cut, in_deck), Table(sample, rows.by_lists, in_deck)
+    cells = [Place(t.cut, [i], crowded=True) for t in (table, lists) for i in t.crowded()]
+    marked = [_layout(sample, place, notation) for place in [*cells, *table.headed()]]
+    if found := [layout for layout in marked if 2 * layout.size >= len(shared)]:
+        return found
+    for t in table, Table(sample, rows.loosely, in_deck):
+        for run in t.stretches() or [range(0)]:
+            place, doubts = _less_labels(t, run, notation)
+            found.append(replace(_layout(sample, place, notation), doubts=doubts))
+    return found
 
 
 def _notation(lines: Sequence[Sequence[str]]) -> Notation:
@@ -355,9 +362,7 @@ def _shared(table: Sequence[Sequence[Any]]) -> set[Any]:
     return {face for face, times in seen.items() if 2 * times > len(table)}
 
 
-def _layout(
-    sample: Sequence[str], place: Place, notation: Notation, doubts: Sequence[str] = ()
-) -> Layout:
+def _layout(sample: Sequence[str], place: Place, notation: Notation) -> Layout:
     """The deck that the rows share in this place."""
     lines = [filled(place.cards(text)) for text in sample]
     table = _body(lines, notation)
@@ -368,58 +373,56 @@ def _layout(
     elif notation is a_number and len(deck) + 1 == size > max(deck) - min(deck):
         deck = list(range(min(deck), min(deck) + size))
     deck.sort(key=natural_order if notation is any_word else None)
-    layout = Layout(place, notation, tuple(deck), doubts)
+    layout = Layout(place, notation, tuple(deck))
     sound = sum(not layout.flaw(line) for line in lines)
     return replace(layout, sound=sound / len(table)) if table else layout
 
 
-def _less_labels(table: Table, run: range, notation: Notation) -> tuple[Place, Notation, list[str]]:
+def _less_labels(table: Table, run: range, notation: Notation) -> tuple[Place, list[str]]:
     """The stretch without the labels at its ends, and a doubt for each end that could be either."""
-    block = [[notation(row[i]) if i < len(row) else None for i in run] for row in table.rows]
-    deck, has_header = _shared(block), any(len(filled(row)) >= len(run) for row in table.above)
-    steady = {i: cards[0] for i, cards in enumerate(zip(*block, strict=True)) if len({*cards}) == 1}
-    unbroken = (
-        {*takewhile(deck.__contains__, count(min(deck)))}
-        if notation is a_number and deck
-        else set()
-    )
-    if len(deck) - 2 <= len(unbroken) > 2 and deck - unbroken <= set(steady.values()):
+    block = [{i: notation(row[i]) if i < len(row) else None for i in run} for row in table.rows]
+    steady = {i: block[0][i] for i in run if all(row[i] == block[0][i] for row in block)}
+    deck = _shared([[*row.values()] for row in block])
+    unbroken = _unbroken(deck) if notation is a_number else set()
+    if len(unbroken) >= max(3, len(deck) - 2) and deck - unbroken <= set(steady.values()):
         deck = unbroken  # 2026 is no card beside 1 to 10
+    has_header = any(len(filled(row)) >= len(run) for row in table.above)
+    spare = len(run) - len(deck)
 
-    def decks_in(window: range) -> list[list[Any]]:
-        return [row for row in block if set(row[window.start : window.stop]) == deck]
+    def decks_in(window: range) -> list[dict[int, Any]]:
+        return [row for row in block if {row[i] for i in window} == deck]
 
     def is_label(i: int) -> bool:
-        values = [row[i] for row in decks]
+        values = [row[i] for row in decks_in(cards)]
         if not set(values) <= deck:
             return None not in values
         if i in steady:  # it repeats a card, as an off-by-one error does
-            is_whole_deck = spare == 1 and len(run) in (52, 54)
-            return not is_whole_deck and (has_header or i < cards.start)
+            return (has_header or i < cards.start) and not (spare == 1 and len(run) in (52, 54))
         return has_header or (notation is a_number and _counts_rows(values, i < cards.start))
 
-    spare = len(run) - len(deck)
-    windows = [range(i, i + len(deck)) for i in range(spare, -1, -1) if spare < max(4, len(deck))]
-    cards = max(windows, key=lambda window: len(decks_in(window)), default=range(len(run)))
-    decks = decks_in(cards)
-    if 2 * len(decks) <= len(block) or not all(map(is_label, {*range(len(run))} - {*cards})):
-        cards = range(len(run))
+    windows = [run[i : i + len(deck)] for i in range(spare, -1, -1) if spare < max(4, len(deck))]
+    cards = max(windows, key=lambda window: len(decks_in(window)), default=run)
+    if 2 * len(decks_in(cards)) <= len(block) or not all(map(is_label, {*run} - {*cards})):
+        cards = run
 
-    by_luck = len(cards) ** len(block[1:]) <= 5 or len(steady) == len(run)
-    is_whole = deck == unbroken or notation in (a_name, a_rank)
-    ends = [] if by_luck and is_whole else [cards.start, cards.stop - 1]
-    doubts = []
-    for i in sorted(
-        steady.keys() & {*ends, *([] if has_header else [cards.start - 1, cards.stop])}
-    ):
-        taken, other = ("a card", "a label") if i in cards else ("a label", "a card")
-        option = Place(table.cut, [run[k] for k in sorted({*cards} ^ {i})]).option
-        doubts.append(
-            f"Column {run[i] + 1} always holds {steady[i]}, and was read as {taken}. "
-            f"If it is {other}, give --columns {option}."
-        )
-    width = max(table.width, run.stop)
-    return Place(table.cut, run[cards.start : cards.stop], width=width), notation, doubts
+    ends = [] if has_header else [cards.start - 1, cards.stop]
+    beyond_luck = len(cards) ** len(block[1:]) > 5 and len(steady) < len(run)
+    if beyond_luck or not (deck == unbroken or notation in (a_name, a_rank)):
+        ends += [cards.start, cards.stop - 1]
+    place = Place(table.cut, cards, width=max(table.width, run.stop))
+    return place, [_doubt(place, i, steady[i]) for i in steady if i in ends]
+
+
+def _unbroken(numbers: set[int]) -> set[int]:
+    """The numbers from the lowest up to the first gap."""
+    return set(takewhile(numbers.__contains__, count(min(numbers, default=0))))
+
+
+def _doubt(place: Place, column: int, face: Any) -> str:
+    taken, other = ("card", "label") if column in place.columns else ("label", "card")
+    option = replace(place, columns=sorted({*place.columns} ^ {column}) or [column]).option
+    doubt = f"Column {column + 1} always holds {face}, and was read as a {taken}."
+    return f"{doubt} If it is a {other}, give --columns {option}."
 
 
 def _counts_rows(numbers: list[int], leading: bool) -> bool:

@@ -113,6 +113,11 @@ def spread(cell: str) -> list[str]:
     return list(chain.from_iterable(map(_unglued, tokens(cell))))
 
 
+def cards_of(cell: str) -> list[str]:
+    """What a cell holds: one card, though its name has spaces, or else several tokens."""
+    return [cell] if is_card(cell) else spread(cell)
+
+
 @lru_cache(maxsize=8192)
 def _unglued(token: str) -> list[str]:
     """Cards as poker players run them together, and as bridge players list a suit or a hand."""

@@ -3,9 +3,8 @@
 from cardlab.twentyfour.answers import Verdict, judge
 from cardlab.twentyfour.distinct import same_solution, solutions
 from cardlab.twentyfour.expressions import PRECEDENCE, Expression, as_text, evaluate, needs_brackets
-from cardlab.twentyfour.game import Game, hints
+from cardlab.twentyfour.game import Game, Match, hints
 from cardlab.twentyfour.hardness import LEVELS, TREE_WEIGHTS, difficulty, tree_features
-from cardlab.twentyfour.match import Match
 from cardlab.twentyfour.parser import parse
 from cardlab.twentyfour.solver import all_trees, count_trees, solve
 

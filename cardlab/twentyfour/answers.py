@@ -91,9 +91,8 @@ def _mark(text: str, numbers: Numbers, target: int, reuse_fractions: bool) -> Ve
             for pile in unused
         )
         joint = "but" if value == target else "and"
-        return Verdict(
-            False, f"That makes {value}, {joint} you left out {left_out}. Use every card once."
-        )
+        fault = f"That makes {value}, {joint} you left out {left_out}."
+        return Verdict(False, f"{fault} Use every card once.")
     if value != target:
         return Verdict(False, f"That makes {value}, not {target}.")
     return Verdict(True, f"Yes! That makes {target}.", tree)

@@ -139,9 +139,8 @@ def numbers_of(hand: Hand) -> Numbers:
     >>> numbers_of([Card.parse("K♠"), 6, Card.parse("A♥")])
     (1, 6, 13)
     """
-    numbers = sorted(
-        map(_number_of, kind_of(hand, Iterable, "A hand", "a list of numbers or cards"))
-    )
+    kind_of(hand, Iterable, "A hand", "a list of numbers or cards")
+    numbers = sorted(map(_number_of, hand))
     if not 1 <= len(numbers) <= MOST_CARDS:
         raise ValueError(f"A hand must have 1 to {MOST_CARDS} numbers, not {len(numbers)}.")
     return tuple(numbers)

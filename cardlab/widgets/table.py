@@ -16,8 +16,8 @@ from cardlab.pictures.cards import BACK, GOLD, PAPER, name_of, on_felt, sprite
 from cardlab.pictures.picture import FELT, INK
 from cardlab.twentyfour import Expression, Game, Match, as_text
 from cardlab.twentyfour.expressions import SCHOOL_SIGNS, Tree, evaluate
+from cardlab.twentyfour.game import PACES
 from cardlab.twentyfour.hardness import LEVELS
-from cardlab.twentyfour.match import PACES
 from cardlab.twentyfour.solver import checked_target
 from cardlab.widgets.panel import Panel, row
 from cardlab.widgets.plain import paragraph

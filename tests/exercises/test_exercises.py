@@ -493,11 +493,11 @@ def test_what_the_capstone_says_of_its_dealer():
 def test_a_dealer_depends_on_the_name_alone_and_they_vary():
     assert dealer_for(" ann  LEE").key.split(":")[1] == dealer_for("Ann Lee").key.split(":")[1]
     assert dealer_for("Ann Lee").key.startswith(  # saved capstones rely on this
-        "The dealer for Ann Lee: in 3% of shuffles it jams and only cuts the deck, leaving the"
+        "The dealer for Ann Lee: in 2.9% of shuffles it jams and only cuts the deck, leaving the"
     )
     dealers = [dealer_for(f"Student {n}") for n in range(60)]
     assert len({(d.flaw, d.position // 17) for d in dealers}) == 9
-    assert len({d.share for d in dealers}) == 8
+    assert len({(d.flaw, d.share, d.position) for d in dealers}) >= 58
     assert "position" not in repr(dealers[0])
 
 

@@ -6,13 +6,12 @@ import pytest
 from matplotlib.animation import FuncAnimation
 from PIL import Image, ImageSequence
 
-from cardlab import Deck, difficulty, pictures, shuffles, solve
+from cardlab import Deck, difficulty, pictures, solve
 from cardlab.doudizhu import deal
 from cardlab.pictures import deal as dealing
 from cardlab.pictures import worksheet
 from cardlab.pictures.cards import BACK, shapes_of
 from cardlab.pictures.deal import FLIGHT, FRAMES, GAP, PILE, SEAT_PLACES, Timeline
-from cardlab.pictures.moves import record_moves
 from cardlab.pictures.picture import photograph
 
 
@@ -105,22 +104,6 @@ def test_the_matplotlib_animation_saves_as_a_gif_and_matches_the_fast_one(tmp_pa
 def test_bad_seats_and_routes(options, complaint):
     with pytest.raises(ValueError, match=complaint):
         pictures.deal_movie(a_deal(), **options)
-
-
-@pytest.mark.parametrize(
-    "shuffle", [s for s in shuffles.METHODS.values() if s is not shuffles.clock_seed]
-)
-def test_watching_a_shuffle_does_not_change_it(shuffle):
-    shuffle(cards := list(range(7)), np.random.default_rng(3))
-    moves = record_moves(shuffle, 7, seed=3)
-    assert (moves[0].order, moves[-1].order) == (tuple(range(7)), tuple(cards))
-
-
-def test_each_draw_of_a_swapping_shuffle_is_one_move():
-    moves, cards = record_moves(shuffles.naive_swap, 6, seed=1), list(range(6))
-    for i, move in zip(range(6), moves[1:], strict=True):
-        cards[i], cards[int(move.draw)] = cards[int(move.draw)], cards[i]
-        assert move.order == tuple(cards)
 
 
 def test_a_picture_carries_its_description_as_text():
