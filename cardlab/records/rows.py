@@ -2,7 +2,6 @@
 
 import csv
 import re
-import string
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -22,9 +21,10 @@ WRAPPING = " \t[](){}\"'`‘’“”\ufeff\u200b\x00\x1a"
 MISSING = {"none", "null", "nil", "nan", "na", "n/a", "#n/a", "undefined", "?", "..."}
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 # The spaces inside one token: "ten of hearts", "big joker", "4 March 2026" or "March 4, 2026".
-LONG_NAME = re.compile(r" (?i:of +(?=diamond|club|heart|spade)|(?<=ll |le |ck |ig |ed )(?=joker))")
+LONG_NAME = re.compile(r"(?i) of +(?=diamond|club|heart|spade)")
+LONG_JOKER = re.compile(r"[lekgdLEKGD] (?i:(?<=ll |le |ck |ig |ed )(?=joker))")
 LONG_DATE = re.compile(rf"(?i)\b(?:\d\d? {MONTH},? \d{{4}}|{MONTH} \d\d?,? \d{{4}})\b")
-LETTERS = bytes.maketrans(string.ascii_letters.encode(), b"a" * 52)
+DIGITS_TO_0 = bytes.maketrans(b"123456789", b"000000000")
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d\d?:\d\d")
 WORD = re.compile(rf"[^\W\d]|^{DATE.pattern}")
 SHORTHAND = re.compile(r"(10|[2-9TJQKA]){2}[so]?")  # a poker hand without its suits
@@ -95,11 +95,12 @@ def tokens(text: str) -> list[str]:
 
 
 def _phrases_joined(text: str) -> str:
-    if b"aaa" not in text.encode(errors="replace").translate(LETTERS):  # a quick look for a word
-        return text
-    if re.search(r" [0-9]{4}", text):
-        text = LONG_DATE.sub(lambda date: re.sub("[ ,]+", "_", date[0]), text)
-    return LONG_NAME.sub(lambda space: space[0].replace(" ", "_"), text)
+    # The patterns are slow and most lines need none of them, so a quick look comes first.
+    outline = text.encode(errors="replace").lower().translate(DIGITS_TO_0)
+    for sign, phrase in (b" 0000", LONG_DATE), (b" of ", LONG_NAME), (b" joker", LONG_JOKER):
+        if sign in outline:
+            text = phrase.sub(lambda found: found[0].replace(",", "").replace(" ", "_"), text)
+    return text
 
 
 def spread(cell: str) -> list[str]:
