@@ -123,9 +123,10 @@ def flaw_in(order: Sequence[Any], deck: Sequence[Any], name: Callable[[Any], str
     """
     strangers = [card for card in order if np.ndim(card) or card not in deck]
     counts = Counter(card for card in order if not np.ndim(card) and card in deck)
+    repeats = [(card, count) for card, count in counts.items() if count > 1]
     groups = (
         [f"{reprlib.repr(card)}, which is not in the deck," for card in strangers],
-        [f"{name(c)} {'twice' if k == 2 else f'{k} times'}" for c, k in counts.items() if k > 1],
+        [f"{name(c)} twice" if k == 2 else f"{k} copies of {name(c)}" for c, k in repeats],
         [f"no {name(card)}" for card in deck if card not in counts],
     )
     faults = [fault for group in groups for fault in group[:2]]

@@ -276,11 +276,11 @@ def _deck(deck: Any) -> Counter[Face]:
 def _usual_deck(table: Sequence[Sequence[str]]) -> Counter[Face]:
     """Card names mean the usual deck. Any other must be given, for a card may never have come."""
     faces = [[face for face in map(face_of, row) if face is not None] for row in table]
-    kinds = Counter(type(face) for row in faces for face in row)
+    body = faces[1:] or faces  # the first line may be a header
+    kinds = Counter(type(face) for row in body for face in row)
     if 3 * kinds[Card] >= max(kinds[int], kinds[str]):
         return WITH_JOKERS
     kind = int if 2 * kinds[int] >= kinds[str] else str
-    body = faces[1:] or faces  # the first line may be a header
     seen: list[Any] = sorted({face for face in chain(*body) if isinstance(face, kind)})
     seen = [face for face in seen if kind is str or face <= MOST_CARDS] or [1, 49]
     if kind is str and len(seen) > 30:
@@ -307,7 +307,8 @@ def _find_cards(sample: Sequence[str], game: Game, columns: Any) -> tuple[Place,
             found.append((replace(place, crowded=max(counts) > 1), counts))
     if not found:
         words = [t for t in tokens(" ".join(sample[-1:])) if not game.is_card(t)][:4]
-        raise ValueError(f"no column holds only cards of the deck. These are none: {words}.")
+        strangers = f" These are none: {words}." if words else ""
+        raise ValueError(f"no deal was found: no column holds only cards of the deck.{strangers}")
     if not game.sizes:  # take the most cards, but trust a cell that marks them off
         return max(found, key=lambda pair: sum(pair[1]) * (1.5 if pair[0].crowded else 1))
     for place, counts in found:

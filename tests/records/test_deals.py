@@ -92,6 +92,8 @@ def test_a_header_names_the_seats(read):
         (rows(POKER, within=" ") + "AKs,QQ,72o", "2,2,2", None, "line 13 has 'AKs'"),
         ("1/2/25,Ax Kx\n" + "1/3/25,AS KS\n" * 3, 2, None, "line 1 .1/2/25. has 'Ax'"),
         ("land spell land\n" * 3, 3, "lands*9 spells*9", "These are none: .'land'"),
+        ("", 5, None, "no deal was found.*deck.$"),
+        ("Date,Hand\n1/2/25,\n1/3/25,\n", 5, None, "no deal was found"),
         (rows(DRAWS), 6, None, r'--deck "\d+-4\d"'),
         ("land spell land\n" * 3, 3, None, r'--deck "land\*N spell\*N"'),
         (rows(DRAWS, "{cards},7"), 6, "1-49", "hold 7 cards, but the hands need 6.*--columns"),

@@ -376,7 +376,7 @@ def test_a_first_row_that_counts_upward_with_no_label_is_kept_with_a_warning(tex
             "two decks: choose --columns 1-10 or --columns 12-21",
         ),
         (lines("{cards},3"), "line 1 has card 3 twice"),
-        (json.dumps([*ROWS, [0] * 10]), "line 1 has card 0 10 times"),
+        (json.dumps([*ROWS, [0] * 10]), "line 1 has 10 copies of card 0"),
         (np.array2string(np.tile(CLEAN, (200, 1))), "line 1 has '...'"),
         ('{"orders": [[0, 1]', "line 1 is not valid JSON"),
         ("", "no deck was found"),
