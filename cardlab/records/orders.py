@@ -175,7 +175,7 @@ def orders_in(source: Source, columns: Any, skip_bad: bool) -> Orders:
         lines += np.array([number for number, _ in chunk], np.int32)[keep].tobytes()
     table, found = np.frombuffer(decks, np.int16).reshape(-1, size), np.frombuffer(lines, np.int32)
     advice = "If some columns are not cards, give --columns; for hands, --hands."
-    sieve.finish(len(table), skip_bad, advice)
+    sieve.finish(len(table), skip_bad, " ".join([*layout.doubts, advice]))
     source.warnings[:0] = [*_sorted_hands(table[:60], layout.deck), *layout.doubts]
     labels = (label,) if label and not sieve.header and not label.startswith("item ") else ()
     skipped, doubts = tuple(sorted(source.skipped)), tuple(source.warnings)
@@ -402,8 +402,13 @@ def _less_labels(table: Table, run: range, notation: Notation) -> tuple[Place, l
 
     windows = [run[i : i + len(deck)] for i in range(spare, -1, -1) if spare < max(4, len(deck))]
     cards = max(windows, key=lambda window: len(decks_in(window)), default=run)
-    if 2 * len(decks_in(cards)) <= len(block) or not all(map(is_label, {*run} - {*cards})):
+    if not cards or 2 * len(decks_in(cards)) <= len(block):
         cards = run
+    elif not all(map(is_label, {*run} - {*cards})):
+        doubt = (
+            f"If only columns {Place(table.cut, cards).option} hold cards, give them as --columns."
+        )
+        return Place(table.cut, run, width=max(table.width, run.stop)), [doubt]
 
     ends = [] if has_header else [cards.start - 1, cards.stop]
     beyond_luck = len(cards) ** len(block[1:]) > 5 and len(steady) < len(run)
@@ -429,15 +434,17 @@ def _counts_rows(numbers: list[int], leading: bool) -> bool:
     """Do they go up by one? Before the cards, they may also skip, go down or start again."""
     if leading and numbers in (sorted(numbers), sorted(numbers, reverse=True)):
         return True
-    return all(b == a + 1 or (leading and b == numbers[0]) for a, b in pairwise(numbers))
+    return all(b == a + 1 or (leading and b == min(numbers)) for a, b in pairwise(numbers))
 
 
 def _misfit(lines: Sequence[Sequence[str]], best: Layout) -> str:
     """What these lines are, if they are plainly not a deck to a row."""
     table = _body(lines, best.notation)
     seen, size = set(chain(*table)), median_high([*map(len, table)] or [0])
-    if len(lines) > 1 and all(len(line) == 1 for line in lines[1:]):
-        return "Each line has one card, and no end of a deck is marked: give each a row of its own."
+    numbers = zip(*_body(lines, a_number), strict=False)
+    counters = sum(_counts_rows([*column], leading=True) for column in numbers)  # a trial, a place
+    if len(lines) > 3 and all(len(line) in (1, 1 + counters) for line in lines[1:]):
+        return "Each line has one card: give each deck a row of its own."
     columns = list(zip(*table[-len(seen) :], strict=False))
     if len(seen) > 2 and all(set(column) == seen for column in columns):
         return "The decks run down the columns: transpose the table, so that each is a row."

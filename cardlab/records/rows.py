@@ -20,10 +20,12 @@ MOST_FAULTS = 20
 WRAPPING = " \t[](){}\"'`‘’“”\ufeff\u200b\x00\x1a"
 MISSING = {"none", "null", "nil", "nan", "na", "n/a", "#n/a", "undefined", "?", "..."}
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-# The spaces inside one token: "ten of hearts", "big joker", "4 March 2026" or "March 4, 2026".
+# The spaces inside one token: "ten of hearts", "big joker", "4 March 2026" or "(took 6 ms)".
 LONG_NAME = re.compile(r"(?i) of +(?=diamond|club|heart|spade)")
 LONG_JOKER = re.compile(r"[lekgdLEKGD] (?i:(?<=ll |le |ck |ig |ed )(?=joker))")
 LONG_DATE = re.compile(rf"(?i)\b(?:\d\d? {MONTH},? \d{{4}}|{MONTH} \d\d?,? \d{{4}})\b")
+ASIDE = re.compile(r"\((?:[^\W\d]{2,} )*[\d.]+(?: [^\W\d]{2,}| s)*\)")
+PHRASES = {b" 0000": LONG_DATE, b" of ": LONG_NAME, b" joker": LONG_JOKER, b")": ASIDE}
 DIGITS_TO_0 = bytes.maketrans(b"123456789", b"000000000")
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d\d?:\d\d")
 WORD = re.compile(rf"[^\W\d]|^{DATE.pattern}")
@@ -89,6 +91,7 @@ def tokens(text: str) -> list[str]:
         text = re.sub(r"=|(?<![0-9]):|:(?![0-9])", ": ", text)
     if "-" in text:  # 3-1-4-2 is too long to be a date
         text = re.sub(r"\b\w{1,3}(-\w{1,3}){3,}\b", lambda found: found[0].replace("-", " "), text)
+        text = text.replace(" - ", " ")
     for mark in ",;|[](){}\"'":
         text = text.replace(mark, " ")
     return text.split()
@@ -97,7 +100,7 @@ def tokens(text: str) -> list[str]:
 def _phrases_joined(text: str) -> str:
     # The patterns are slow and most lines need none of them, so a quick look comes first.
     outline = text.encode(errors="replace").lower().translate(DIGITS_TO_0)
-    for sign, phrase in (b" 0000", LONG_DATE), (b" of ", LONG_NAME), (b" joker", LONG_JOKER):
+    for sign, phrase in PHRASES.items():
         if sign in outline:
             text = phrase.sub(lambda found: found[0].replace(",", "").replace(" ", "_"), text)
     return text
@@ -160,6 +163,9 @@ def by_separator(separator: str, text: str) -> list[str]:
 
 def by_lists(text: str) -> list[str]:
     """What is outside brackets, and then what is in each pair, the longest lists first."""
+    for opening, closing in "[]", "()":
+        if text.rfind(opening) > text.rfind(closing):  # the line was cut short
+            text += closing
     if text.count("[") == text.count("]") == 1 and "(" not in text:  # the usual case, quickly
         before, _, rest = text.partition("[")
         inside, _, after = rest.partition("]")
@@ -180,7 +186,8 @@ def loosely(text: str) -> list[str]:
     (['1', 'Ann Lee', '3', '1', '2'], ['Run 1:', 'fire', 'air'])
     """
     cells = tokens(text)
-    start = max((i + 1 for i, cell in enumerate(cells[:-2]) if cell.endswith(":")), default=0)
+    early = cells[: max(2, len(cells) - 2)]  # "score: 7" at the end of a line is no label's end
+    start = max((i + 1 for i, cell in enumerate(early) if cell.endswith(":")), default=0)
     label = [" ".join(cells[:start])] if start else []
     groups = [(are_cards, list(group)) for are_cards, group in groupby(cells[start:], is_card)]
     if not any(are_cards and len(group) > 1 for are_cards, group in groups):
@@ -203,7 +210,7 @@ class Place:
     @property
     def option(self) -> str:
         """The columns, as a person would give them."""
-        first, last = (i + (self.cut is not by_lists) for i in (self.columns[0], self.columns[-1]))
+        first, last = (end(self.columns) + (self.cut is not by_lists) for end in (min, max))
         return str(first) if first == last else f"{first}-{last}"
 
     def cells(self, text: str) -> list[str]:
@@ -267,7 +274,9 @@ class Table:
                 is_corner = not any(is_card(t) or is_missing(t) for t in tokens(" ".join(corners)))
                 in_words = not (is_card(cells[run.start]) or self.in_deck(cells[run.start]))
                 if in_words or (corners and is_corner):
-                    yield Place(self.cut, run, width=max(self.width, len(cells)))
+                    in_turn = sorted(run, key=lambda i: int(re.sub("[^0-9]", "", cells[i])))
+                    columns = in_turn if in_words and in_turn != [*run] else run
+                    yield Place(self.cut, columns, width=max(self.width, len(cells)))
 
     def stretches(self) -> list[range]:
         """The longest stretches of neighbouring columns that hold cards."""
@@ -281,7 +290,7 @@ def records_among(lines: Sequence[Sequence[Any]], cards: Sequence[int]) -> list[
     """
     usual = median_high([count for count in cards for _ in range(count)] or [0])
     body = [i for i, count in enumerate(cards) if 2 * count > usual]
-    if len(body) < 2 or (len(body) == 2 and {*lines[body[1]]} <= {*lines[body[0]]}):
+    if len(body) < 2 or (len(body) == 2 and Counter(lines[body[1]]) <= Counter(lines[body[0]])):
         return body
     return body[1:] if any(2 * len(run) > usual for run in numbered(lines[body[0]])) else body
 
@@ -378,6 +387,11 @@ class Sieve:
         elif flaw and not reason:
             cut_short = "..." in tokens(text)
             self.fault(line, "'...' where cards were left out in printing" if cut_short else flaw)
+        elif not (self.begun or reason) and self._in_order(text):
+            self.source.warnings.append(
+                f"{self.source.unit.capitalize()} {number} is in order, and was kept. If it is a "
+                "header, an example or the order before shuffling, delete it."
+            )
         self.begun = self.begun or not reason
         return not (reason or flaw)
 
@@ -414,7 +428,7 @@ class Sieve:
     def _why_skipped(self, text: str) -> str:
         """Why a line that is no sound record is not meant as one, or "" if it is."""
         label, cells = shape(self.place.label(text)), filled(self.place.cards(text))
-        if re.search(r"\[\s*\]|\(\s*\)", text):
+        if re.search(r"\[\s*\]|\(\s*\)", text) or (self.begun and re.search(r"[\[(]\s*$", text)):
             return ""
         if not re.search(r"[\w?]|\.\.\.", text):
             return "empty"
@@ -424,9 +438,10 @@ class Sieve:
             return "formulas with no saved values"
         if self._has_a_records_form(text, label, cells):
             return ""
-        if self.begun:
-            return "a note" if cells else "no cards"
-        return "a title"
+        if not self.begun:
+            return "a title"
+        is_a_row = label in self.usual or text.endswith(tuple(SEPARATORS))
+        return "no cards" if is_a_row and not cells else "a note"
 
     def _has_a_records_form(self, text: str, label: str, cells: Sequence[str]) -> bool:
         is_ours, size = self.layout.is_card, self.layout.size
@@ -458,21 +473,24 @@ class Sieve:
         unlike = HEADING.search(label) or (self.shapes and (lacks_number or not label))
         if (unlike and not alike) or (flaw and not self.begun and not (named and alike)):
             return True
-        if self.begun or self.header or self.place.crowded:
-            return False
-        doubt = f"{self.source.unit} {number} counts upward like a header, but"
-        if named and not alike and "#" not in label:
+        is_settled = self.begun or self.header or self.place.crowded
+        if named and not (alike or is_settled) and "#" not in label:
             raise ValueError(
-                f"{doubt} could be the unshuffled cards of {self.place.label(text)!r:.40}. "
-                "If it is a header, call that column Name; if not, put a header above it."
+                f"{self.source.unit} {number} counts upward like a header, but could be the "
+                f"unshuffled cards of {self.place.label(text)!r:.40}. If it is a header, call "
+                "that column Name; if not, put a header above it."
             )
-        if not (named and alike):
-            self.source.warnings.append(f"{doubt.capitalize()} was kept. If it is one, delete it.")
         return False
+
+    def _in_order(self, text: str) -> bool:
+        faces = map(face_of, filled(self.place.cards(text)))
+        return self._counts_up(text) or [*faces] == [*self.layout.deck]
 
     def _counts_up(self, text: str) -> bool:
         """Do its cells number the columns? Spaces may have swallowed an empty corner."""
-        size = self.layout.size
+        size, cards = self.layout.size, filled(self.place.cards(text))
+        if cards != sorted(cards, key=natural_order) and not self.layout.flaw(cards):
+            return False  # a shuffled deck of cards that are named like headings
         either = self.place.cards(text), self.place.cut(text)[-size:]
         return any(len(row) == size and numbered(row) == [range(size)] for row in either)
 

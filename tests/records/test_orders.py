@@ -182,7 +182,13 @@ FORMS |= {
     "one row in one cell": lines("{name},{cards}").replace(",", " ", 10).replace("Lee ", "Lee,"),
     "words of several words": lines(card=lambda n: "red " * (n > 7) + "bcdefghilm"[n] + "ox"),
     "numbers and a word": lines(card=lambda n: "joker" if n == 9 else str(n)),
+    "a space before the suit": lines("2026,{name},{cards}", card=lambda n: f"{club(n)[:-1]} ♣"),
     "dashes": lines("{name},{cards}", sep="-"),
+    "an aside": lines("{name} - {cards}", sep=" ").replace("\n", " (shuffled 3 times)\n", 1),
+    "timings": lines("{cards} ({run} ms)", sep=", "),
+    "timings after lists": lines("[{cards}] (0.{run} s)", sep=", "),
+    "headings out of order": ",".join(f"card {10 - i}" for i in range(10))
+    + "".join(f"\n{','.join(map(str, row[::-1]))}" for row in ROWS),
 }
 
 
@@ -314,13 +320,19 @@ def test_names_and_skipped_lines_are_kept_and_stay_text(read):
 
 @pytest.mark.parametrize(
     "text",
-    [HEADER + "\n" + lines(card=from_one), f"0,{HEADER}\n" + lines("{run},{cards}", card=from_one)],
+    [
+        HEADER + "\n" + lines(card=from_one),
+        f"0,{HEADER}\n" + lines("{run},{cards}", card=from_one),
+        f"Shuffle 0: [{HEADER}]\n" + lines("Shuffle {run}: [{cards}]", card=from_one),
+        f"Name,{HEADER}\nExample,{HEADER}\n" + lines("{name},{cards}", card=from_one),
+        f"New,{','.join(map(club, range(10)))}\n" + lines("{name},{cards}", card=club),
+    ],
 )
-def test_a_first_row_that_counts_upward_with_no_label_is_kept_with_a_warning(text, read):
-    with pytest.warns(UserWarning, match="Line 1 counts upward"):
+def test_a_first_row_in_order_is_kept_with_a_warning(text, read):
+    with pytest.warns(UserWarning, match="Line [12] is in order"):
         orders = read(text)
     assert np.asarray(orders).tolist() == [list(range(10)), *ROWS]
-    assert "counts upward" in repr(audit_orders(orders))
+    assert "is in order" in repr(audit_orders(orders))
 
 
 @pytest.mark.parametrize(
@@ -375,12 +387,19 @@ def test_a_first_row_that_counts_upward_with_no_label_is_kept_with_a_warning(tex
             lines("{cards} and {cards}", sep=" "),
             "two decks: choose --columns 1-10 or --columns 12-21",
         ),
-        (lines("{cards},3"), "line 1 has card 3 twice"),
+        (lines("{cards},3"), "If only columns 1-10 hold cards.*line 1 has card 3 twice"),
         (json.dumps([*ROWS, [0] * 10]), "line 1 has 10 copies of card 0"),
         (np.array2string(np.tile(CLEAN, (200, 1))), "line 1 has '...'"),
         ('{"orders": [[0, 1]', "line 1 is not valid JSON"),
         ("", "no deck was found"),
         ("3\n1\n2\n", "a row of its own"),
+        (
+            "".join(f"{i},{j},{n}\n" for i, row in enumerate(ROWS) for j, n in enumerate(row)),
+            "Each line has one card",
+        ),
+        (lines("[{cards}]") + "[", "line 7 has no cards"),
+        (lines("run {i}: [{cards}]") + "run 6: [3", "line 7 has no card 0"),
+        (lines("run {i}: {cards}") + "run 6: undefined", "line 7 has 'undefined'"),
         (f"Name,{HEADER}\nAnn,,,\n", "no deck was found"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "neither text nor"),
         (b"PK\x03\x04 and no more", "not a sound .xlsx"),
@@ -403,13 +422,39 @@ def test_a_workbook_that_is_damaged_inside(read):
         read(damaged.getvalue())
 
 
-def test_columns_out_of_order_get_a_warning(read):
+def test_columns_that_are_chosen_against_their_headings_get_a_warning(read):
     with pytest.warns(UserWarning, match="out of order"):
-        read(",".join(f"card {10 - i}" for i in range(10)) + "\n" + lines())
+        orders = read(FORMS["headings out of order"], columns="1-10")
+    assert np.asarray(orders)[:, ::-1].tolist() == ROWS
+
+
+@pytest.mark.parametrize("card", [str, club])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{cards}",
+        "{name},{cards}",
+        "run {i}: {cards}",
+        "run {i}: [{cards}]",
+        "{i} ({cards})",
+        "[{cards}],",
+    ],
+)
+def test_a_last_line_that_is_cut_short_is_never_skipped(form, card, read):
+    text = lines(form, ", ", card)
+    first, last = (text.rindex(f"{card(n)}") for n in (ROWS[-1][1], ROWS[-1][-1]))
+    for end in range(first + len(card(ROWS[-1][1])), last):
+        with pytest.raises(ValueError, match="line 6 "):
+            read(text[:end])
 
 
 @pytest.mark.parametrize(
-    "text", [",0,1,2,3\n0,3,1,2,4", "Run,Card 1,Card 2,Card 3,Card 4\n1,3,1,2,4"]
+    "text",
+    [
+        ",0,1,2,3\n0,3,1,2,4",
+        "Run,Card 1,Card 2,Card 3,Card 4\n1,3,1,2,4",
+        "Group,Trial,1,2,3,4\n1,1,3,1,2,4",
+    ],
 )
 def test_a_header_settles_the_columns_of_a_single_row(text, read):
     assert np.asarray(read(text)).tolist() == [[2, 0, 1, 3]]
@@ -424,6 +469,12 @@ def test_columns_that_were_not_read_are_mentioned(read):
         orders = read(lines("{cards},32767"))
     assert np.asarray(orders).tolist() == ROWS
     assert "not as cards: ['121']" in repr(audit_orders(read(lines("{cards},12{run}"))))
+
+
+@pytest.mark.parametrize("form", ["{cards}", "[{cards}]", "{name},{cards}"])
+def test_three_notes_among_the_decks_get_a_warning(form, read):
+    with pytest.warns(UserWarning, match="3 lines were skipped as notes"):
+        assert len(read((lines(form) + "The shuffle timed out\n") * 3)) == 18
 
 
 def test_the_size_limit(read, monkeypatch):
