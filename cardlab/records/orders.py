@@ -175,7 +175,7 @@ def orders_in(source: Source, columns: Any, skip_bad: bool) -> Orders:
         lines += np.array([number for number, _ in chunk], np.int32)[keep].tobytes()
     table, found = np.frombuffer(decks, np.int16).reshape(-1, size), np.frombuffer(lines, np.int32)
     advice = "If some columns are not cards, give --columns; for hands, --hands."
-    sieve.finish(len(table), skip_bad, " ".join([*layout.doubts, advice]))
+    sieve.finish(len(table), skip_bad, " ".join(layout.doubts) or advice)
     source.warnings[:0] = [*_sorted_hands(table[:60], layout.deck), *layout.doubts]
     labels = (label,) if label and not sieve.header and not label.startswith("item ") else ()
     skipped, doubts = tuple(sorted(source.skipped)), tuple(source.warnings)
@@ -387,7 +387,8 @@ def _less_labels(table: Table, run: range, notation: Notation) -> tuple[Place, l
     if len(unbroken) >= max(3, len(deck) - 2) and deck - unbroken <= set(steady.values()):
         deck = unbroken  # 2026 is no card beside 1 to 10
     has_header = any(len(filled(row)) >= len(run) for row in table.above)
-    spare = len(run) - len(deck)
+    spare, width = len(run) - len(deck), max(table.width, run.stop)
+    one_is_lost = spare == 1 and len(run) in (52, 54)
 
     def decks_in(window: range) -> list[dict[int, Any]]:
         return [row for row in block if {row[i] for i in window} == deck]
@@ -397,7 +398,7 @@ def _less_labels(table: Table, run: range, notation: Notation) -> tuple[Place, l
         if not set(values) <= deck:
             return None not in values
         if i in steady:  # it repeats a card, as an off-by-one error does
-            return (has_header or i < cards.start) and not (spare == 1 and len(run) in (52, 54))
+            return (has_header or i < cards.start) and not one_is_lost
         return has_header or (notation is a_number and _counts_rows(values, i < cards.start))
 
     windows = [run[i : i + len(deck)] for i in range(spare, -1, -1) if spare < max(4, len(deck))]
@@ -408,13 +409,13 @@ def _less_labels(table: Table, run: range, notation: Notation) -> tuple[Place, l
         doubt = (
             f"If only columns {Place(table.cut, cards).option} hold cards, give them as --columns."
         )
-        return Place(table.cut, run, width=max(table.width, run.stop)), [doubt]
+        return Place(table.cut, run, width=width), [] if one_is_lost else [doubt]
 
     ends = [] if has_header else [cards.start - 1, cards.stop]
     beyond_luck = len(cards) ** len(block[1:]) > 5 and len(steady) < len(run)
     if beyond_luck or not (deck == unbroken or notation in (a_name, a_rank)):
         ends += [cards.start, cards.stop - 1]
-    place = Place(table.cut, cards, width=max(table.width, run.stop))
+    place = Place(table.cut, cards, width=width)
     return place, [_doubt(place, i, steady[i]) for i in steady if i in ends]
 
 
