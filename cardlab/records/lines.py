@@ -215,7 +215,9 @@ def _json_lines(text: str, source: Source) -> Iterator[Line]:
         yield 0, as_line([*keys, "record"])
     for number, record in enumerate(records, 1):
         cells: list[Any] = []
-        for value in map(record.get, keys) if isinstance(record, dict) else [record]:
+        for value in (
+            (record.get(key, []) for key in keys) if isinstance(record, dict) else [record]
+        ):
             is_hands = isinstance(value, list) and all(isinstance(part, list) for part in value)
             cells += value if is_hands and value else [value]
         yield number, as_line([*cells, f"record {number}"] if keys else cells)

@@ -165,6 +165,8 @@ def orders_in(source: Source, columns: Any, skip_bad: bool) -> Orders:
         # Nearly every line is plainly a shuffled deck. Only the others need a closer look.
         keep = (np.sort(table) == np.arange(size)).all(axis=1) & (layout.notation is not a_rank)
         keep &= (table != np.arange(size)).any(axis=1)
+        lengths = np.array([*map(len, texts)])  # a long line may hold a second deck
+        keep &= lengths <= lengths.min(initial=10**9, where=keep) + size
         for i in np.flatnonzero(~keep | (label is None)):
             if label is None or not keep[i]:
                 cards = place.cards(texts[i])
@@ -277,8 +279,12 @@ class Layout:
     def flaw(self, cards: Sequence[str]) -> str | None:
         """What stops these tokens from being the deck, if anything does."""
         faces = [t if (face := self.notation(t)) is None else face for t in filled(cards)]
+        if set(faces).isdisjoint(self.deck):
+            return f"{faces[0]!r:.40} in place of the cards" if faces else "no cards"
+        if abs(len(faces) - self.size) > 2 and set(faces) <= set(self.deck):
+            return f"{len(faces)} card{'s' if len(faces) > 1 else ''}, not {self.size}"
         if len(faces) != self.size or set(faces) != set(self.deck):
-            return flaw_in(faces, self.deck, rows.name_for) if faces else "no cards"
+            return flaw_in(faces, self.deck, rows.name_for)
         if self.notation is a_rank and len(_suits(cards)) > 1:
             return "cards of two suits"
         return None
@@ -386,7 +392,8 @@ def _less_labels(table: Table, run: range, notation: Notation) -> tuple[Place, l
     unbroken = _unbroken(deck) if notation is a_number else set()
     if len(unbroken) >= max(3, len(deck) - 2) and deck - unbroken <= set(steady.values()):
         deck = unbroken  # 2026 is no card beside 1 to 10
-    has_header = any(len(filled(row)) >= len(run) for row in table.above)
+    headers = [row for row in table.above if len(filled(row)) >= len(run)]
+    sparse = [row for row in table.above if len(row) >= run.stop and len(filled(row)) > 2]
     spare, width = len(run) - len(deck), max(table.width, run.stop)
     one_is_lost = spare == 1 and len(run) in (52, 54)
 
@@ -395,6 +402,7 @@ def _less_labels(table: Table, run: range, notation: Notation) -> tuple[Place, l
 
     def is_label(i: int) -> bool:
         values = [row[i] for row in decks_in(cards)]
+        has_header = bool(headers) or any(filled([row[i]]) for row in sparse)
         if not set(values) <= deck:
             return None not in values
         if i in steady:  # it repeats a card, as an off-by-one error does
@@ -406,12 +414,10 @@ def _less_labels(table: Table, run: range, notation: Notation) -> tuple[Place, l
     if not cards or 2 * len(decks_in(cards)) <= len(block):
         cards = run
     elif not all(map(is_label, {*run} - {*cards})):
-        doubt = (
-            f"If only columns {Place(table.cut, cards).option} hold cards, give them as --columns."
-        )
+        doubt = f"If some columns are not cards, give --columns {Place(table.cut, cards).option}."
         return Place(table.cut, run, width=width), [] if one_is_lost else [doubt]
 
-    ends = [] if has_header else [cards.start - 1, cards.stop]
+    ends = [] if headers else [cards.start - 1, cards.stop]
     beyond_luck = len(cards) ** len(block[1:]) > 5 and len(steady) < len(run)
     if beyond_luck or not (deck == unbroken or notation in (a_name, a_rank)):
         ends += [cards.start, cards.stop - 1]

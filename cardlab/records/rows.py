@@ -25,7 +25,14 @@ LONG_NAME = re.compile(r"(?i) of +(?=diamond|club|heart|spade)")
 LONG_JOKER = re.compile(r"[lekgdLEKGD] (?i:(?<=ll |le |ck |ig |ed )(?=joker))")
 LONG_DATE = re.compile(rf"(?i)\b(?:\d\d? {MONTH},? \d{{4}}|{MONTH} \d\d?,? \d{{4}})\b")
 ASIDE = re.compile(r"\((?:[^\W\d]{2,} )*[\d.]+(?: [^\W\d]{2,}| s)*\)")
-PHRASES = {b" 0000": LONG_DATE, b" of ": LONG_NAME, b" joker": LONG_JOKER, b")": ASIDE}
+COMMENT = re.compile(r"(?<=[\d ] )# [^:\[]*$")
+PHRASES = {
+    b" 0000": LONG_DATE,
+    b" of ": LONG_NAME,
+    b" joker": LONG_JOKER,
+    b")": ASIDE,
+    b"#": COMMENT,
+}
 DIGITS_TO_0 = bytes.maketrans(b"123456789", b"000000000")
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d\d?:\d\d")
 WORD = re.compile(rf"[^\W\d]|^{DATE.pattern}")
@@ -290,8 +297,11 @@ def records_among(lines: Sequence[Sequence[Any]], cards: Sequence[int]) -> list[
     """
     usual = median_high([count for count in cards for _ in range(count)] or [0])
     body = [i for i, count in enumerate(cards) if 2 * count > usual]
-    if len(body) < 2 or (len(body) == 2 and Counter(lines[body[1]]) <= Counter(lines[body[0]])):
+    if len(body) < 2:
         return body
+    first, second = ({*lines[i]} for i in body[:2])
+    if len(body) == 2 and second <= first and all(map(is_card, first - second)):
+        return body  # two decks, and the first is in order
     return body[1:] if any(2 * len(run) > usual for run in numbered(lines[body[0]])) else body
 
 
@@ -371,6 +381,7 @@ class Sieve:
         shapes = Counter(shape(self.place.label(text)) for text in sound)
         self.usual = [label for label, count in shapes.items() if count > max(1, len(sound) / 2)]
         self.shapes = {*self.usual, *(shape(self.place.label(text)) for text in mixed)}
+        self.beside = median_low([*map(self._cards_beside, mixed)] or [10**9])
         top = sample[: sample.index(mixed[0])] if mixed else sample
         headers = [i for i, text in enumerate(top) if self._counts_up(text) or self._in_words(text)]
         self.titles = set(top[: max(headers, default=0)])
@@ -378,6 +389,8 @@ class Sieve:
     def keeps(self, line: Line, flaw: str | None) -> bool:
         """Is this line a sound record? If not, it is listed as skipped, or as a fault."""
         number, text = line
+        if not flaw and self._cards_beside(text) - self.beside > 1 + self.layout.size / 2:
+            flaw = "two records run together"
         if self._is_header(line, flaw):
             reason, self.header = "a header", text.casefold()
         else:
@@ -388,17 +401,15 @@ class Sieve:
             cut_short = "..." in tokens(text)
             self.fault(line, "'...' where cards were left out in printing" if cut_short else flaw)
         elif not (self.begun or reason) and self._in_order(text):
-            self.source.warnings.append(
-                f"{self.source.unit.capitalize()} {number} is in order, and was kept. If it is a "
-                "header, an example or the order before shuffling, delete it."
-            )
+            self._warn_of_order(number)
         self.begun = self.begun or not reason
         return not (reason or flaw)
 
     def fault(self, line: Line, flaw: str) -> None:
         self.bad += 1
         if self.bad <= MOST_FAULTS:
-            label = "".join(filter(str.isprintable, self.place.label(line[1])[:40]))
+            label = self.place.label(line[1]).removesuffix(f"record {line[0]}").strip()
+            label = "".join(filter(str.isprintable, label[:40]))
             who = f" ({label})" if label else ""
             self.faults.append(f"{self.source.unit} {line[0]}{who} has {flaw}")
 
@@ -424,6 +435,9 @@ class Sieve:
         headings = self.place.cards(self.header)
         if numbered(headings) and headings != sorted(headings, key=natural_order):
             warn("The headings are out of order; rows were read as they stand.")
+
+    def _cards_beside(self, text: str) -> int:
+        return sum(map(self.layout.is_card, tokens(self.place.label(text))))
 
     def _why_skipped(self, text: str) -> str:
         """Why a line that is no sound record is not meant as one, or "" if it is."""
@@ -470,9 +484,15 @@ class Sieve:
         label = shape(self.place.label(text))
         named, alike = bool(label.strip("# ")), label in self.shapes
         lacks_number = "#" not in label and all("#" in other or not other for other in self.shapes)
-        unlike = HEADING.search(label) or (self.shapes and (lacks_number or not label))
-        if (unlike and not alike) or (flaw and not self.begun and not (named and alike)):
+        unlike = not alike and self.shapes and (lacks_number or not label)
+        if (HEADING.search(label) and not alike) or (
+            flaw and not self.begun and not (named and alike)
+        ):
             return True
+        if unlike:
+            if flaw or not self.begun or not self.layout.flaw(self.place.cards(self.header)):
+                return True
+            self._warn_of_order(number)  # no such header stood above the first deck
         is_settled = self.begun or self.header or self.place.crowded
         if named and not (alike or is_settled) and "#" not in label:
             raise ValueError(
@@ -481,6 +501,12 @@ class Sieve:
                 "that column Name; if not, put a header above it."
             )
         return False
+
+    def _warn_of_order(self, number: int) -> None:
+        self.source.warnings.append(
+            f"{self.source.unit.capitalize()} {number} is in order, and was kept. If it is a "
+            "header, an example or the order before shuffling, delete it."
+        )
 
     def _in_order(self, text: str) -> bool:
         faces = map(face_of, filled(self.place.cards(text)))

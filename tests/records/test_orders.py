@@ -185,6 +185,9 @@ FORMS |= {
     "a space before the suit": lines("2026,{name},{cards}", card=lambda n: f"{club(n)[:-1]} ♣"),
     "dashes": lines("{name},{cards}", sep="-"),
     "an aside": lines("{name} - {cards}", sep=" ").replace("\n", " (shuffled 3 times)\n", 1),
+    "a comment": lines("{name}: {cards}", sep=" ").replace("\n", "  # 2 cards stuck\n", 1),
+    "headings at the ends only": "Name,Riffles,Top,,,,,,,,,Bottom\n"
+    + "".join(f"Ann,{row[3]},{','.join(map(str, row))}\n" for row in ROWS),
     "timings": lines("{cards} ({run} ms)", sep=", "),
     "timings after lists": lines("[{cards}] (0.{run} s)", sep=", "),
     "headings out of order": ",".join(f"card {10 - i}" for i in range(10))
@@ -340,8 +343,8 @@ def test_a_first_row_in_order_is_kept_with_a_warning(text, read):
     [
         (lines(card=club) + "A♣,2♣,3♣,4♣,5♣,6♣,7♣,7♣,9♣,10♣", "line 7 has 7♣ twice and no 8♣"),
         (lines() + "0,1,2,3,4,5,6,7,8", "line 7 has no card 9"),
-        (lines() + "0,1,2", "line 7 has no card 3"),
-        ("0,1,2\n" + lines(), "line 1 has no card 3"),
+        (lines() + "0,1,2", "line 7 has 3 cards, not 10"),
+        ("0,1,2\n" + lines(), "line 1 has 3 cards, not 10"),
         (lines() + "0,1,2,3,4,5,6,7,8,9,3", "line 7 has card 3 twice"),
         (lines() + "3,0,1,2,3,4,5,6,7,8,9", "line 7 has card 3 twice"),
         (lines() + "O,1,2,3,4,5,6,7,8,9", "line 7 has 'O', which is not in the deck"),
@@ -353,7 +356,7 @@ def test_a_first_row_in_order_is_kept_with_a_warning(text, read):
         (json.dumps({"before": sorted(ROWS[0]), "after": ROWS[0]}), "two decks"),
         (lines("[{cards}]") + "null", "line 7 has no cards"),
         (json.dumps([*ROWS, None]), "line 1 has no cards"),
-        (json.dumps(ROWS)[:-9], "line 1 has no card"),
+        (json.dumps(ROWS)[:-9], "line 1 has 7 cards, not 10"),
         (lines("[{cards}, None]"), "line 1 has 'None'"),
         (
             "\n".join(
@@ -368,9 +371,9 @@ def test_a_first_row_in_order_is_kept_with_a_warning(text, read):
         ("[" * 100_000 + "]" * 100_000, "over the limit"),
         ('{"a":' * 100_000, "nested too deeply"),
         (lines() + HEADER, "line 7 has 10, which is not in the deck"),
-        (lines() + ",".join(map(club, range(10))), "line 7 has 'A♣', which is not in the deck"),
-        (lines("{name},{cards}") + "Kim,3,1,,,,,,,,", "line 7 has no card 0"),
-        (lines("{name},{cards}") + "Total,0,1,2,3,4,5,6,7,9,8\nKim,1", "line 8 has no card 0"),
+        (lines() + ",".join(map(club, range(10))), "line 7 has 'A♣' in place of the cards"),
+        (lines("{name},{cards}") + "Kim,3,1,,,,,,,,", "line 7 has 2 cards, not 10"),
+        (lines("{name},{cards}") + "Total,0,1,2,3,4,5,6,7,9,8\nKim,1", "line 8 has 1 card, not 10"),
         (lines() + ",".join(["-858993460"] * 10), "line 7 has '-858993460'"),
         (",".join(["undefined"] * 10) + "\n" + lines(), "line 1 has 'undefined'"),
         (lines("[{cards}]") + "... 900 more items", "line 7 has '...'"),
@@ -387,7 +390,7 @@ def test_a_first_row_in_order_is_kept_with_a_warning(text, read):
             lines("{cards} and {cards}", sep=" "),
             "two decks: choose --columns 1-10 or --columns 12-21",
         ),
-        (lines("{cards},3"), "If only columns 1-10 hold cards.*line 1 has card 3 twice"),
+        (lines("{cards},3"), "give --columns 1-10.*line 1 has card 3 twice"),
         (json.dumps([*ROWS, [0] * 10]), "line 1 has 10 copies of card 0"),
         (np.array2string(np.tile(CLEAN, (200, 1))), "line 1 has '...'"),
         ('{"orders": [[0, 1]', "line 1 is not valid JSON"),
@@ -397,8 +400,9 @@ def test_a_first_row_in_order_is_kept_with_a_warning(text, read):
             "".join(f"{i},{j},{n}\n" for i, row in enumerate(ROWS) for j, n in enumerate(row)),
             "Each line has one card",
         ),
+        (lines('{{"run": {i}, "deck": [{cards}]}}') + '{"run": 6}', r"record 7 \(6\) has no cards"),
         (lines("[{cards}]") + "[", "line 7 has no cards"),
-        (lines("run {i}: [{cards}]") + "run 6: [3", "line 7 has no card 0"),
+        (lines("run {i}: [{cards}]") + "run 6: [3", "line 7 has 1 card, not 10"),
         (lines("run {i}: {cards}") + "run 6: undefined", "line 7 has 'undefined'"),
         (f"Name,{HEADER}\nAnn,,,\n", "no deck was found"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "neither text nor"),
@@ -475,6 +479,22 @@ def test_columns_that_were_not_read_are_mentioned(read):
 def test_three_notes_among_the_decks_get_a_warning(form, read):
     with pytest.warns(UserWarning, match="3 lines were skipped as notes"):
         assert len(read((lines(form) + "The shuffle timed out\n") * 3)) == 18
+
+
+@pytest.mark.parametrize("form", ["{cards}", "[{cards}]", "{name}: {cards}", "run {i} [{cards}]"])
+@pytest.mark.parametrize("sep", [" ", ", "])
+@pytest.mark.parametrize("copies", [1, 400])
+def test_two_rows_that_have_run_together_are_a_fault(form, sep, copies, read):
+    text = lines(form, sep) * copies + lines(form, sep).replace("\n", " ", 1)
+    with pytest.raises(ValueError, match=f"line {6 * copies + 1} "):
+        read(text)
+
+
+def test_an_unshuffled_row_with_no_name_is_no_header_where_the_header_is_in_words(read):
+    header = ",".join(f"Card {i}" for i in range(10))
+    text = f"Name,{header}\n" + lines("{name},{cards}") + ",0,1,2,3,4,5,6,7,8,9"
+    with pytest.warns(UserWarning, match="Line 8 is in order"):
+        assert np.asarray(read(text)).tolist() == [*ROWS, list(range(10))]
 
 
 def test_the_size_limit(read, monkeypatch):
