@@ -17,7 +17,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from cardlab import Card, solve
-from cardlab.classroom import show_progress
 from cardlab.twentyfour.expressions import SCHOOL_SIGNS
 
 CHROMIUM = next(
@@ -104,6 +103,8 @@ def deal(page, round):
     button(page, "Deal").dblclick()  # the second click must not cost a hand
     expect(page.get_by_text(f"Hand {round} of 13")).to_be_visible()
     expect(button(page, "Undo")).to_be_enabled()  # the last thing to be drawn
+    button(page, "Deal").click(force=True)  # and a late one must not take the keys away
+    expect(page.get_by_label("Answer", exact=True)).to_be_focused()
     names = page.locator(".cardlab-felt button").all_text_contents()
     return [Card.parse(name).rank for name in names]
 
@@ -118,7 +119,6 @@ def test_deal_reveal_type_and_click(lab):
     button(page, "Start a new game").click()
     expect(page.get_by_text("Press Deal to start")).to_be_visible()
     hand, box = deal(page, 1), page.get_by_label("Answer", exact=True)
-    expect(box).to_be_focused()
     page.keyboard.type(" <b>1</b>\n")
     expect(page.get_by_text("I cannot read '<'")).to_be_visible()
     box.fill(solve(hand).pretty())
@@ -173,7 +173,13 @@ def test_saved_work_reopens_whole_after_a_restart(browser, tmp_path):
         page.locator("summary", has_text="Reveal the answer").first.click()
         expect(answer).to_be_visible()
         page.close()
-    assert "1 of 4 passed" in repr(show_progress(tmp_path / "lessons"))
+        page = browser.new_page(viewport={"width": 1200, "height": 900})
+        run_all(page, f"{address}/lab/workspaces/next/tree/00_start_here.ipynb?token={token}")
+        page.get_by_role("heading", name="How far you have come").scroll_into_view_if_needed()
+        progress = page.locator(".jp-OutputArea-output", has_text="1 of 4 passed")
+        progress.get_by_role("link").last.click()
+        expect(page.get_by_role("heading", name="Exercise 2: and back again")).to_be_in_viewport()
+        page.close()
 
 
 def test_the_computer_wins_while_text_is_typed_and_the_deal_moves(lab):

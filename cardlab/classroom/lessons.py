@@ -140,44 +140,75 @@ def open_lessons(folder: Path, options: Sequence[str]) -> None:
 
 
 @dataclass(frozen=True)
-class Progress:
-    """For each saved lesson: its file, the lesson, and the exercises that it shows as passed."""
+class Saved:
+    """A learner's saved lesson. Each exercise has the sign of its mark, and most have a heading."""
 
-    saved: list[tuple[str, Lesson, set[str]]]
+    file: str
+    title: str
+    signs: dict[str, str]
+    headings: dict[str, str]
+
+    @property
+    def to_do(self) -> list[str]:
+        return [name for name, sign in self.signs.items() if sign != "✓"]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far each saved lesson has come, and where to go on."""
+
+    saved: list[Saved]
 
     def __repr__(self) -> str:
         return "\n".join(f"{before}{title}{after}" for before, _, title, after in self._lines())
 
     def _repr_html_(self) -> str:
         return "<br>".join(
-            f'{before}<a href="{quote(file)}">{escape(title)}</a>{after}' if file else before
-            for before, file, title, after in self._lines()
+            f'{before}<a href="{link}">{escape(title)}</a>{escape(after)}' if link else before
+            for before, link, title, after in self._lines()
         )
 
     def _lines(self) -> Iterator[tuple[str, str, str, str]]:
-        """Each line's opening, the file and title that it links to, and its end."""
-        to_do, furthest = [], 0
-        for i, (file, lesson, passed) in enumerate(self.saved):
-            signs = "".join("✓" if name in passed else "○" for name in lesson.exercises)
-            yield "", file, lesson.title, f": {signs} {len(passed)} of {len(signs)} passed"
-            to_do += [(i, name) for name in lesson.exercises if name not in passed]
-            furthest = i if passed else furthest
-        if to_do:  # go on from the furthest lesson that was begun, and only then go back
-            i, name = next((pair for pair in to_do if pair[0] >= furthest), to_do[0])
-            yield "Go on with ", self.saved[i][0], self.saved[i][1].title, f", at {name}."
-        else:
+        """Each line's opening, the address and title of its link, and its end."""
+        furthest = 0
+        for i, lesson in enumerate(self.saved):
+            signs = "".join(lesson.signs.values())
+            count = f"{signs.count('✓')} of {len(signs)} passed"
+            yield "", quote(lesson.file), lesson.title, f": {signs} {count}"
+            furthest = i if signs.strip("○") else furthest
+        # Go on from the furthest lesson that was begun, and only then go back.
+        unfinished = [lesson for lesson in self.saved[furthest:] + self.saved if lesson.to_do]
+        if not unfinished:
             yield "Every exercise is passed." if self.saved else "No lesson is here.", "", "", ""
+            return
+        lesson = unfinished[0]
+        heading = lesson.headings.get(lesson.to_do[0], lesson.to_do[0])
+        link = f"{quote(lesson.file)}#{quote(heading.replace(' ', '-'), safe=':()')}"
+        yield "Go on with ", link, lesson.title, f", at “{heading}”."
+        yield "There, click on its code, and choose Run → Run All Above Selected Cell.", "", "", ""
 
 
 def show_progress(folder: str | os.PathLike[str] = ".") -> Progress:
     """How far the lessons that are saved in a folder have come, and where to go on."""
-    best: dict[str, tuple[str, Lesson, set[str]]] = {}
+    best: dict[str, Saved] = {}
     for path in sorted(Path(folder).glob("*.ipynb")):
         with suppress(OSError, ValueError):  # one damaged file must not hide the others
             notebook = read_notebook(path)
             if (lesson := recognise(notebook)) and lesson.exercises:
-                checks = checks_in(notebook)
-                passed = {name for name, cell in checks if "✓ Passed." in str(cell.get("outputs"))}
-                copy = path.name, lesson, passed & set(lesson.exercises)
-                best[lesson.name] = max(best.get(lesson.name, copy), copy, key=lambda c: len(c[2]))
+                copy = _saved(path.name, lesson, notebook)
+                best[lesson.name] = min(
+                    best.get(lesson.name, copy), copy, key=lambda c: len(c.to_do)
+                )
     return Progress([best[name] for name in sorted(best)])
+
+
+def _saved(file: str, lesson: Lesson, notebook: Notebook) -> Saved:
+    signs, headings = dict.fromkeys(lesson.exercises, "○"), dict[str, str]()
+    for name, cell in checks_in(notebook):
+        shown = re.search(r"✓(?= Passed)|✗(?= Not yet)", str(cell.get("outputs")))
+        if shown and signs.get(name) in ("○", "✗"):
+            signs[name] = shown[0]
+        above = notebook.cells[: notebook.cells.index(cell)]
+        if found := re.findall(r"(?m)^### (.+)", "\n".join(c.source for c in above)):
+            headings.setdefault(name, found[-1].strip())
+    return Saved(file, lesson.title, signs, headings)

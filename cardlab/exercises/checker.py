@@ -30,6 +30,8 @@ NO_RETURN = "Nothing is returned. Did you forget return?"
 CAUSES = {
     RecursionError: "It calls itself without end. Each call needs a smaller problem, and the "
     "smallest needs a direct answer.",
+    NameError: "A NameError means that a name is misspelt, or has not been defined yet. If it "
+    "comes from an earlier cell, choose Run → Run All Above Selected Cell.",
     EOFError: "It asks for input(), but all that it needs is in its arguments.",
     MemoryError: limits.GROWING,
     SystemExit: limits.EXITING,

@@ -82,6 +82,7 @@ def _(attempt: Attempt) -> str:
         "The same set and length can hide different cards.": by(set, len),
         "The same set and sum can hide different cards.": by(set, sum),
         "The cards may be used in any order.": by(list),
+        "It always says True, as it would if it compared the None that .sort() returns.": by(),
     }
     hands = [4, 6], [6, 4], [6, 4, 1, 1], [6, 4, 4], [1, 2, 2, 2, 3], [2, 2, 2, 4], [12, 1, 12]
     texts = "4*6", "6*4*1", "6+6+4", "1*4*6/1", "1+1+2+3+3", "4*4+2", "12*1+12", "5+5", "(6)*4"

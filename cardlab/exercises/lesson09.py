@@ -80,9 +80,10 @@ class Dealer:
         }[self.flaw]
         favoured = others + self.share * (16 / 53 if self.flaw == "joker" else 1)
         return (
-            f"The dealer for {self.owner}: in {self.share:.1%} of shuffles {flaw}. That is "
-            f"{1 + 53 * self.share:.1f} times the fair share. Seat {'ABC'[at // 17]} gets a "
-            f"rocket in {favoured:.1%} of deals, and each other seat in {others:.1%}."
+            f"The dealer for {self.owner}: in {self.share:.1%} of shuffles {flaw}. So a joker "
+            f"lands there {1 + 53 * self.share:.1f} times as often as is fair. Seat "
+            f"{'ABC'[at // 17]} gets a rocket in {favoured:.1%} of deals, and each other seat in "
+            f"{others:.1%}."
         )
 
 

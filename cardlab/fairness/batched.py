@@ -4,6 +4,7 @@ Most of `cardlab.shuffles` have a twin here, which makes the same draws and the 
 namesake, flaws and all, on a whole batch at once. Any other shuffle is run one deck at a time.
 """
 
+import sys
 from array import array
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
@@ -74,7 +75,10 @@ def shuffled_batches(
     """For each batch, a function that gives its decks, and that any thread may call."""
     if twin := twin_of(shuffle):
         shuffle([0, 1], np.random.default_rng(0))  # the plain version refuses bad options
-    with Progress(desc=name_of(shuffle), total=runs, delay=QUIET_SECONDS, leave=False) as bar:
+    # A notebook shows stderr in the colour of errors, even after the bar has gone.
+    stream = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
+    quiet = {"file": stream, "delay": QUIET_SECONDS, "leave": False}
+    with Progress(desc=name_of(shuffle), total=runs, **quiet) as bar:
         for part in parts_of(runs, cards):
             if twin:  # a generator for each batch, so that the threads cannot change the result
                 size = part.stop - part.start

@@ -223,7 +223,8 @@ def _finished(source: Source, game: Game, cards: Any, lines: Any, by_number: boo
                 f"{len(absent)} cards never came up, such as {absent[0]}. If the game has a "
                 'shorter deck, give it, as in --deck "9D-KD AD 9C-KC AC 9H-KH AH 9S-KS AS".'
             )
-    source.notes.append(f"Each deal has {' + '.join(map(str, game.sizes))} cards in its hands.")
+    sizes = " + ".join(map(str, game.sizes))
+    source.notes.append(f"Each deal is {'hands' if hands > 1 else 'one hand'} of {sizes} cards.")
     if not seats and game.sizes == (13,) * 4:
         seats = [*COMPASS]
         source.notes.append("The hands are taken to be North, East, South and West, in that order.")

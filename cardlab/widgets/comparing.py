@@ -39,10 +39,11 @@ class FairnessPanel(Panel):
         ]
         self.cards = self.menu("Cards", SIZES, 52)
         self.runs = self.menu("Runs", [(f"{runs:,}", runs) for runs in RUNS], 10_000)
-        self.view, self.verdicts = ui.HTML(), ui.HTML()
+        self.status, self.view, self.verdicts = ui.HTML(), ui.HTML(), ui.HTML()
         self.measure(seed)
         go = self.button("Shuffle and test", self.measure, main=True)
-        self.lay_out(row(*self.menus), row(self.cards, self.runs, go), self.view, self.verdicts)
+        controls = row(self.cards, self.runs, go, self.status)
+        self.lay_out(row(*self.menus), controls, self.problem, self.view, self.verdicts)
 
     def measure(self, seed: Seed = None) -> None:
         chosen = [self.methods[menu.value] for menu in self.menus if menu.value >= 0]
@@ -54,12 +55,12 @@ class FairnessPanel(Panel):
                     f"{name_of(method)} shuffles one deck at a time, so the panel gives it at "
                     f"most {MOST_SLOW_RUNS:,} runs. For more, call audit in a cell."
                 )
-        shown, self.verdicts.value = self.verdicts.value, paragraph("Shuffling…")
+        self.status.value = paragraph("Shuffling…", style="margin-left:10px")
         try:
             size = {"cards": self.cards.value, "runs": self.runs.value}
             self.reports = compare(*chosen, **size, seed=seed, tests=self.tests)
         finally:
-            self.verdicts.value = shown
+            self.status.value = ""
         self.tables = {
             f"{i}. {report.name}\n{report.verdict}": report.tests["position"].counts
             for i, report in enumerate(self.reports, 1)

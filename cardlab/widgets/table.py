@@ -19,7 +19,7 @@ from cardlab.twentyfour.expressions import SCHOOL_SIGNS, Tree, evaluate
 from cardlab.twentyfour.game import PACES
 from cardlab.twentyfour.hardness import LEVELS
 from cardlab.twentyfour.solver import checked_target
-from cardlab.widgets.panel import Panel, row
+from cardlab.widgets.panel import Action, Panel, row
 from cardlab.widgets.plain import paragraph
 
 
@@ -79,6 +79,7 @@ STYLE = f"""<style>
   background: transparent !important; color: transparent !important; box-shadow: none !important;
 }}
 .cardlab-felt button:focus-visible {{ outline: 3px dashed white !important; outline-offset: 3px; }}
+.cardlab-faded {{ opacity: 0.5; cursor: not-allowed; }}
 .cardlab-pile {{ aspect-ratio: 80 / 105; border-radius: 9px; overflow: hidden; }}
 .cardlab-picked {{ outline: 5px solid {GOLD}; transform: translateY(-6px); }}
 .cardlab-value {{
@@ -197,8 +198,8 @@ class TwentyFourTable(Panel):
         self.options = self.hands, self.opponent, self.turns, self.up_to_ten, self.target
         self.question = row(
             ui.HTML(paragraph("New options need a new game.", role="alert")),
-            self.button("Start a new game", self.restart),
-            self.button("Keep this game", self.keep),
+            self._command("Start a new game", self.restart),
+            self._command("Keep this game", self.keep),
         )
 
         self.felt = Felt(lambda place: self.run(partial(self.pick, place)))
@@ -216,15 +217,15 @@ class TwentyFourTable(Panel):
         self.restart()
         self.lay_out(
             row(
-                self.button("Deal", self.deal, main=True),
-                self.button("Reveal", lambda: self.game.reveal()),
-                self.button("Hint", self.hint),
-                self.button("No solution", lambda: self.game.answer("no solution")),
+                self._command("Deal", self.deal, main=True),
+                self._command("Reveal", lambda: self.game.reveal()),
+                self._command("Hint", self.hint),
+                self._command("No solution", lambda: self.game.answer("no solution")),
                 self.score,
             ),
             self.felt,
             row(*signs, self.button("Undo", self.undo)),
-            row(self.typed, self.button("Check", self.check)),
+            row(self.typed, self._command("Check", self.check)),
             self.message,
             self.problem,
             row(self.hands, self.target, self.up_to_ten),
@@ -259,16 +260,14 @@ class TwentyFourTable(Panel):
             option.value = value
 
     def deal(self) -> None:
-        if not self.game.in_play:  # a second click may come before the button is disabled
+        if not self.game.in_play:
             self.game.deal()
             self.board = Board(tuple(card.rank for card in self.game.hand))
             self.typed.value = ""
-            self._focus_on_the_answer()
 
     def hint(self) -> None:
         if self.game.hints_left:
             self.game.hint()
-            self._focus_on_the_answer()
 
     def check(self) -> None:
         if self.typed.value.strip():
@@ -309,15 +308,15 @@ class TwentyFourTable(Panel):
         self.felt.show(game.hand, self.board, game.in_play)
         changed = [option.value for option in self.options] != self._in_force
         self.question.layout.display = "flex" if changed and game.round else "none"
-        usable = {
-            "Start a new game": self.target.value.is_integer(),
-            "Keep this game": True,
-            "Deal": True,
-        }
-        if CAN_FOCUS:  # otherwise these must keep the focus, or typing would edit the notebook
-            usable |= {"Deal": not game.in_play, "Hint": game.hints_left > 0}
+        # These only fade: a second click on a disabled button would give the keys to the notebook.
+        faded = {"Deal": game.in_play, "Hint": not game.hints_left}
+        usable = {"Start a new game": self.target.value.is_integer(), "Keep this game": True}
         for label, button in self.buttons.items():
-            button.disabled = not usable.get(label, game.in_play)
+            button.disabled = not usable.get(label, game.in_play or label in faded)
+            if faded.get(label):
+                button.add_class("cardlab-faded")
+            else:
+                button.remove_class("cardlab-faded")
         for op in OPERATIONS:
             chosen = game.in_play and op == self.board.op
             self.buttons[SCHOOL_SIGNS[op]].layout.border = "3px solid" if chosen else "none"
@@ -344,9 +343,12 @@ class TwentyFourTable(Panel):
                 self._entered = False
                 self.run(self.check)
 
-    def _focus_on_the_answer(self) -> None:
+    def _command(self, label: str, action: Action, main: bool = False) -> ui.Button:
+        """A button that hands the keys back to the answer. Elsewhere, x would cut the cell."""
+        button = self.button(label, action, main)
         if CAN_FOCUS:
-            self.typed.focus()
+            button.on_click(lambda _: self.typed.focus())
+        return button
 
     def _chosen_target(self) -> int:
         target = self.target.value

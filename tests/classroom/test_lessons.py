@@ -8,11 +8,11 @@ from cardlab.classroom import show_progress
 from cardlab.classroom.lessons import WIDGET_VIEW, StillContents, course, recognise
 
 
-def ticked(*names):
+def ticked(*names, mark="✓ Passed."):
     def change(cells):
         for cell in cells:
             if any(f"check({name})" in cell.source for name in names):
-                cell.outputs = [new_output("display_data", {"text/html": "<div>✓ Passed.</div>"})]
+                cell.outputs = [new_output("display_data", {"text/html": f"<div>{mark}</div>"})]
 
     return change
 
@@ -26,9 +26,18 @@ def test_progress_is_read_from_the_saved_lessons(tmp_path, save):
     assert repr(progress).splitlines() == [
         "01 · Cards as numbers: ○○✓○ 1 of 4 passed",
         "02 · Four shuffles: ✓✓○○ 2 of 4 passed",
-        "Go on with 02 · Four shuffles, at count_paths.",
+        "Go on with 02 · Four shuffles, at “Exercise 3: any number of cards”.",
+        "There, click on its code, and choose Run → Run All Above Selected Cell.",
     ]
     assert 'href="my%20%3Ccopy%3E.ipynb"' in progress._repr_html_()
+
+
+def test_a_failed_exercise_shows_as_such_and_its_lesson_counts_as_begun(tmp_path, save):
+    save(tmp_path / "01.ipynb", 1)
+    save(tmp_path / "05.ipynb", 5, change=ticked("value_of", mark="✗ Not yet."))
+    page = show_progress(tmp_path)._repr_html_()
+    assert "✗○○ 0 of 3 passed" in page
+    assert 'Go on with <a href="05.ipynb#Exercise-1:-' in page
 
 
 @pytest.mark.parametrize("lesson", course()[1:], ids=lambda lesson: lesson.name)

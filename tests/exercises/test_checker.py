@@ -148,3 +148,10 @@ def test_a_shuffle_with_the_wrong_parameters_is_told_which_it_needs():
 def test_whatever_is_printed_can_be_saved():
     message = mark(lambda n: print("\ud800😀" * 900), "rank_and_suit").message
     assert "printed:\n    ?😀" in message.encode().decode()
+
+
+def test_a_name_that_is_not_defined_points_to_the_cells_above():
+    def rank_and_suit(n):
+        return n % PER_SUIT + 1, n // PER_SUIT  # noqa: F821
+
+    assert "Run All Above" in check(rank_and_suit).mark.cause

@@ -1,9 +1,11 @@
+import io
 import json
 import random
 import runpy
 import threading
 import traceback
 from collections import Counter
+from contextlib import redirect_stdout
 from functools import partial
 from itertools import combinations, pairwise
 
@@ -169,6 +171,15 @@ def test_only_a_long_audit_shows_progress(shuffle, quiet_seconds, shown, monkeyp
     monkeypatch.setattr(batched, "BATCH_RUNS", (7, 7))
     audit(shuffle, runs=100)
     assert ("100/100" in capsys.readouterr().err) is shown
+
+
+def test_in_a_notebook_progress_is_not_shown_as_an_error(monkeypatch, capsys):
+    stream = type("OutStream", (io.StringIO,), {"__module__": "ipykernel.iostream"})()
+    monkeypatch.setattr(batched, "Progress", partial(batched.Progress, disable=False))
+    monkeypatch.setattr(batched, "QUIET_SECONDS", 0)
+    with redirect_stdout(stream):
+        audit(shuffles.fisher_yates, runs=100)
+    assert ("/100" in stream.getvalue(), capsys.readouterr().err) == (True, "")
 
 
 def test_compare_has_a_row_for_each_shuffle_and_escapes_names():

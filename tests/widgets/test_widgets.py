@@ -10,7 +10,6 @@ from PIL import Image
 from cardlab import Card, doudizhu, shuffles, solutions, solve, widgets
 from cardlab.pictures import show_cards
 from cardlab.widgets import TwentyFourTable, lineup
-from cardlab.widgets.table import CAN_FOCUS
 
 
 def click(panel, *labels):
@@ -60,7 +59,9 @@ def test_neither_deal_nor_hint_can_end_a_round():
     table = TwentyFourTable("solvable", "beginner", seed=1, clock=lambda: 0)
     click(table, "Deal", "Deal", "Hint", "Hint", "Hint", "Hint")
     assert (table.game.round, table.game.in_play, table.game.computer_score) == (1, True, 0)
-    assert table.buttons["Deal"].disabled == table.buttons["Hint"].disabled == CAN_FOCUS
+    for label in "Deal", "Hint":
+        assert not table.buttons[label].disabled
+        assert "cardlab-faded" in table.buttons[label]._dom_classes
     assert "last hint" in table.message.value
     table.close()
 
