@@ -134,7 +134,7 @@ def _text_lines(text: io.TextIOWrapper, source: Source) -> Iterator[Line]:
         held, start = "", number
         if line.lstrip().startswith("# "):
             source.skipped.append(Skipped(number, line.strip(), "a comment"))
-        elif "[" in line or "(" in line:
+        elif "(" in line or ("[" in line and not (line.count("[") == 1 and line.endswith("]\n"))):
             held = line
         else:
             yield number, line.rstrip("\n")

@@ -32,6 +32,7 @@ from cardlab.records.lines import (
 from cardlab.records.rows import Cut, Face, Place, Table, face_of, filled, is_card, tokens
 
 Notation = Callable[[str], Any]  # a token's card, or None if it is not written in this way
+TO_SPACES = bytes.maketrans(b",;[]'\"", b"      ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,9 +159,10 @@ def orders_in(source: Source, columns: Any, skip_bad: bool) -> Orders:
     place, size, numbers = layout.place, checked_cards(len(layout.deck)), _Numbers(layout)
     sieve = rows.Sieve(source, layout)
     decks, lines, label = bytearray(), bytearray(), None
+    left_to_right = sorted(place.columns) == list(place.columns)
     while chunk := list(islice(source.lines, 1000)):
         texts = [text for _, text in chunk]
-        table = numbers.plain_table(texts) if label == "" else None
+        table = numbers.bare_table(texts) if label == "" and left_to_right else None
         table = numbers.table(map(place.cards, texts)) if table is None else table
         # Nearly every line is plainly a shuffled deck. Only the others need a closer look.
         keep = (np.sort(table) == np.arange(size)).all(axis=1) & (layout.notation is not a_rank)
@@ -205,14 +207,15 @@ def _sorted_hands(decks: NDArray[np.int16], faces: Sequence[Any]) -> list[str]:
     return []
 
 
-class _Numbers(dict[str, str]):
+class _Numbers(dict[str | bytes, str]):
     """Each spelling that has been met, and its card's number as a character, which joins fast."""
 
     def __init__(self, layout: "Layout") -> None:
         self.layout, self.known = layout, {face: i for i, face in enumerate(layout.deck)}
 
-    def __missing__(self, token: str) -> str:
-        number = self.known.get(self.layout.notation(token), self.layout.size)
+    def __missing__(self, token: str | bytes) -> str:
+        text = token.decode() if isinstance(token, bytes) else token
+        number = self.known.get(self.layout.notation(text), self.layout.size)
         if number < self.layout.size:
             self[token] = chr(number)
         return chr(number)
@@ -223,19 +226,27 @@ class _Numbers(dict[str, str]):
         coded = [
             "".join(itemgetter(*r)(self)) if len(r) == size else chr(size) * size for r in lines
         ]
-        return np.frombuffer(bytearray("".join(coded), "utf-16-le"), "<i2").reshape(-1, size)
+        return self._as_array("".join(coded))
 
-    def plain_table(self, lines: Sequence[str]) -> NDArray[np.int16] | None:
-        """The same, but far quicker, if the lines hold nothing but numbers without gaps."""
-        (first, *_, last), text = self.layout.deck, "\n".join(lines).encode(errors="replace")
-        text = text.translate(bytes.maketrans(b",;[]", b"    "))
-        if isinstance(first, int) and last == first + self.layout.size - 1:
+    def bare_table(self, lines: Sequence[str]) -> NDArray[np.int16] | None:
+        """The same, but far quicker, if each line holds a deck's worth of tokens and no label."""
+        (first, *_, last), size = self.layout.deck, self.layout.size
+        text = "\n".join(lines).encode(errors="replace").translate(TO_SPACES)
+        only_digits = text.strip() and not text.translate(None, b"0123456789 \t\n")
+        if only_digits and isinstance(first, int) and last == first + size - 1:
             with suppress(ValueError):
-                if text.strip() and not text.translate(None, b"0123456789 \t\n"):
-                    table = np.loadtxt(text.decode().split("\n"), np.int64, ndmin=2) - first
-                    if table.shape == (len(lines), self.layout.size):
-                        return table.clip(-1, self.layout.size).astype(np.int16)
-        return None
+                table = np.loadtxt(text.decode().split("\n"), np.int64, ndmin=2) - first
+                if table.shape == (len(lines), size):
+                    return table.clip(-1, size).astype(np.int16)
+        text = text.replace(b" of ", b"_of_").replace(b" joker", b"_joker")
+        cards = (text + b"\n").replace(b"\n", b" _ ").split()
+        if len(cards) != len(lines) * (size + 1) or set(cards[size :: size + 1]) != {b"_"}:
+            return None
+        del cards[size :: size + 1]  # the marks that ended the lines
+        return self._as_array("".join(itemgetter(*cards)(self)))
+
+    def _as_array(self, coded: str) -> NDArray[np.int16]:
+        return np.frombuffer(bytearray(coded, "utf-16-le"), "<i2").reshape(-1, self.layout.size)
 
 
 # The rule.

@@ -219,6 +219,21 @@ def test_a_file_longer_than_the_sample(form, read):
         read(text + form.format(cards="0,1,1,3,4,5,6,7,9,8", name="Kim", run=7) + "\n" + text)
 
 
+@pytest.mark.parametrize("sep", [",", " "])
+def test_names_far_down_a_long_file(sep, read):
+    text = lines("[{cards}]" if sep == "," else "{cards}", sep, club) * 400
+    assert np.asarray(read(text)).tolist() == ROWS * 400
+    first, second, *_ = lines(sep=sep, card=club).splitlines()
+    shifted = f"{first}{sep}{second.replace(sep, chr(10), 1)}\n"  # a card has moved up a line
+    with pytest.raises(ValueError, match=r"(?s)line 2401 .*line 2402 "):
+        read(text + shifted + text)
+
+
+def test_headings_set_the_order_all_the_way_down(read):
+    header, _, body = FORMS["headings out of order"].partition("\n")
+    assert np.asarray(read("\n".join([header, *[body] * 400]))).tolist() == ROWS * 400
+
+
 @pytest.mark.parametrize("form", ["deck: [{}]", "Shuffled,{}", "Run 4: {}"])
 def test_a_deck_is_never_dropped_for_being_in_order(form, read):
     decks = [deck for row in ROWS for deck in (list(range(10)), row)]
