@@ -763,6 +763,7 @@ NAMED = {
         "first only": "There may be more than one.",
     },
     "uses_the_cards": {
+        "sort gives None": "It always says True",
         "sets": "It ignores how often a card",
         "set and length": "The same set and length can",
         "set and sum": "The same set and sum can",
