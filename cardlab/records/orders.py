@@ -277,7 +277,8 @@ class Layout:
     notation: Notation
     deck: tuple[Face, ...]
     doubts: Sequence[str] = ()
-    sound: float = 0  # the share of the first rows that are decks
+    sound: float = 0  # the share of the first rows that are decks, of those that look like them
+    decks: int = 0  # and how many they are
 
     @property
     def size(self) -> int:
@@ -313,7 +314,9 @@ def find_layout(sample: Sequence[str], columns: Any) -> Layout:
     else:
         found = _layouts(sample, cut, notation, _shared(_body(lines, notation)))
     # A card of two words is no larger for being read as two cards.
-    best = max(found, key=lambda it: (it.sound > 0.5, len(tokens(as_line(it.deck))), it.sound))
+    best = max(
+        found, key=lambda it: (it.sound > 0.5, len(tokens(as_line(it.deck))), it.decks, it.sound)
+    )
     if best.sound <= 0.5 and (misfit := _misfit(lines, best)):
         raise ValueError(f"no deck was found. {misfit}")
     for other in (it.place for it in found if it.sound > 0.5 and it.size == best.size):
@@ -330,15 +333,21 @@ def _layouts(sample: Sequence[str], cut: Cut, notation: Notation, shared: set[An
         return notation(token) in shared
 
     table, lists = Table(sample, cut, in_deck), Table(sample, rows.by_lists, in_deck)
-    cells = [Place(t.cut, [i], crowded=True) for t in (table, lists) for i in t.crowded()]
+    # A line that lacks the others' separator is one cell, but that marks nothing off.
+    in_cells = 2 * sum(len(row) > 1 for row in table.rows) > len(table.rows)
+    marking = [table, lists] if in_cells or cut is rows.by_spaces else [lists]
+    cells = [Place(t.cut, [i], crowded=True) for t in marking for i in t.crowded()]
     marked = [_layout(sample, place, notation) for place in [*cells, *table.headed()]]
-    if found := [layout for layout in marked if 2 * layout.size >= len(shared)]:
+    found = [layout for layout in marked if 2 * layout.size >= len(shared)]
+    # Between spaces, a name of two words moves the cards out of their cell.
+    if not all(it.place.cut is rows.by_spaces and it.place.crowded for it in found):
         return found
+    sizes = {layout.size for layout in found}
     for t in table, Table(sample, rows.loosely, in_deck):
         for run in t.stretches() or [range(0)]:
             place, doubts = _less_labels(t, run, notation)
             found.append(replace(_layout(sample, place, notation), doubts=doubts))
-    return found
+    return [layout for layout in found if layout.size in sizes or not sizes]
 
 
 def _notation(lines: Sequence[Sequence[str]]) -> Notation:
@@ -392,7 +401,7 @@ def _layout(sample: Sequence[str], place: Place, notation: Notation) -> Layout:
     deck.sort(key=natural_order if notation is any_word else None)
     layout = Layout(place, notation, tuple(deck))
     sound = sum(not layout.flaw(line) for line in lines)
-    return replace(layout, sound=sound / len(table)) if table else layout
+    return replace(layout, sound=sound / len(table), decks=sound) if table else layout
 
 
 def _less_labels(table: Table, run: range, notation: Notation) -> tuple[Place, list[str]]:

@@ -99,6 +99,10 @@ def tokens(text: str) -> list[str]:
     if "-" in text:  # 3-1-4-2 is too long to be a date
         text = re.sub(r"\b\w{1,3}(-\w{1,3}){3,}\b", lambda found: found[0].replace("-", " "), text)
         text = text.replace(" - ", " ")
+    if "/" in text or "." in text:  # and 3/1/4/2/5 too long for an address
+        text = re.sub(
+            r"\b\d\d?([/.]\d\d?){4,}\b", lambda found: re.sub("[/.]", " ", found[0]), text
+        )
     for mark in ",;|[](){}\"'":
         text = text.replace(mark, " ")
     return text.split()
@@ -480,7 +484,7 @@ class Sieve:
         if text and (not number or text.casefold() == self.header):
             return True
         if not self._counts_up(text):
-            return not self.begun and self._in_words(text)
+            return bool(flaw) and not self.begun and self._in_words(text)
         label = shape(self.place.label(text))
         named, alike = bool(label.strip("# ")), label in self.shapes
         lacks_number = "#" not in label and all("#" in other or not other for other in self.shapes)

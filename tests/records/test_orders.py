@@ -188,6 +188,13 @@ FORMS |= {
     "a comment": lines("{name}: {cards}", sep=" ").replace("\n", "  # 2 cards stuck\n", 1),
     "headings at the ends only": "Name,Riffles,Top,,,,,,,,,Bottom\n"
     + "".join(f"Ann,{row[3]},{','.join(map(str, row))}\n" for row in ROWS),
+    "slashes": lines("{name}: {cards}", sep="/"),
+    "everyone's own separator": "".join(
+        f"{name}: {sep.join(map(str, row))}\n"
+        for name, sep, row in zip(PEOPLE, [" ", ", ", " - ", "/", ",", "."], ROWS, strict=True)
+    ),
+    "one row with commas": lines("Ann: {cards}", sep=" ").replace(" ", ", ", 10).replace(":,", ":"),
+    "a year beside a cell between spaces": lines("11 {cards}", sep="-", card=from_one),
     "timings": lines("{cards} ({run} ms)", sep=", "),
     "timings after lists": lines("[{cards}] (0.{run} s)", sep=", "),
     "headings out of order": ",".join(f"card {10 - i}" for i in range(10))
