@@ -182,6 +182,9 @@ class Progress:
             yield "Every exercise is passed." if self.saved else "No lesson is here.", "", "", ""
             return
         lesson = unfinished[0]
+        if set(lesson.signs.values()) == {"○"}:  # its opening has still to be read
+            yield "Go on with ", quote(lesson.file), lesson.title, ", from the top."
+            return
         heading = lesson.headings.get(lesson.to_do[0], lesson.to_do[0])
         link = f"{quote(lesson.file)}#{quote(heading.replace(' ', '-'), safe=':()')}"
         yield "Go on with ", link, lesson.title, f", at “{heading}”."
@@ -196,9 +199,8 @@ def show_progress(folder: str | os.PathLike[str] = ".") -> Progress:
             notebook = read_notebook(path)
             if (lesson := recognise(notebook)) and lesson.exercises:
                 copy = _saved(path.name, lesson, notebook)
-                best[lesson.name] = min(
-                    best.get(lesson.name, copy), copy, key=lambda c: len(c.to_do)
-                )
+                if lesson.name not in best or len(copy.to_do) < len(best[lesson.name].to_do):
+                    best[lesson.name] = copy
     return Progress([best[name] for name in sorted(best)])
 
 

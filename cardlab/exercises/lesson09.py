@@ -80,8 +80,8 @@ class Dealer:
         }[self.flaw]
         favoured = others + self.share * (16 / 53 if self.flaw == "joker" else 1)
         return (
-            f"The dealer for {self.owner}: in {self.share:.1%} of shuffles {flaw}. So a joker "
-            f"lands there {1 + 53 * self.share:.1f} times as often as is fair. Seat "
+            f"The dealer for {self.owner}: in {self.share:.1%} of shuffles {flaw}. So the big "
+            f"joker lands in one place {1 + 53 * self.share:.1f} times as often as is fair. Seat "
             f"{'ABC'[at // 17]} gets a rocket in {favoured:.1%} of deals, and each other seat in "
             f"{others:.1%}."
         )

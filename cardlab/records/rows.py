@@ -34,6 +34,8 @@ PHRASES = {
     b"#": COMMENT,
 }
 DIGITS_TO_0 = bytes.maketrans(b"123456789", b"000000000")
+# Cards in a chain: 3-1-4-2 is too long to be a date, and 3.1.4.2.5 to be an address.
+CHAIN = re.compile(r"\b(\w{1,3}(-\w{1,3}){3,}|\d\d?([/.]\d\d?){4,})\b")
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d\d?:\d\d")
 WORD = re.compile(rf"[^\W\d]|^{DATE.pattern}")
 SHORTHAND = re.compile(r"(10|[2-9TJQKA]){2}[so]?")  # a poker hand without its suits
@@ -96,13 +98,8 @@ def tokens(text: str) -> list[str]:
     text = _phrases_joined(text)
     if ":" in text or "=" in text:
         text = re.sub(r"=|(?<![0-9]):|:(?![0-9])", ": ", text)
-    if "-" in text:  # 3-1-4-2 is too long to be a date
-        text = re.sub(r"\b\w{1,3}(-\w{1,3}){3,}\b", lambda found: found[0].replace("-", " "), text)
-        text = text.replace(" - ", " ")
-    if "/" in text or "." in text:  # and 3/1/4/2/5 too long for an address
-        text = re.sub(
-            r"\b\d\d?([/.]\d\d?){4,}\b", lambda found: re.sub("[/.]", " ", found[0]), text
-        )
+    if "-" in text or "/" in text or "." in text:
+        text = CHAIN.sub(lambda found: re.sub("[-/.]", " ", found[0]), text).replace(" - ", " ")
     for mark in ",;|[](){}\"'":
         text = text.replace(mark, " ")
     return text.split()
@@ -373,7 +370,7 @@ def shape(label: str) -> str:
 class Sieve:
     """Tells records from headers, titles and totals, and gathers the faults of bad records.
 
-    A layout has a `place` and a record's `size`, and can tell `is_card` and a record's `flaw`.
+    A layout has a `place`, a `deck` and a record's `size`, and can tell `is_card` and a `flaw`.
     """
 
     def __init__(self, source: Source, layout: Any) -> None:
@@ -489,9 +486,9 @@ class Sieve:
         named, alike = bool(label.strip("# ")), label in self.shapes
         lacks_number = "#" not in label and all("#" in other or not other for other in self.shapes)
         unlike = not alike and self.shapes and (lacks_number or not label)
-        if (HEADING.search(label) and not alike) or (
-            flaw and not self.begun and not (named and alike)
-        ):
+        if HEADING.search(label) and not alike:
+            return True
+        if flaw and not self.begun and not (named and alike):
             return True
         if unlike:
             if flaw or not self.begun or not self.layout.flaw(self.place.cards(self.header)):

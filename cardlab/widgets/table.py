@@ -310,6 +310,7 @@ class TwentyFourTable(Panel):
         self.question.layout.display = "flex" if changed and game.round else "none"
         # These only fade: a second click on a disabled button would give the keys to the notebook.
         faded = {"Deal": game.in_play, "Hint": not game.hints_left}
+        faded |= dict.fromkeys(["Reveal", "No solution", "Check"], not game.in_play)
         usable = {"Start a new game": self.target.value.is_integer(), "Keep this game": True}
         for label, button in self.buttons.items():
             button.disabled = not usable.get(label, game.in_play or label in faded)

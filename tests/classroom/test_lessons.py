@@ -32,6 +32,11 @@ def test_progress_is_read_from_the_saved_lessons(tmp_path, save):
     assert 'href="my%20%3Ccopy%3E.ipynb"' in progress._repr_html_()
 
 
+def test_a_lesson_that_is_not_begun_is_taken_from_the_top(tmp_path, save):
+    save(tmp_path / "01.ipynb", 1)
+    assert repr(show_progress(tmp_path)).endswith("01 · Cards as numbers, from the top.")
+
+
 def test_a_failed_exercise_shows_as_such_and_its_lesson_counts_as_begun(tmp_path, save):
     save(tmp_path / "01.ipynb", 1)
     save(tmp_path / "05.ipynb", 5, change=ticked("value_of", mark="✗ Not yet."))

@@ -66,6 +66,17 @@ def test_neither_deal_nor_hint_can_end_a_round():
     table.close()
 
 
+def test_between_hands_the_faded_buttons_take_a_click_and_do_nothing():
+    table = TwentyFourTable("solvable", "beginner", seed=1, clock=lambda: 0)
+    click(table, "Deal", "Reveal")
+    table.typed.value, before = str(solve(table.game.hand)), table.message.value
+    for label in "Reveal", "No solution", "Check", "Hint":
+        assert not table.buttons[label].disabled
+        click(table, label)
+    assert (table.message.value, table.game.score, table.game.computer_score) == (before, 0, 1)
+    table.close()
+
+
 def test_undo_clears_the_verdict_and_keeps_the_hint():
     table = TwentyFourTable("solvable", seed=1)
     click(table, "Deal", "Hint")
