@@ -10,12 +10,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cardlab import doudizhu, shuffles
-from cardlab.cards import Card
-from cardlab.deck import Deck
-from cardlab.twentyfour import difficulty, hints, judge, solutions, solve
-
 if TYPE_CHECKING:
+    from cardlab import doudizhu, shuffles
+    from cardlab.cards import Card
+    from cardlab.deck import Deck
     from cardlab.fairness import (
         audit,
         audit_deals,
@@ -25,6 +23,7 @@ if TYPE_CHECKING:
         read_deals,
         read_orders,
     )
+    from cardlab.twentyfour import difficulty, hints, judge, solutions, solve
 
 __all__ = [
     "Card",
@@ -47,10 +46,14 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """Load the parts that need scipy on first use, so that `cardlab solve` starts quickly."""
-    if name not in __all__:
-        raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
-    return getattr(import_module("cardlab.fairness"), name)
+    """Load each part on first use: scipy is slow, and the command must outlive a failed import."""
+    if name in ("doudizhu", "shuffles", "twentyfour"):
+        return import_module(f"cardlab.{name}")
+    if name in __all__:
+        for part in "cards", "deck", "twentyfour", "fairness":
+            if hasattr(module := import_module(f"cardlab.{part}"), name):
+                return getattr(module, name)
+    raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -1,4 +1,7 @@
-"""The `cardlab` command. The heavy parts are imported late, so that the light ones start fast."""
+"""The `cardlab` command.
+
+The package is imported late, inside `main`, where running out of memory can be caught.
+"""
 
 import argparse
 import codecs
@@ -10,16 +13,15 @@ import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from cardlab.arguments import one_of
-from cardlab.cards import Card, find_card, find_rank
+import cardlab
 from cardlab.files import write_whole
-from cardlab.shuffles import METHODS
-from cardlab.twentyfour import Game, Match, solutions, solve
-from cardlab.twentyfour.game import PACES
-from cardlab.twentyfour.hardness import LEVELS
 
+if TYPE_CHECKING:
+    from cardlab.twentyfour import Game
+
+LEAST_MEMORY = 250_000_000  # a little less than numpy and scipy need to load
 PLAIN_SIGNS = dict(zip("♦♣♥♠−×÷✓✗", [*"DCHS-*/", "(right)", "(wrong)"], strict=True))
 
 
@@ -33,8 +35,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command. The exit status is 1 if an audit finds bias, and 2 for any trouble."""
     _survive_any_console()
     argv = list(sys.argv[1:] if argv is None else argv)
-    args = build_parser().parse_args(_with_jupyter_options(argv) if argv else ["--help"])
     try:
+        if argv[:1] != ["lessons"]:  # its kernels would inherit the single thread
+            _claim_memory()
+        args = build_parser().parse_args(_with_jupyter_options(argv) if argv else ["--help"])
         status = int(args.run(args) or 0)
         print(end="", flush=True)
         return status
@@ -56,7 +60,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 2
 
 
+def _claim_memory() -> None:
+    """OpenBLAS, inside numpy and scipy, hangs or exits with 1 if it is refused memory.
+
+    So see that there is enough, and have it take its share before the decks use up the rest.
+    """
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each thread would take a share of its own
+    bytes(LEAST_MEMORY)  # only asks for it: a MemoryError if there is less
+    import numpy as np
+
+    np.linalg.inv(np.eye(2))
+
+
 def build_parser() -> Parser:
+    from cardlab.shuffles import METHODS
+    from cardlab.twentyfour.game import PACES
+    from cardlab.twentyfour.hardness import LEVELS
+
     parser = Parser(prog="cardlab", description="Programming and statistics with a deck of cards.")
     choices = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -180,6 +200,7 @@ def run_mark(args: argparse.Namespace) -> None:
     This runs your students' code with your rights: it can read and change whatever you can. Mark
     in an account or on a machine that holds nothing private.
     """
+    from cardlab.arguments import one_of
     from cardlab.classroom import marks
 
     one_of(args.output.suffix.lower(), "The ending of --output", (".csv", ".xlsx"))
@@ -199,14 +220,16 @@ def run_solve(args: argparse.Namespace) -> None:
     """Make 24 from some cards."""
     hand = [_card(word) for word in " ".join(args.cards).replace(",", " ").split()]
     if args.all or len(hand) <= 4:  # listing them all is quick here, and puts the simplest first
-        found = solutions(hand, args.target)[: None if args.all else 1]
+        found = cardlab.solutions(hand, args.target)[: None if args.all else 1]
     else:
-        found = [answer] if (answer := solve(hand, args.target)) else []
+        found = [answer] if (answer := cardlab.solve(hand, args.target)) else []
     print("\n".join(f"{answer} = {args.target}" for answer in found) or "no solution")
 
 
 def run_play(args: argparse.Namespace) -> None:
     """Play 24 in the terminal."""
+    from cardlab.twentyfour import Game, Match
+
     options = {name: getattr(args, name) for name in ("target", "level", "up_to_ten", "seed")}
     options["solvable_only"] = args.solvable
     versus = args.versus or args.computer
@@ -219,7 +242,9 @@ def run_audit(args: argparse.Namespace) -> int:
     With --hands or --deck, or on a PBN file, it tests deals. The exit status is 0 for no bias
     found, 1 for biased and 2 for any trouble.
     """
+    from cardlab.arguments import one_of
     from cardlab.fairness import audit
+    from cardlab.shuffles import METHODS
 
     is_file = args.source == "-" or Path(args.source).exists()
     if not is_file and args.source not in METHODS:
@@ -290,7 +315,9 @@ def run_worksheet(args: argparse.Namespace) -> None:
     print(*(f"Wrote {path}" for path in files), sep="\n")
 
 
-def _card(word: str) -> int | Card:
+def _card(word: str) -> "int | cardlab.Card":
+    from cardlab.cards import find_card, find_rank
+
     if word.isdecimal() and len(word) < 20:
         return int(word)
     card = find_card(word) or find_rank(word)
@@ -304,7 +331,7 @@ def _card(word: str) -> int | Card:
 HELP = "Type an answer, 'no solution' or 'hint'. Just Enter shows the solution; 'quit' leaves."
 
 
-def _play(game: Game) -> None:
+def _play(game: "Game") -> None:
     """Play every round of a game, or until the player leaves."""
     print(HELP)
     try:
@@ -324,7 +351,7 @@ def _play(game: Game) -> None:
         print(f"\n{game.scoreline()}")
 
 
-def _respond(game: Game, text: str) -> None:
+def _respond(game: "Game", text: str) -> None:
     if text.lower() in ("quit", "exit"):
         raise EOFError
     if text.lower() in ("hint", "help", "?"):

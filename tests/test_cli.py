@@ -155,6 +155,21 @@ def test_a_crash_is_never_taken_for_bias(run, monkeypatch, error):
     assert (status, out, message.count("\n")) == (2, "", 1)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+@pytest.mark.parametrize("megabytes", [60, 100, 140, 220, 300, 340])
+def test_running_out_of_memory_in_a_library_is_never_taken_for_bias(megabytes, tmp_path):
+    audit = "-m cardlab audit fisher_yates --runs 100 --seed 1 --plot a.png"
+    command = ["sh", "-c", f'ulimit -v {megabytes}000 && exec "$0" {audit}', sys.executable]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, timeout=300)
+    if done.returncode == 0:
+        assert "no bias found" in done.stdout
+    else:  # the loader or a library may also abort, which has a status of its own
+        assert done.returncode != 1, done.stderr
+    if megabytes < 250:
+        assert done.returncode == 2
+        assert done.stderr == "cardlab: There is not enough memory for this.\n"
+
+
 def test_a_closed_standard_input(monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", None)
     assert main(["audit", "-"]) == 2

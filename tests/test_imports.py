@@ -2,6 +2,8 @@
 
 import ast
 import json
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -73,3 +75,13 @@ def test_a_lesson_imports_only_public_names(path):
         if name.startswith("cardlab"):
             assert module.count(".") <= 1, name
             assert last in import_module(module).__all__, name
+
+
+def test_every_public_name_loads_on_first_use_and_not_before():
+    code = (
+        "import sys, cardlab.cli; assert 'numpy' not in sys.modules; "
+        "assert cardlab.twentyfour.Game and cardlab.shuffles.cut and cardlab.doudizhu.deal; "
+        "from cardlab import *; assert not hasattr(cardlab, 'Game')"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
