@@ -15,10 +15,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
-import cardlab
 from cardlab.files import write_whole
 
 if TYPE_CHECKING:
+    from cardlab.cards import Card
     from cardlab.twentyfour import Game
 
 LEAST_MEMORY = 250_000_000  # a little less than numpy and scipy need to load
@@ -218,11 +218,13 @@ def run_mark(args: argparse.Namespace) -> None:
 
 def run_solve(args: argparse.Namespace) -> None:
     """Make 24 from some cards."""
+    from cardlab.twentyfour import solutions, solve
+
     hand = [_card(word) for word in " ".join(args.cards).replace(",", " ").split()]
     if args.all or len(hand) <= 4:  # listing them all is quick here, and puts the simplest first
-        found = cardlab.solutions(hand, args.target)[: None if args.all else 1]
+        found = solutions(hand, args.target)[: None if args.all else 1]
     else:
-        found = [answer] if (answer := cardlab.solve(hand, args.target)) else []
+        found = [answer] if (answer := solve(hand, args.target)) else []
     print("\n".join(f"{answer} = {args.target}" for answer in found) or "no solution")
 
 
@@ -315,7 +317,7 @@ def run_worksheet(args: argparse.Namespace) -> None:
     print(*(f"Wrote {path}" for path in files), sep="\n")
 
 
-def _card(word: str) -> "int | cardlab.Card":
+def _card(word: str) -> "int | Card":
     from cardlab.cards import find_card, find_rank
 
     if word.isdecimal() and len(word) < 20:
