@@ -28,7 +28,7 @@ from cardlab.exercises.checker import (
 )
 from cardlab.exercises.lesson02 import BAD_LUCK
 from cardlab.fairness import many_orders
-from cardlab.fairness.exact import ScriptedRng, TooUnlikely
+from cardlab.fairness.exact import TooUnlikely, every_path
 
 FEWEST_RUNS = 8000  # with fewer, luck gives a fair shuffle a favourite over 1 time in 100
 
@@ -198,16 +198,13 @@ def _(attempt: Attempt) -> str:
 
     for n in 48, 54, 40, 3:  # every path of one or two tosses shows a bias too fine to measure
         chances: defaultdict[int, Fraction] = defaultdict(Fraction)
-        script: list[int] | None = []
-        while script is not None:
-            path = ScriptedRng(script, limit=64**2)
+        for path in every_path(limit=64**2):
             try:
                 result = draw(n, path)
                 chances[result] += Fraction(1, path.one_in)
                 tosses.add(len(path.options))
             except TooUnlikely:
                 tosses.add(3)  # or more
-            script = path.next_script()
         if (most := max(chances.values(), default=0)) > Fraction(1, n):
             faults.append(f"{attempt.last} gives one result a chance of {most}, more than 1/{n}.")
     if faults:

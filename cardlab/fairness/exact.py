@@ -1,9 +1,11 @@
 """Exact odds: by running a shuffle down every possible sequence of draws, or by a formula."""
 
+import gc
 import random
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from fractions import Fraction
 from functools import cache, partial
@@ -71,11 +73,8 @@ def exact_odds(shuffle: Shuffle, cards: int = 3, limit: int = MOST_PATHS) -> Odd
 
     _try_some_paths(follow, who, cards, limit)
     seen: Counter[tuple[Order | None, int]] = Counter()
-    script: list[int] | None = []
-    while script is not None:
-        rng = ScriptedRng(script, limit)
+    for rng in every_path(limit):
         seen[follow(rng), rng.one_in] += 1
-        script = rng.next_script()
 
     odds = Odds()
     for (order, one_in), paths in sorted(seen.items(), key=lambda item: item[0][0] or ()):
@@ -87,38 +86,58 @@ def exact_odds(shuffle: Shuffle, cards: int = 3, limit: int = MOST_PATHS) -> Odd
     return odds
 
 
+def every_path(limit: int) -> Iterator["ScriptedRng"]:
+    """An rng for each path, to be used before the next is asked for. They turn like an odometer."""
+    script: list[int] = []
+    while True:
+        yield (rng := ScriptedRng(script, limit))
+        can_turn = [i for i, options in enumerate(rng.options) if script[i] + 1 < options]
+        if not can_turn:
+            return
+        last = can_turn[-1]
+        script = [*script[:last], script[last] + 1]
+
+
 def _try_some_paths(
     follow: Callable[["ScriptedRng"], Order | None], who: str, cards: int, limit: int
 ) -> None:
     """Refuse at once a shuffle that has too many paths, or that takes its luck from elsewhere."""
     luck, unfinished, state = random.Random(0), 0, random.getstate()
-    asked: set[str] = set()
-
-    def note_call(frame: FrameType, event: str, function: Any) -> None:
-        """A clock may stand still while we try, so the only sign of it is that it is read."""
-        if event == "c_call":
-            asked.add(function.__name__)
-
+    advice = "so its paths cannot be listed. Draw only from a second parameter, rng, or use audit."
     for _ in range(40):
-        rng, before = ScriptedRng([], limit, luck.randrange), sys.getprofile()
-        sys.setprofile(note_call)
-        try:
+        rng = ScriptedRng([], limit, luck.randrange)
+        with _compiled_calls() as called:
             order = follow(rng)
-        finally:
-            sys.setprofile(before)
-        unfinished += order is None
-        again = follow(ScriptedRng(rng.script, limit))
-        if order != again or random.getstate() != state or asked & CLOCKS:
-            source = "the clock" if asked & CLOCKS else "somewhere other than rng"
-            raise ValueError(
-                f"{who} takes its luck from {source}, so its paths cannot be listed. "
-                "Draw from a second parameter, rng, or use audit."
-            )
+        if called & CLOCKS:  # it may stand still while we try, so the only sign is that it is read
+            raise ValueError(f"{who} reads the clock, {advice}")
+        if order != follow(ScriptedRng(rng.script, limit)) or random.getstate() != state:
+            raise ValueError(f"{who} takes luck from somewhere other than rng, {advice}")
+        if order is None:
+            unfinished += 1
     if unfinished > 20:
         raise ValueError(
             f"{who} has more than {limit:,} paths for {cards} cards, which is the limit. "
             "Use fewer cards, or use audit."
         )
+
+
+@contextmanager
+def _compiled_calls() -> Iterator[set[str]]:
+    """The names of the compiled functions that are called inside the `with`."""
+    called, profiler, collecting = set[str](), sys.getprofile(), gc.isenabled()
+
+    def note(frame: FrameType, event: str, function: Any) -> None:
+        if event == "c_call":
+            called.add(function.__name__)
+
+    gc.disable()  # a collection runs other people's code, which may read the clock
+    sys.setprofile(note)
+    try:
+        yield called
+    finally:
+        sys.setprofile(profiler)
+        if collecting:
+            gc.enable()
 
 
 class TooUnlikely(BaseException):
@@ -139,13 +158,6 @@ class ScriptedRng(np.random.Generator):
         self.options: list[int] = []  # how many outcomes each draw so far had
         self.one_in = 1
 
-    def next_script(self) -> list[int] | None:
-        """The path after this one, counting like an odometer; None after the last."""
-        for i in reversed(range(len(self.options))):
-            if self.script[i] + 1 < self.options[i]:
-                return [*self.script[:i], self.script[i] + 1]
-        return None
-
     def integers(
         self,
         low: Any,
@@ -158,7 +170,8 @@ class ScriptedRng(np.random.Generator):
         low, high = (0, low) if high is None else (low, high)
 
         def between(low: Any, high: Any) -> int:
-            return int(low) + self._draw(int(high) + bool(endpoint) - int(low))  # floats are cut
+            stop = int(high) + 1 if endpoint else int(high)  # numpy cuts floats in the same way
+            return int(low) + self._draw(stop - int(low))
 
         if not isinstance(real, np.ndarray):
             return type(real)(between(low, high))

@@ -1,6 +1,8 @@
+import gc
 import inspect
 import random
 import secrets
+import time
 from datetime import datetime
 from fractions import Fraction
 from functools import partial
@@ -11,7 +13,7 @@ import pytest
 
 from cardlab import exact_odds, shuffles
 from cardlab.fairness import many_orders, naive_swap_chances, riffle_distance
-from cardlab.fairness.exact import ScriptedRng
+from cardlab.fairness.exact import ScriptedRng, every_path
 
 
 def test_the_naive_swap():
@@ -63,7 +65,7 @@ def test_a_loop_without_a_bound_says_what_it_left():
         (random.shuffle, 3, "somewhere other than rng"),
         (np.random.permutation, 3, "somewhere other than rng"),
         (secrets.SystemRandom().shuffle, 3, "somewhere other than rng"),
-        (shuffles.clock_seed, 3, "from the clock"),
+        (shuffles.clock_seed, 3, "reads the clock"),
         (lambda cards, rng: cards.insert(datetime.now().year % 2, cards.pop()), 3, "the clock"),
         (lambda cards, rng: rng.choice(cards, 3, False, [0.2, 0.3, 0.5]), 3, "with weights"),
         (lambda cards, rng: rng.permuted(cards), 3, "rng.permuted cannot be"),
@@ -75,6 +77,23 @@ def test_a_loop_without_a_bound_says_what_it_left():
 def test_what_cannot_be_listed_is_said(shuffle, cards, complaint):
     with pytest.raises(ValueError, match=complaint):
         exact_odds(shuffle, cards)
+
+
+def test_a_clock_that_is_read_by_the_garbage_collector_is_not_the_shuffles():
+    def timer(phase, info):
+        time.perf_counter()
+
+    def littering(cards, rng):
+        for _ in range(5000):
+            (cycle := []).append(cycle)
+        shuffles.cut(cards, rng)
+
+    gc.callbacks.append(timer)
+    try:
+        assert exact_odds(littering) == exact_odds(shuffles.cut)
+    finally:
+        gc.callbacks.remove(timer)
+    assert gc.isenabled()
 
 
 def test_the_naive_swaps_exact_map():
@@ -131,8 +150,5 @@ def test_the_stand_in_takes_numpys_arguments(method):
     ],
 )
 def test_the_stand_in_has_numpys_outcomes(draw):
-    script, outcomes, real = [], set(), np.random.default_rng(1)
-    while script is not None:
-        outcomes.add(repr(draw(rng := ScriptedRng(script, 100))))
-        script = rng.next_script()
+    outcomes, real = {repr(draw(rng)) for rng in every_path(100)}, np.random.default_rng(1)
     assert outcomes == {repr(draw(real)) for _ in range(300)}
