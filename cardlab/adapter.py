@@ -60,8 +60,10 @@ def _with_rng(shuffle: Shuffle) -> Callable[[list[int], Any], Any]:
     second = next((p for p in later[:1] if p.kind <= p.POSITIONAL_OR_KEYWORD), None)
     by_place = second is not None and (second.default is second.empty or second.name == "rng")
     by_name = not by_place and any(parameter.name == "rng" for parameter in later)
+    arguments = ["cards", "rng"] if by_place else ["cards"]
+    options = {"rng": "rng"} if by_name else {}
     try:
-        signature.bind(*[None] * (1 + by_place), **({"rng": None} if by_name else {}))
+        signature.bind(*arguments, **options)
     except TypeError:
         advice = "Fill in any other options with functools.partial." if later else HOW_TO_WRAP
         raise ValueError(

@@ -152,7 +152,8 @@ def _with_jupyter_options(argv: list[str]) -> list[str]:
     marked, passing_on = argv[:1], False
     for word in argv[1:]:
         ours = word in ("--copy-only", "--help", "-h", "--")
-        passing_on |= argv[0] == "lessons" and word.startswith("-") and not ours
+        if argv[0] == "lessons" and word.startswith("-") and not ours:
+            passing_on = True
         marked.append(f"--jupyter={word}" if passing_on and not ours else word)
     return [word for word in marked if word != "--" or argv[0] != "lessons"]
 
@@ -221,8 +222,10 @@ def run_solve(args: argparse.Namespace) -> None:
     from cardlab.twentyfour import solutions, solve
 
     hand = [_card(word) for word in " ".join(args.cards).replace(",", " ").split()]
-    if args.all or len(hand) <= 4:  # listing them all is quick here, and puts the simplest first
-        found = solutions(hand, args.target)[: None if args.all else 1]
+    if args.all:
+        found = solutions(hand, args.target)
+    elif len(hand) <= 4:  # listing them all is quick here, and puts the simplest first
+        found = solutions(hand, args.target)[:1]
     else:
         found = [answer] if (answer := solve(hand, args.target)) else []
     print("\n".join(f"{answer} = {args.target}" for answer in found) or "no solution")

@@ -161,7 +161,8 @@ def even_only(cards: list[int], rng: Generator) -> None:
     for i in range(len(cards) - 1, 0, -1):
         j = int(rng.integers(i + 1))
         cards[i], cards[j] = cards[j], cards[i]
-        swaps += i != j
+        if i != j:
+            swaps += 1
     if swaps % 2 == 1:
         cards[0], cards[1] = cards[1], cards[0]
 

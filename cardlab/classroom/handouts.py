@@ -65,7 +65,9 @@ def _unlink(notebook: Notebook, left_out: Collection[str]) -> None:
     """Turn links to files that are left out into plain words, and clear outputs that have any."""
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = LINK.sub(lambda link: link[1 if link[2] in left_out else 0], cell.source)
+            for words, file in LINK.findall(cell.source):
+                if file in left_out:
+                    cell.source = cell.source.replace(f"[{words}]({file})", words)
         elif any(name in str(cell.outputs) for name in left_out):
             cell.outputs = []
 

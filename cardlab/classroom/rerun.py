@@ -32,6 +32,7 @@ INSTALLS = re.compile(r"""(pip3?|conda|mamba)['", ]+install""")
 RANKS = ("not tried", "failed", "passed")
 LOST = "Its check could not be finished."
 TROUBLES = (CellExecutionError, CellTimeoutError, DeadKernelError)
+HERE = f"__import__('importlib').import_module({__name__!r})"  # this module, adding no name
 Run = Callable[[str], Any]
 
 
@@ -88,7 +89,7 @@ class Rerun:
         self.marks[name], self.causes[name] = "failed", LOST  # unless an answer comes back
         with suppress(CellExecutionError):
             call = f"answer({name!r}, {renamed[1] if renamed else name!r})"
-            status, cause, self.key = run(f"__import__({__name__!r}, fromlist='x').{call}")
+            status, cause, self.key = run(f"{HERE}.{call}")
             best = max((status, cause), before, key=lambda result: RANKS.index(result[0]))
             self.marks[name], self.causes[name] = best
 
@@ -129,7 +130,7 @@ def kernel(path: Path, module: Path | None, seconds: int) -> Iterator[Run]:
     client.record_timing, client.startup_timeout = False, 300
 
     def run(code: str) -> Any:
-        client.timeout = 300 if __name__ in code[:60] else seconds  # a check has limits of its own
+        client.timeout = 300 if code.startswith(HERE) else seconds  # a check has limits of its own
         outputs = client.execute_cell(new_code_cell(code), 0).outputs
         return outputs[-1].data[ANSWER] if outputs else None
 
@@ -138,8 +139,9 @@ def kernel(path: Path, module: Path | None, seconds: int) -> Iterator[Run]:
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         client.setup_kernel(cwd=scratch, cleanup_kc=True, **quiet),
     ):
-        run(f"__import__({__name__!r}, fromlist='x').prepare({module and str(module.resolve())!r})")
-        for file in [*path.parent.iterdir(), *filter(None, [module])]:  # the teacher's copy last
+        teachers = [module.absolute()] if module else []
+        run(f"{HERE}.prepare({[str(file) for file in teachers]!r})")
+        for file in [*path.parent.iterdir(), *teachers]:  # the teacher's copy replaces a student's
             if file.suffix in BESIDE and file.is_file() and file.stat().st_size < MOST_BYTES:
                 shutil.copyfile(file, Path(scratch, file.name))
         yield run
@@ -150,9 +152,9 @@ def kernel(path: Path, module: Path | None, seconds: int) -> Iterator[Run]:
 _trusted: dict[str, Exercise] = {}
 
 
-def prepare(module: str | None) -> None:
+def prepare(modules: list[str]) -> None:
     """Before the student's cells: note the real exercises, and cap the memory where Linux can."""
-    if module:
+    for module in modules:
         runpy.run_path(module)
     _trusted.update(EXERCISES)
     shell: Any = get_ipython()

@@ -170,6 +170,8 @@ def _bracketings(text: str) -> Iterator[str]:
     """Every way to bracket these numbers and signs afresh."""
     yield (text := re.sub("[()]", "", text))
     signs = list(re.finditer("[-+*/]", text))
-    for sign in signs if len(signs) <= 3 else []:  # four cards have room for no more
+    if len(signs) > 3:  # four cards have room for no more
+        return
+    for sign in signs:
         for a, b in product(_bracketings(text[: sign.start()]), _bracketings(text[sign.end() :])):
             yield f"({a}){sign[0]}({b})"

@@ -72,7 +72,8 @@ def _(attempt: Attempt) -> str:
                 return str(tree)
             left, op, right = tree
             level = PRECEDENCE[op]
-            text = f"{write(left, level)} {op} {write(right, level + (op in ties))}"
+            right_level = level + 1 if op in ties else level
+            text = f"{write(left, level)} {op} {write(right, right_level)}"
             return f"({text})" if level < above else text
 
         return write

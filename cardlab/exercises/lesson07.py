@@ -96,7 +96,7 @@ def _(attempt: Attempt) -> str:
     seen = f"It caught even_only {caught:.0%} of the time, with {false_alarms:.0%} false alarms."
     if false_alarms > 0.07 or caught < 0.9:
         causes = {
-            "It looks only for too many odd orders.": goes_by_count and all_odd == 1 > caught,
+            "It looks only for too many odd orders.": goes_by_count and all_odd == 1 and caught < 1,
             "Leave more room for luck, to get down to 5%.": goes_by_count and caught == 1,
         }
         raise Wrong(seen, first_true(causes))

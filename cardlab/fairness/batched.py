@@ -107,8 +107,8 @@ def _one_by_one(shuffle: Shuffle, cards: int, runs: range, rng: Generator, bar: 
         bar.update()
     # Checking the whole batch at once costs a tenth of checking each deck in the loop.
     orders = np.frombuffer(kept, np.uint16).reshape(-1, cards)
-    for i in np.flatnonzero((np.sort(orders) != start).any(axis=1))[:1]:
-        check(orders[i].tolist(), runs[i])
+    for i in np.flatnonzero((np.sort(orders) != start).any(axis=1)):
+        check(orders[i].tolist(), runs[i])  # raises an error that names the fault
     return np.ascontiguousarray(orders.T, np.min_scalar_type(cards))
 
 
@@ -121,7 +121,7 @@ def twin_of(shuffle: Shuffle) -> Twin | None:
     """The twin of a built-in shuffle, or of a `partial` of one, if it has a twin."""
     if isinstance(shuffle, partial):
         twin = None if shuffle.args or "rng" in shuffle.keywords else twin_of(shuffle.func)
-        return twin and partial(twin, **shuffle.keywords)
+        return partial(twin, **shuffle.keywords) if twin else None
     return next((twin for plain, twin in TWINS.items() if plain is shuffle), None)
 
 

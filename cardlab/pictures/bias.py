@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ def heat_maps(tables: Mapping[str, ArrayLike], alt: str = "", span: float = 0.5)
     if not kind_of(tables, Mapping, "The tables", "a dict, such as {'title': counts}"):
         raise ValueError("heat_maps needs at least one table, as in {'title': counts}.")
     across = 2 if len(tables) == 4 else min(len(tables), 3)
-    down = -(-len(tables) // across)
+    down = ceil(len(tables) / across)
     width, height = {1: (430, 340), 2: (680, 300), 3: (740, 265)}[across]
     figure = new_figure(width, height * down, layout="constrained")
     for i, (title, table) in enumerate(tables.items()):
@@ -46,7 +47,7 @@ def show_report(report: Report, tests: Iterable[str] | None = None) -> Picture:
     tests = [tests] if isinstance(tests, str) else tests or report.failed or list(report.tests)[:1]
     keys = [one_of(key, "A test", report.tests) for key in kind_of(tests, Iterable, "tests")]
     across = min(len(keys), 2)
-    down = -(-len(keys) // across)
+    down = ceil(len(keys) / across)
     figure = new_figure(460 if across == 1 else 740, 40 + 300 * down, layout="constrained")
     figure.suptitle(textwrap.fill(f"{report.name}: {report.verdict}", 48), parse_math=False)
     for i, key in enumerate(keys):

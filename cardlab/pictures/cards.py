@@ -5,6 +5,7 @@ A card is 80 × 105 with (0, 0) at its centre and y upwards, so a half turn maps
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -239,7 +240,7 @@ def show_cards(cards: Iterable[Card | int]) -> Picture:
     """Cards side by side, thirteen to a row, overlapping if there are many."""
     numbers = [number_of(card) for card in kind_of(cards, Iterable, "The cards")]
     across, step = max(1, min(len(numbers), 13)), 2 * (WIDTH + 8) if len(numbers) <= 8 else 100
-    rows = max(1, -(-len(numbers) // 13))
+    rows = max(1, ceil(len(numbers) / 13))
     image = Image.new("RGBA", (step * (across - 1) + 2 * WIDTH, 2 * (HEIGHT + 8) * rows - 16))
     for i, n in enumerate(numbers):
         image.alpha_composite(sprite(n, 2), (i % 13 * step, i // 13 * 2 * (HEIGHT + 8)))

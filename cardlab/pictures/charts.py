@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count, cycle
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -110,7 +111,7 @@ def histogram(
 
 def small_charts(series: Sequence[ArrayLike], x: str, y: str, alt: str) -> Picture:
     """Numbered line charts on one scale, three to a row."""
-    down = -(-len(series) // 3)
+    down = ceil(len(series) / 3)
     figure = new_figure(660, 40 + 170 * down, layout="constrained")
     grid = figure.subplots(down, 3, sharex=True, sharey=True, squeeze=False)
     for number, (ax, ys) in enumerate(zip(grid.flat, series, strict=False), 1):

@@ -35,7 +35,9 @@ from cardlab.pictures.picture import (
 
 Point = tuple[float, float]
 Route = Callable[[Point, Point, float], Point]
+Seats = Mapping[str, Point] | None
 
+CHALK = "#d9efe3"
 TABLE = (800, 450)  # pixels, with (0, 0) at the bottom left
 PILE: Point = (400, 360)
 SEAT_PLACES: dict[str, Point] = {"A": (160, 200), "B": (400, 80), "C": (640, 200)}
@@ -133,7 +135,7 @@ def point(value: Any, what: str) -> Point:
     raise ValueError(f"{what} must be a pair of numbers (x, y), not {reprlib.repr(value)}.")
 
 
-def checked_seats(seats: Mapping[str, Point] | None) -> dict[str, Point]:
+def checked_seats(seats: Seats) -> dict[str, Point]:
     """All three seats' places, with those in `seats` moved."""
     if seats is not None and not (isinstance(seats, Mapping) and set(seats) <= set(SEATS)):
         raise ValueError(f"seats must map A, B or C to a point, not {reprlib.repr(seats)}.")
@@ -144,10 +146,6 @@ def checked_seats(seats: Mapping[str, Point] | None) -> dict[str, Point]:
                 f"Seat {name} at ({x:g}, {y:g}) is off the table: use (0, 0) to {TABLE}."
             )
     return places
-
-
-Seats = Mapping[str, Point] | None
-CHALK = "#d9efe3"
 
 
 def empty_table(seats: Seats = None) -> tuple[Figure, Axes]:

@@ -131,7 +131,8 @@ def deals_in(source: Source, hands: Any, deck: Any, columns: Any, skip_bad: bool
     if place.crowded and len(counts) == len(game.sizes):  # a cell for each hand
         top = [filled(place.cells(text)) for text in sample[:5]]
         words = [row for row in top if not any(map(game.count, map(rows.spread, row)))]
-        game.seats[:] = next((row for row in words[::-1] if len(row) == len(counts) > 1), [])
+        if len(counts) > 1:  # the nearest row of words that fits names the seats
+            game.seats[:] = next((row for row in words[::-1] if len(row) == len(counts)), [])
         by_hand = ((line, [*map(rows.spread, place.cells(line[1]))]) for line in source.lines)
         return _gather(source, game, by_hand, skip_bad)
     in_a_row = ((line, [place.cards(line[1])]) for line in source.lines)
@@ -263,7 +264,7 @@ def _deck(deck: Any) -> Counter[Face]:
     for name, _, times in items:
         ends: list[Any] = [face_of(end) for end in name.split("-")]
         faces: Any = [*WITH_JOKERS][:52] if name.lower() == "standard" else [face_of(name)]
-        if len(ends) == 2 and type(ends[0]) is type(ends[1]) in (int, Card):
+        if len(ends) == 2 and {*map(type, ends)} in ({int}, {Card}):
             faces = [*map(type(ends[0]), range(int(ends[0]), int(ends[1]) + 1)[: MOST_CARDS + 1])]
         if not faces or None in faces or not times.isdecimal() or not int(times[:9]):
             raise ValueError(f"The deck must list its cards, {EXAMPLE}; {name!r:.40} is none.")
@@ -302,7 +303,8 @@ def _usual_deck(table: Sequence[Sequence[str]]) -> Counter[Face]:
 def _find_cards(sample: Sequence[str], game: Game, columns: Any) -> tuple[Place, tuple[int, ...]]:
     """Where a line holds a deal, or one of its hands, and how many cards each cell there holds."""
     found = []
-    for place in _places(sample, game) if columns is None else [rows.chosen_place(columns, sample)]:
+    places = _places(sample, game) if columns is None else [rows.chosen_place(columns, sample)]
+    for place in places:
         held = [tuple(map(game.cards_in, place.cells(text))) for text in sample]
         if counts := mode([row for row in reversed(held) if any(row)] or [()]):  # not a header's
             found.append((replace(place, crowded=max(counts) > 1), counts))
@@ -353,8 +355,10 @@ def _blocks(source: Source, place: Place, game: Game) -> Iterator[Dealt]:
     if len(set(game.sizes)) > 1 and not place.crowded:  # the longest hand has more columns
         place = Place(place.cut, range(place.columns[0], MOST_CARDS))
     for has_text, block in groupby(source.lines, lambda line: bool(re.search(r"\w", line[1]))):
+        if not has_text:
+            continue
         hands = []
-        for number, text in block if has_text else ():
+        for number, text in block:
             hand = filled(place.cards(text))
             if 2 * game.count(hand) > min(game.sizes) or not rows.WORD.search(text):
                 hands.append((number, place.label(text) or text.rpartition(":")[0].strip(), hand))
@@ -369,5 +373,7 @@ def _blocks(source: Source, place: Place, game: Game) -> Iterator[Dealt]:
                 game.seats[:] = seats  # each line names its seat, and they may come in any order
                 yield (deal[0][0], ""), [by_seat[seat] for seat in seats]
             else:
-                game.seats[:] = seats = seats if len(deal) != len(game.sizes) else []
+                if len(deal) == len(game.sizes):  # a whole deal without them: they are no seats
+                    seats = []
+                game.seats[:] = seats
                 yield (deal[0][0], ""), [hand for _, _, hand in deal]

@@ -215,9 +215,8 @@ def _json_lines(text: str, source: Source) -> Iterator[Line]:
         yield 0, as_line([*keys, "record"])
     for number, record in enumerate(records, 1):
         cells: list[Any] = []
-        for value in (
-            (record.get(key, []) for key in keys) if isinstance(record, dict) else [record]
-        ):
+        values = [record.get(key, []) for key in keys] if isinstance(record, dict) else [record]
+        for value in values:
             is_hands = isinstance(value, list) and all(isinstance(part, list) for part in value)
             cells += value if is_hands and value else [value]
         yield number, as_line([*cells, f"record {number}"] if keys else cells)
@@ -263,7 +262,8 @@ def _workbook_lines(data: bytes, source: Source) -> list[Line]:
 
     sheets: dict[str, list[str]] = {}
     try:
-        values, formulas = (load_workbook(io.BytesIO(data), True, data_only=x) for x in (1, 0))
+        values = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        formulas = load_workbook(io.BytesIO(data), read_only=True)
         for sheet, typed in zip(values.worksheets, formulas.worksheets, strict=True):
             for view in sheet, typed:
                 view.reset_dimensions()  # some programs record a size that is too small

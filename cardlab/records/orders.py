@@ -165,11 +165,13 @@ def orders_in(source: Source, columns: Any, skip_bad: bool) -> Orders:
         table = numbers.bare_table(texts) if label == "" and left_to_right else None
         table = numbers.table(map(place.cards, texts)) if table is None else table
         # Nearly every line is plainly a shuffled deck. Only the others need a closer look.
-        keep = (np.sort(table) == np.arange(size)).all(axis=1) & (layout.notation is not a_rank)
+        keep = (np.sort(table) == np.arange(size)).all(axis=1)
+        if layout.notation is a_rank:  # each row's suits must be looked at
+            keep[:] = False
         keep &= (table != np.arange(size)).any(axis=1)
         lengths = np.array([*map(len, texts)])  # a long line may hold a second deck
         keep &= lengths <= lengths.min(initial=10**9, where=keep) + size
-        for i in np.flatnonzero(~keep | (label is None)):
+        for i in range(len(chunk)):
             if label is None or not keep[i]:
                 cards = place.cards(texts[i])
                 keep[i] = sieve.keeps(chunk[i], layout.flaw(cards))
@@ -394,9 +396,9 @@ def _layout(sample: Sequence[str], place: Place, notation: Notation) -> Layout:
     table = _body(lines, notation)
     size = max(len(_shared(table)), median_high([*map(len, table)] or [0]))
     deck = [face for face, _ in Counter(chain(*map(dict.fromkeys, table))).most_common(size)]
-    if notation is a_name and len(deck) < size in (52, 54):  # one card is lost, another doubled
+    if notation is a_name and size in (52, 54) and len(deck) < size:  # one is lost, another doubled
         deck = [Card(number) for number in range(size)]
-    elif notation is a_number and len(deck) + 1 == size > max(deck) - min(deck):
+    elif notation is a_number and len(deck) == size - 1 and max(deck) - min(deck) < size:
         deck = list(range(min(deck), min(deck) + size))
     deck.sort(key=natural_order if notation is any_word else None)
     layout = Layout(place, notation, tuple(deck))

@@ -218,7 +218,8 @@ class Place:
     @property
     def option(self) -> str:
         """The columns, as a person would give them."""
-        first, last = (end(self.columns) + (self.cut is not by_lists) for end in (min, max))
+        shift = 0 if self.cut is by_lists else 1  # lists are numbered from 1 already
+        first, last = min(self.columns) + shift, max(self.columns) + shift
         return str(first) if first == last else f"{first}-{last}"
 
     def cells(self, text: str) -> list[str]:
@@ -236,7 +237,8 @@ class Place:
         cells = self.cells(text)
         if self.crowded:
             return spread(", ".join(cells))
-        if cells and not any(cells[1:]) and len(spread(cells[0])) == len(self.columns) > 1:
+        only_the_first = cells and len(self.columns) > 1 and not any(cells[1:])
+        if only_the_first and len(spread(cells[0])) == len(self.columns):
             return spread(cells[0])  # they were all typed into the first cell
         return cells
 
@@ -328,7 +330,9 @@ def _runs(values: Iterable[Any]) -> Iterator[tuple[Any, range]]:
     """Each stretch of equal values, and where it is."""
     start = 0
     for value, group in groupby(values):
-        yield value, range(start, start := start + len(list(group)))
+        stop = start + len(list(group))
+        yield value, range(start, stop)
+        start = stop
 
 
 def _longest(runs: Iterable[range]) -> list[range]:

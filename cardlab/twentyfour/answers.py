@@ -117,7 +117,7 @@ def follow(text: str, hand: Numbers, reuse_fractions: bool = True) -> list[Tree]
         if others and _is_one_number(first):  # "24 = ..." says the same as "... = 24"
             first, others = others[0], [first, *others[1:]]
         # Once every card is used, what follows may say the same again, from the same cards.
-        recap = len(table.piles) == 1 < len(hand)
+        recap = len(table.piles) == 1 and len(hand) > 1
         recap = recap and evaluate(read_all(steps[-1][-1])) == evaluate(table.piles[0])
         if not recap:
             table.play(first)
@@ -256,7 +256,8 @@ def _fraction_at(token: Token, following: Side) -> Fraction | None:
 
 def _pick(piles: list[Tree], value: Fraction, after_minus: bool) -> Tree | None:
     """Remove a pile with this value. After a minus sign, an earlier negative result will do."""
-    for wanted in (-value, value) if after_minus and value else (value,):
+    values = [-value, value] if after_minus else [value]
+    for wanted in values:
         for pile in piles:
             if evaluate(pile) == wanted:
                 piles.remove(pile)

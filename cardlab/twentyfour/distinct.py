@@ -17,15 +17,7 @@ from cardlab.twentyfour.expressions import (
     needs_brackets,
     unpack,
 )
-from cardlab.twentyfour.solver import (
-    Hand,
-    Ratio,
-    all_trees,
-    checked_target,
-    numbers_of,
-    ratio,
-    trees,
-)
+from cardlab.twentyfour.solver import Hand, Ratio, all_trees, ratio, trees_of
 
 # A value, whether it is a sum "+", a product "*" or a card "", and its parts in sorted order.
 Form: TypeAlias = "tuple[Ratio, str, tuple[Part, ...]]"
@@ -53,7 +45,7 @@ def simplest(hand: Hand, target: int = 24) -> tuple[Expression | None, bool]:
 
     Six numbers can have millions of trees, and so only the first few are compared.
     """
-    found = list(islice(trees(numbers_of(hand), (checked_target(target), 1)), MOST_COMPARED))
+    found = list(islice(trees_of(hand, target), MOST_COMPARED))
     best = min(found, key=lambda tree: (not plainly_grouped(tree), clutter(tree)), default=None)
     return None if best is None else Expression(lean_left(best)), len(found) < MOST_COMPARED
 
@@ -154,6 +146,6 @@ def clutter(tree: Tree) -> int:
         return 0
     left, op, right = tree
     is_fraction = flatten(tree)[0][1] != 1
-    brackets = needs_brackets(left, op, on_right=False) + needs_brackets(right, op, on_right=True)
-    own = (100 if is_fraction else 0) + 2 * brackets + {"/": 3, "-": 1}.get(op, 0)
+    brackets = [needs_brackets(left, op, on_right=False), needs_brackets(right, op, on_right=True)]
+    own = (100 if is_fraction else 0) + 2 * brackets.count(True) + {"/": 3, "-": 1}.get(op, 0)
     return own + clutter(left) + clutter(right)

@@ -90,6 +90,6 @@ def _explain(numbers: Numbers, target: int, routes: list[dict[str, float]]) -> s
         why = f"There are {len(routes):,} routes to {target}, and the easiest {kind}."
     if 1 in numbers:
         return f"{why} An ace leaves less to try."
-    if len(set(numbers)) == len(numbers) > 2:
+    if len(numbers) > 2 and len(set(numbers)) == len(numbers):
         return f"{why} No two cards are alike, so there is a lot to try."
     return why

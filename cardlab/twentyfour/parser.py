@@ -192,7 +192,8 @@ def read_factor(queue: deque[Token]) -> Tree:
     """A number, or a sum in brackets."""
     negative = False
     while queue[0].kind in ("+", "-"):
-        negative ^= queue.popleft().kind == "-"
+        if queue.popleft().kind == "-":
+            negative = not negative
     token = queue.popleft()
     if token.kind == "number":
         tree = token.tree

@@ -35,7 +35,7 @@ def solve(hand: Hand, target: int = 24) -> Expression | None:
     >>> solve([1, 1, 1, 1]) is None
     True
     """
-    tree = next(trees(numbers_of(hand), (checked_target(target), 1)), None)
+    tree = next(trees_of(hand, target), None)
     return None if tree is None else Expression(lean_left(tree))
 
 
@@ -45,7 +45,11 @@ def all_trees(hand: Hand, target: int = 24) -> list[Tree]:
     >>> all_trees([2, 3, 4])
     [((4, '*', 3), '*', 2), ((4, '*', 2), '*', 3), ((3, '*', 2), '*', 4)]
     """
-    return list(dict.fromkeys(trees(numbers_of(hand), (checked_target(target), 1))))
+    return list(dict.fromkeys(trees_of(hand, target)))
+
+
+def trees_of(hand: Hand, target: int) -> Iterator[Tree]:
+    return trees(numbers_of(hand), (checked_target(target), 1))
 
 
 def trees(numbers: Numbers, goal: Ratio) -> Iterator[Tree]:
@@ -166,7 +170,7 @@ def count_trees(hand: Hand, target: int = 24) -> int:
     2
     """
     numbers, goal = numbers_of(hand), Fraction(checked_target(target))
-    total = int(numbers == (target,))
+    total = 1 if numbers == (target,) else 0
     for small, large in splits(numbers):
         count, others = 0, _ways(large)
         for a, ways in _ways(small).items():

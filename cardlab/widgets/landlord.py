@@ -1,11 +1,9 @@
 """The Dou Dizhu table: deal, replay, or step through the deal a card at a time."""
 
-from collections.abc import Callable
-
 import ipywidgets as ui
 
 from cardlab.adapter import Shuffle
-from cardlab.arguments import Seed, kind_of
+from cardlab.arguments import Seed
 from cardlab.deck import Deck
 from cardlab.doudizhu import SEATS, Deal, bombs, deal, has_rocket, seat_of
 from cardlab.pictures import Picture, deal_movie
@@ -27,7 +25,6 @@ class DouDizhuTable(Panel):
     ) -> None:
         super().__init__()
         self.shuffle, self.seats, self.route = shuffle, checked_seats(seats), route
-        kind_of(route, Callable, "The route", "a function of (start, end, t)")
         ways = [("one card at a time", False), ("blocks of 17", True)]
         self.blocks = self.menu("Deal out", ways, False, self.redeal)
         self.dealt, self.plays = self._fresh(seed), 0
@@ -72,7 +69,7 @@ class DouDizhuTable(Panel):
             words = f"Card {count}, the {self.dealt.order[count - 1].name}, goes to seat {seat}."
         else:
             words = "All 54 cards are in the pile."
-        frame = paste(Timeline(self.dealt, self.seats).after(count), self.seats)
+        frame = paste(Timeline(self.dealt, self.seats, self.route).after(count), self.seats)
         self.view.value, self.text.value = Picture([frame], words).html(), paragraph(words)
 
     def still(self) -> Picture:

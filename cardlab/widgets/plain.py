@@ -80,8 +80,7 @@ def _kind(token: tuple[Any, str]) -> str:
 def show_source(function: Callable[..., Any] | property) -> Source:
     """The code that really runs when this function is called."""
     code: Any = function.fget if isinstance(function, property) else function
-    if not (
-        inspect.isroutine(code) or inspect.isclass(code) or inspect.ismodule(code)
-    ) or inspect.isbuiltin(code):
+    is_code = inspect.isroutine(code) or inspect.isclass(code) or inspect.ismodule(code)
+    if not is_code or inspect.isbuiltin(code):
         raise ValueError(f"show_source needs a function written in Python, not {function!r:.60}.")
     return Source(textwrap.dedent(inspect.getsource(code)))
