@@ -182,10 +182,12 @@ def test_saved_work_reopens_whole_after_a_restart(browser, tmp_path):
         page.close()
 
 
-def test_the_computer_wins_while_text_is_typed_and_the_deal_moves(lab):
+def test_the_computer_wins_while_text_is_typed(lab, tmp_path):
+    late = tmp_path / "late"  # the clock stands still until this file exists
     page = lab(
-        "import time\nfrom cardlab.widgets import *\n"
-        "display(TwentyFourTable('easy', 'champion', seed=1, clock=lambda: 2 * time.monotonic()))"
+        "import os\nfrom cardlab.widgets import *\n"
+        f"clock = lambda: 1000 if os.path.exists({str(late)!r}) else 0\n"
+        "display(TwentyFourTable('easy', 'champion', seed=1, clock=clock))"
     )
     deal(page, 1)
     box, typed = page.get_by_label("Answer", exact=True), ""
@@ -194,18 +196,22 @@ def test_the_computer_wins_while_text_is_typed_and_the_deal_moves(lab):
         assert len(typed) < 400
         page.keyboard.type("1+", delay=100)
         typed += "1+"
+        late.touch()
     page.keyboard.type("2")
     expect(box).to_have_value(typed + "2")
     expect(page.get_by_text("You 0, computer 1")).to_be_visible()
+    page.close()
 
+
+def test_the_deal_moves_and_comes_to_rest(lab):
     page = lab("from cardlab.widgets import *\nDouDizhuTable()")
-    table = page.get_by_alt_text("Cards fly from the pile")
-    for label in "Deal", "Replay":
+    for play, label in enumerate(["Deal", "Replay"], 1):
         button(page, label).click()
-        expect(page.get_by_text("Landlord's cards")).to_be_visible()
+        table = page.locator(f"img[src$='#{play}']")  # not the picture that it replaces
         seen, deadline = [table.screenshot()], time.monotonic() + 60
-        while len(seen) < 4 or seen[-1] != seen[-2]:  # it moves, and then it comes to rest
+        while len(set(seen)) < 3 or len(set(seen[-3:])) > 1:
             assert time.monotonic() < deadline, f"{label} showed {len(set(seen))} pictures"
             page.wait_for_timeout(400)
-            if (shot := table.screenshot()) != seen[-1] or len(seen) >= 4:
-                seen.append(shot)
+            seen.append(table.screenshot())
+        expect(page.get_by_text("Landlord's cards")).to_be_visible()
+    page.close()
