@@ -1,17 +1,19 @@
 """Exact odds: by running a shuffle down every possible sequence of draws, or by a formula."""
 
 import gc
+import pickle
 import random
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
 from math import comb, factorial
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +28,7 @@ MOST_DRAWS = 10_000
 CLOCKS = {"time", "monotonic", "perf_counter", "process_time"}
 CLOCKS |= {f"{name}_ns" for name in CLOCKS}
 CLOCKS |= {"now", "utcnow", "today", "localtime", "gmtime", "ctime", "strftime"}
+CANNOT_LIST = "so its paths cannot be listed. Draw only from a second parameter, rng, or use audit."
 REAL = np.random.default_rng(0)
 
 
@@ -62,19 +65,10 @@ def exact_odds(shuffle: Shuffle, cards: int = 3, limit: int = MOST_PATHS) -> Odd
     >>> exact_odds(shuffles.naive_swap)[0, 2, 1]
     Fraction(5, 27)
     """
-    cards, shuffled, who = checked_cards(cards), adapt(shuffle), name_of(shuffle)
+    walk = Walk(adapt(shuffle), name_of(shuffle), checked_cards(cards))
     limit = whole_number(limit, "The limit", 1, MOST_PATHS)
-
-    def follow(rng: ScriptedRng) -> Order | None:
-        try:
-            return tuple(checked(shuffled(list(range(cards)), rng), cards, who))
-        except TooUnlikely:
-            return None
-
-    _try_some_paths(follow, who, cards, limit)
-    seen: Counter[tuple[Order | None, int]] = Counter()
-    for rng in every_path(limit):
-        seen[follow(rng), rng.one_in] += 1
+    walk.try_some_paths(limit)
+    seen = walk.follow_every_path(limit)
 
     odds = Odds()
     for (order, one_in), paths in sorted(seen.items(), key=lambda item: item[0][0] or ()):
@@ -98,27 +92,73 @@ def every_path(limit: int) -> Iterator["ScriptedRng"]:
         script = [*script[:last], script[last] + 1]
 
 
-def _try_some_paths(
-    follow: Callable[["ScriptedRng"], Order | None], who: str, cards: int, limit: int
-) -> None:
-    """Refuse at once a shuffle that has too many paths, or that takes its luck from elsewhere."""
-    luck, unfinished, state = random.Random(0), 0, random.getstate()
-    advice = "so its paths cannot be listed. Draw only from a second parameter, rng, or use audit."
-    for _ in range(40):
-        rng = ScriptedRng([], limit, luck.randrange)
-        with _compiled_calls() as called:
-            order = follow(rng)
-        if called & CLOCKS:  # it may stand still while we try, so the only sign is that it is read
-            raise ValueError(f"{who} reads the clock, {advice}")
-        if order != follow(ScriptedRng(rng.script, limit)) or random.getstate() != state:
-            raise ValueError(f"{who} takes luck from somewhere other than rng, {advice}")
-        if order is None:
-            unfinished += 1
-    if unfinished > 20:
-        raise ValueError(
-            f"{who} has more than {limit:,} paths for {cards} cards, which is the limit. "
-            "Use fewer cards, or use audit."
-        )
+@dataclass
+class Walk:
+    """Takes a shuffle down its paths, and refuses it if anything but `rng` decides the order."""
+
+    shuffled: Callable[[list[int], Any], list[int]]
+    who: str
+    cards: int
+    fresh_luck: bool = False  # has it asked the system for randomness?
+
+    def follow(self, rng: "ScriptedRng") -> Order | None:
+        """The order at the end of one path, or None if the path is too unlikely to finish."""
+        with suppress(TooUnlikely):
+            try:
+                with _compiled_calls() as called:
+                    order = self.shuffled(list(range(self.cards)), rng)
+            finally:
+                rng.raise_if_stopped()  # the shuffle's own `except` may have swallowed it
+            if called & CLOCKS:  # it may stand still, so the only sign is that it is read
+                raise ValueError(f"{self.who} reads the clock, {CANNOT_LIST}")
+            self.fresh_luck = self.fresh_luck or "urandom" in called
+            return tuple(checked(order, self.cards, self.who))
+        return None
+
+    def try_some_paths(self, limit: int) -> None:
+        """Refuse at once a shuffle with too many paths, or one whose paths end differently."""
+        luck, unfinished = random.Random(0), 0
+        for _ in range(40):
+            rng = ScriptedRng([], limit, luck.randrange)
+            order = self.follow(rng)
+            self._must_match(order, self.follow(ScriptedRng(rng.script, limit)))
+            if order is None:
+                unfinished += 1
+        if unfinished > 20:
+            raise ValueError(
+                f"{self.who} has more than {limit:,} paths for {self.cards} cards, which is the "
+                "limit. Use fewer cards, or use audit."
+            )
+
+    def follow_every_path(self, limit: int) -> Counter[tuple[Order | None, int]]:
+        """How many paths end in each order, and have a chance of one in so many."""
+
+        def ends() -> Counter[tuple[Order | None, int]]:
+            return Counter((self.follow(rng), rng.one_in) for rng in every_path(limit))
+
+        others = _other_generators()
+        before, seen, after = _states(others), ends(), _states(others)
+        # Another generator is harmless if it is seeded from rng, and then everything repeats.
+        if self.fresh_luck or after != before:
+            for _ in range(1 + 1000 // seen.total()):
+                self._must_match(seen, ends())
+            self._must_match(after, _states(others))
+        return seen
+
+    def _must_match(self, first: object, second: object) -> None:
+        if first != second:
+            raise ValueError(f"{self.who} takes luck from somewhere other than rng, {CANNOT_LIST}")
+
+
+def _other_generators() -> list[Any]:
+    """Every random generator in the program, apart from our own."""
+    kinds = {random.Random, *np.random.BitGenerator.__subclasses__()}
+    found = [thing for thing in gc.get_objects() if type(thing) in kinds]
+    return [generator for generator in found if generator is not REAL.bit_generator]
+
+
+def _states(generators: list[Any]) -> list[bytes]:
+    return [pickle.dumps(generator) for generator in generators]
 
 
 @contextmanager
@@ -141,7 +181,7 @@ def _compiled_calls() -> Iterator[set[str]]:
 
 
 class TooUnlikely(BaseException):
-    """Ends a path. It is no Exception, so that a shuffle's own `except` cannot swallow it."""
+    """Ends a path. It is no Exception, so that `except Exception` in a shuffle lets it by."""
 
 
 class ScriptedRng(np.random.Generator):
@@ -157,6 +197,7 @@ class ScriptedRng(np.random.Generator):
         self.script, self._limit, self._improvise = script, limit, improvise
         self.options: list[int] = []  # how many outcomes each draw so far had
         self.one_in = 1
+        self.cut_short, self.refused = False, ""
 
     def integers(
         self,
@@ -204,13 +245,30 @@ class ScriptedRng(np.random.Generator):
     ) -> Any:
         real = REAL.choice(a, size, replace, p, axis, shuffle)
         if p is not None or not (replace or shuffle):
-            _refuse("choice, with weights or with shuffle=False,", self)
+            self.refuse("rng.choice, with weights or with shuffle=False,")
         pool = np.asarray(a) if np.ndim(a) else np.arange(a)
         left, picks = list(range(pool.shape[axis])), np.empty(() if size is None else size, np.intp)
         take = left.__getitem__ if replace else left.pop
         picks.flat[:] = [take(self._draw(len(left))) for _ in range(picks.size)]
         chosen = pool.take(picks, axis)
         return int(chosen) if isinstance(real, int) else chosen
+
+    def refuse(self, draws: str) -> None:
+        self.refused = draws
+        self.raise_if_stopped()
+
+    def raise_if_stopped(self) -> None:
+        if self.refused:
+            raise ValueError(
+                f"The outcomes of {self.refused} cannot be listed. Exact odds can follow "
+                "rng.integers, rng.choice, rng.shuffle and rng.permutation; for other draws, use "
+                "audit."
+            )
+        if self.cut_short:
+            raise TooUnlikely
+
+    def __reduce_ex__(self, protocol: object) -> Any:
+        self.refuse("a copy of rng")
 
     def __repr__(self) -> str:
         return "rng"
@@ -220,6 +278,7 @@ class ScriptedRng(np.random.Generator):
     def _draw(self, options: int) -> int:
         turn = len(self.options)
         if self.one_in * options > self._limit or turn == MOST_DRAWS:
+            self.cut_short = True
             raise TooUnlikely
         if turn == len(self.script):
             self.script.append(self._improvise(options))
@@ -228,16 +287,9 @@ class ScriptedRng(np.random.Generator):
         return self.script[turn]
 
 
-def _refuse(method: str, rng: ScriptedRng) -> NoReturn:
-    raise ValueError(
-        f"The outcomes of rng.{method} cannot be listed. Exact odds can follow rng.integers, "
-        "rng.choice, rng.shuffle and rng.permutation; for other draws, use audit."
-    )
-
-
 for _name in set(dir(np.random.Generator)) - set(vars(ScriptedRng)):
     if not _name.startswith("_"):
-        setattr(ScriptedRng, _name, property(partial(_refuse, _name)))
+        setattr(ScriptedRng, _name, property(partial(ScriptedRng.refuse, draws=f"rng.{_name}")))
 
 
 @cache

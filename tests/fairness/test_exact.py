@@ -1,8 +1,11 @@
+import copy
 import gc
 import inspect
 import random
 import secrets
 import time
+from collections import Counter
+from contextlib import suppress
 from datetime import datetime
 from fractions import Fraction
 from functools import partial
@@ -77,6 +80,66 @@ def test_a_loop_without_a_bound_says_what_it_left():
 def test_what_cannot_be_listed_is_said(shuffle, cards, complaint):
     with pytest.raises(ValueError, match=complaint):
         exact_odds(shuffle, cards)
+
+
+OUTSIDE = np.random.default_rng(1)
+
+
+@pytest.mark.parametrize(
+    "luck",
+    [
+        random.Random(1).shuffle,
+        random.shuffle,
+        np.random.shuffle,
+        OUTSIDE.shuffle,
+        lambda cards: OUTSIDE.random() < 1e-9 and cards.reverse(),
+        lambda cards: np.random.default_rng().shuffle(cards),
+        secrets.SystemRandom().shuffle,
+        lambda cards: time.time() < 0 and cards.reverse(),
+    ],
+)
+def test_outside_luck_on_one_rare_path_is_refused(luck):
+    def shuffle(cards, rng):
+        if rng.integers(500) == 123:
+            luck(cards)
+
+    with pytest.raises(ValueError, match="its paths cannot be listed"):
+        exact_odds(shuffle, cards=10)
+
+
+@pytest.mark.parametrize(
+    "seeded",
+    [
+        lambda seed, cards: random.seed(seed) or random.shuffle(cards),
+        lambda seed, cards: np.random.seed(seed) or np.random.shuffle(cards),  # noqa: NPY002
+        lambda seed, cards: np.random.RandomState(seed).shuffle(cards),
+    ],
+)
+def test_a_generator_that_is_seeded_from_rng_is_followed(seeded):
+    def order(seed):
+        seeded(seed, cards := [0, 1, 2])
+        return tuple(cards)
+
+    odds = exact_odds(lambda cards, rng: seeded(int(rng.integers(300)), cards))
+    assert odds == {o: Fraction(k, 300) for o, k in Counter(map(order, range(300))).items()}
+
+
+@pytest.mark.parametrize("draw", [lambda rng: rng.random(), copy.copy, copy.deepcopy])
+def test_a_shuffles_own_except_cannot_hide_a_refusal(draw):
+    def shuffle(cards, rng):
+        with suppress(Exception):
+            draw(rng)
+
+    with pytest.raises(ValueError, match="cannot be listed"):
+        exact_odds(shuffle)
+
+
+def test_nor_that_a_path_was_cut_short():
+    def shuffle(cards, rng):
+        with suppress(BaseException):
+            shuffles.rejection(cards, rng)
+
+    assert exact_odds(shuffle, cards=2).unexplored == Fraction(1, 2**19)
 
 
 def test_a_clock_that_is_read_by_the_garbage_collector_is_not_the_shuffles():
