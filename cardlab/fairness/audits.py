@@ -61,7 +61,7 @@ def audit(
     batches = shuffled_batches(shuffle, cards, runs, generator(seed))
     chosen = [test(sample) for test in ORDER_TESTS]
     report = _run(name_of(shuffle), chosen, tests, (partial(watched, b) for b in batches), alpha)
-    if report.biased and not moved:
+    if not moved:
         unchanged = f"The cards came back unchanged every time. {HOW_TO_WRAP}"
         return replace(report, warnings=(unchanged,))
     return report
@@ -173,6 +173,8 @@ def _run(
     for test in tests:
         key, words = test.key, test.finding(failed)
         finding = f"{words[0].upper()}{words[1:]}."
+        if not failed[key]:
+            finding += " That was not enough to fail the test."
         results[key] = Result(float(laws[key][0]), p_values[key], failed[key], finding, test)
     return Report(name, cards, runs, float(alpha), results, notes)
 

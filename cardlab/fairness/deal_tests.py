@@ -108,9 +108,8 @@ class Seats(Test):
         cell = means.argmin()  # the rarest card in the smallest hand is the hardest to judge
         fair = self.runs * means.flat[cell], self.runs * variances.flat[cell]
         most = min(*self.sample.deck.values(), *self.sample.sizes) / means.flat[cell]
-        single = min(1 + order_tests.excess_to_catch(freedom, bar, *fair), most)
-        example = "a single card reaching one hand"
-        return BlindSpot((spread / self.runs) ** 0.5, single, "hands", example)
+        single = 1 + order_tests.excess_to_catch(freedom, bar, *fair)
+        return BlindSpot((spread / self.runs) ** 0.5, single, most, "hands", "reaching one hand")
 
 
 class Pairs(Test):
@@ -158,11 +157,12 @@ class Pairs(Test):
 
     def finding(self, failed: Failed) -> str:
         seen = order_tests.total_of(self.counts) / self.runs
+        size = f"a deal has {beside(seen, self.mean)} pairs of {self.alike} that share a hand"
+        size += f", against {beside(self.mean, seen)}"
+        if not failed[self.key]:
+            return size
         trend = "more evenly mixed" if seen < self.mean else "more bunched"
-        return (
-            f"hands are {trend} than chance makes them: a deal has {beside(seen, self.mean)} pairs "
-            f"of {self.alike} that share a hand, against {beside(self.mean, seen)}"
-        )
+        return f"hands are {trend} than chance makes them: {size}"
 
 
 class Suits(Pairs):

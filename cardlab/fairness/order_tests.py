@@ -96,8 +96,10 @@ class Position(Test):
         card, at = worst_cell(self.counts - self.runs / n)
         often = how_often(self.counts[card, at], self.runs / n)
         worst = f"{self.sample.names[card]} lands {place(at, n)} {often}"
+        if not failed[self.key]:
+            return worst
         if any(failed.get(key) for key in ("neighbours", "rising", "repeats", "steps")):
-            return f"{worst}. That is the worst of many counts, and owes something to luck"
+            return f"{worst}. {luck_in(self.counts[card, at], self.runs, n)}"
         # What the whole table shows beyond luck, if its luck is like that of a fair shuffle.
         typical = (max(self.law()[0] - (n - 1) ** 2, 0) / (self.runs * (n - 1))) ** 0.5
         proviso = "" if "neighbours" in failed else ", unless the cards move together"
@@ -108,7 +110,7 @@ class Position(Test):
         n, expected = self.cards, self.runs / self.cards
         spread = (shift_to_catch((n - 1) ** 2, bar) / (self.runs * (n - 1))) ** 0.5
         single = 1 + excess_to_catch((n - 1) ** 2, bar, expected, expected * (n - 1) / n)
-        return BlindSpot(spread, min(single, n), "places", "a single card landing in one place")
+        return BlindSpot(spread, single, n, "places", "landing in one place")
 
 
 class Drift(Test):
@@ -145,9 +147,11 @@ class Drift(Test):
 
     def finding(self, failed: Failed) -> str:
         rho = self.law()[0]
-        trend = "stay near it" if rho > 0 else "end near the bottom"
         size = f"the correlation between start and end is {rho:.3g}, against 0 by chance"
-        return f"cards that start near the top tend to {trend}: {size}"
+        if not failed[self.key]:
+            return size
+        trend = "stay near it" if rho > 0 else "end near the bottom"
+        return f"cards that started near the top tended to {trend}: {size}"
 
 
 class Neighbours(Test):
@@ -250,8 +254,14 @@ class FixedPoints(Test):
         total, unit = total_of(self.counts), self.sample.unit
         if not total:
             return f"no card ever ends where it began, against 1 a {unit} by chance"
-        seen = beside(total / self.runs, 1)
-        return f"{seen} cards a {unit} end where they began, against 1 a {unit} by chance"
+        mean = total / self.runs
+        seen = (
+            f"{beside(mean, 1)} cards a {unit} end where they began, against 1 a {unit} by chance"
+        )
+        variance = self.counts @ (np.arange(self.cards + 1) - mean) ** 2 / self.runs
+        if variance > 2 and abs(mean - 1) < 3 * (variance / self.runs) ** 0.5:  # a fair one's is 1
+            return f"{seen}. That average may be all luck, for the number swings far too widely"
+        return seen
 
 
 class Parity(Test):
@@ -369,7 +379,10 @@ class Steps(Test):
         if self.sample.unit == "step":
             moves = f"a place whose card lands {place(a, n)} in one step "
             moves += f"has its card land {place(b, n)} in the next"
-        return f"{moves} {how_often(self.counts[a, b], expected)}"
+        worst = f"{moves} {how_often(self.counts[a, b], expected)}"
+        if not failed[self.key]:
+            return worst
+        return f"{worst}. {luck_in(self.counts[a, b], self.runs - 1, n)}"
 
 
 ORDER_TESTS = (Position, Drift, Neighbours, Rising, FixedPoints, Parity, Repeats, Steps)
@@ -400,6 +413,14 @@ def total_of(counts: Counts) -> int:
 def worst_cell(gaps: Chances) -> tuple[int, int]:
     """The row and the column of the largest gap, whatever its sign."""
     return divmod(int(abs(gaps).argmax()), len(gaps.T))
+
+
+def luck_in(worst: int, runs: int, cards: int) -> str:
+    """How far to trust the worst count of a failed table. After a cut, no true chance is off."""
+    alone = stats.binom(runs, 1 / cards)  # this holds even if the cards move together
+    if 2 * min(alone.cdf(worst), alone.sf(worst - 1)) * cards**2 > 0.01:
+        return "That is the worst of many counts, and may be all luck; the table fails as a whole"
+    return "That is the worst of many counts, and owes something to luck"
 
 
 def table_law(counts: Counts, expected: Any, cards: int) -> tuple[float, float]:

@@ -15,15 +15,16 @@ class BlindSpot(NamedTuple):
 
     spread: float  # a typical relative error, when all the cards' chances are a little off
     single: float  # how many times too often one card goes to one place, when only it is off
+    most: float  # how many times too often it would go there if it always did
     places: str
-    example: str
+    going: str
 
     def __str__(self) -> str:
         spread = f"errors of about {percent(self.spread)}" if self.spread < 1 else "large errors"
-        return (
-            f"{spread} spread over all the cards and {self.places}, "
-            f"or {self.example} {too_often(self.single)}"
-        )
+        single = f"a single card {self.going} {too_often(self.single)}"
+        if self.single >= self.most:
+            single = f"even a single card always {self.going}"
+        return f"{spread} spread over all the cards and {self.places}, or {single}"
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ class Report:
     def could_miss_one(self) -> float | None:
         """One card could go to one place this many times too often, and perhaps go unseen."""
         spot = self._blind_spot()
-        return spot.single if spot else None
+        return min(spot.single, spot.most) if spot else None
 
     def to_dict(self) -> dict[str, Any]:
         """The report as plain data, ready for `json.dumps`. Its notes open with the warnings."""

@@ -130,3 +130,16 @@ def test_what_a_pass_could_have_missed_is_caught_nine_times_in_ten():
         hands[lacking[: rng.binomial(len(lacking), (ratio - 1) * 5 / 47)], 0, 0] = 0
         caught += audit_deals(hands, tests=["seats"]).biased
     assert caught / 300 == pytest.approx(0.9, abs=0.07)  # 4 standard errors
+
+
+@pytest.mark.parametrize(("deals", "caught"), [(12, False), (60, True)])
+def test_a_pass_says_when_even_a_card_that_always_comes_could_be_missed(deals, caught):
+    records = np.split(dealt(range(52), 1, 52, 100 * deals)[:, 0], 100)
+    report = audit_deals(records[0].reshape(-1, 4, 13), tests=["seats"])
+    assert ("even a single card always reaching one hand" in report._repr_html_()) is not caught
+    assert (report.could_miss_one == 4) is not caught
+    found = 0
+    for decks in records:
+        stacked = np.array([np.roll(deck, -deck.argmin()) for deck in decks])
+        found += audit_deals(stacked.reshape(-1, 4, 13), tests=["seats"]).biased
+    assert (found >= 90) is caught

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from cardlab import audit, audit_orders, shuffles
+from cardlab import audit, audit_deals, audit_orders, shuffles
 from cardlab.fairness import many_orders, naive_swap_chances
 
 RIFFLES = partial(shuffles.riffle, times=4)
@@ -247,3 +247,35 @@ def test_drift_for_many_runs_follows_the_bell_curve():
 def test_a_finding_says_which_way_a_count_is_off(first, words):
     finding = result([[0, 1]] * first + [[1, 0]] * (100 - first), "position").finding
     assert finding.startswith(f"Card 0 lands first about {words} times, against 50 by chance)")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_card_is_blamed_for_a_cut(seed):
+    cuts = many_orders(shuffles.cut, 52, 1000, seed=seed)
+    chain = (cuts[:, :1].cumsum(axis=0) + np.arange(52)) % 52
+    for report in audit_orders(cuts), audit_orders(chain, chained=True):
+        assert report.biased
+        for key in {"position", "steps"} & set(report.failed):
+            assert "may be all luck" in report.tests[key].finding
+
+
+def test_a_count_that_stands_out_by_itself_is_not_put_down_to_luck():
+    tests = audit(shuffles.riffle, runs=1000, seed=1).tests
+    assert tests["position"].finding.endswith("owes something to luck.")
+    assert "luck" not in tests["fixed_points"].finding
+
+
+def test_an_average_of_a_few_unmoved_decks_is_not_trusted():
+    cuts = [np.roll(range(52), 0 if k < 4 else k) for k in range(52)]
+    assert result(cuts, "fixed_points").failed
+    assert "may be all luck" in result(cuts, "fixed_points").finding
+
+
+@pytest.mark.parametrize("runs", [10, 100])
+def test_a_test_that_passed_claims_no_flaw(runs):
+    decks = many_orders(shuffles.fisher_yates, 52, runs, seed=1)
+    for report in audit_orders(decks), audit_deals(decks.reshape(-1, 4, 13)):
+        assert not report.biased
+        for test in report.to_dict()["tests"].values():
+            assert test["finding"].endswith(" That was not enough to fail the test.")
+            assert not re.search("tended|typical|chance makes|fails", test["finding"])
