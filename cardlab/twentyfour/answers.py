@@ -27,7 +27,7 @@ from cardlab.twentyfour.solver import (
 NO_SOLUTION = re.compile(  # matched against the letters and digits alone
     r"(ithink)?(thereis|theres|thereare|itis|its|ithas|it|this|you)?"
     r"(no|none|no(possible)?(solution|answer|way)s?(possible|exists?)?|(im|not)possible"
-    r"|(un|not)solvable|can(no)?t(be(done|solved|made))?|无解|無解|没有解)((to)?make[0-9]+)?"
+    r"|(un|not)solvable|can(no)?t(be(done|solved|made))?|无解|無解|没有解)((to)?make(?P<target>[0-9]+))?"
 )
 
 
@@ -58,7 +58,7 @@ def judge(answer: str | Expression, hand: Hand, target: int = 24) -> Verdict:
     if not isinstance(answer, (str, Expression)):
         raise ValueError(f"An answer must be text, such as '6 * 4', not {reprlib.repr(answer)}.")
     text = str(answer)
-    if says_no_solution(text):
+    if says_no_solution(text, target):
         if solve(numbers, target) is None:
             return Verdict(True, f"Yes! There is no way to make {target} from these cards.")
         return Verdict(False, f"There is a way to make {target} from these cards.")
@@ -70,11 +70,13 @@ def judge(answer: str | Expression, hand: Hand, target: int = 24) -> Verdict:
     return next(filter(None, (_mark(t, numbers, target, reuse) for t, reuse in readings)), verdict)
 
 
-def says_no_solution(text: str) -> bool:
+def says_no_solution(text: str, target: int) -> bool:
     """Is this one of the ways to say that the hand cannot be solved?"""
-    if len(text) > LONGEST:
+    plain = "".join(map(simplify, text[:LONGEST]))
+    if len(text) > LONGEST or re.search(r"\b(no|not) *[,.!÷] *\w", plain):  # "No, solution exists"
         return False
-    return bool(NO_SOLUTION.fullmatch("".join(filter(str.isalnum, map(simplify, text)))))
+    said = NO_SOLUTION.fullmatch("".join(filter(str.isalnum, plain)))
+    return said is not None and said["target"] in (None, str(target))
 
 
 def _mark(text: str, numbers: Numbers, target: int, reuse_fractions: bool) -> Verdict:
@@ -118,22 +120,39 @@ def follow(text: str, hand: Numbers, reuse_fractions: bool = True) -> list[Tree]
             first, others = others[0], [first, *others[1:]]
         # Once every card is used, what follows may say the same again, from the same cards.
         recap = len(table.piles) == 1 and len(hand) > 1
-        recap = recap and evaluate(read_all(steps[-1][-1])) == evaluate(table.piles[0])
+        recap = recap and evaluate(table.piles[0]) in meanings(steps[-1][-1])
         if not recap:
             table.play(first)
         for side in others:
-            made = evaluate(read_all(first) if recap else table.piles[-1])
+            made = meanings(first) if recap else [evaluate(table.piles[-1])]
             if not recap and table.carries_on(side):  # "13 - 1 = 12 * 12 = 144"
                 table.play(side)
                 first = side
-            elif evaluate(read_all(side)) != made:
+            elif set(meanings(side)).isdisjoint(made):
                 written, claim = (text[s[0].start : s[-1].end] for s in (first, side))
-                advice = "" if made.denominator == 1 else " Keep fractions as fractions."
-                raise Mistake(f"{written} makes {made}, not {claim}.{advice}")
+                advice = "" if made[0].denominator == 1 else " Keep fractions as fractions."
+                raise Mistake(f"{written} makes {made[0]}, not {claim}.{advice}")
         if recap and not _can_supply(hand, table.values_in(first)):
             written, cards = text[first[0].start : first[-1].end], ", ".join(map(str, hand))
             raise Mistake(f"{written} does not come from your cards ({cards}).")
     return table.piles
+
+
+def meanings(side: Side) -> list[Fraction]:
+    """What a side that only restates something may mean: 1/4 there may be one number.
+
+    >>> meanings(tokenize("6 ÷ 1/4"))
+    [Fraction(3, 2), Fraction(24, 1)]
+    """
+    joined, waiting = [], side.copy()
+    while waiting:
+        token = waiting.pop(0)
+        is_fraction = token.kind == "number" and _fraction_at(token, waiting)
+        if is_fraction and waiting[1].start == token.end + 1:  # with no space inside it
+            token = replace(token, tree=(token.tree, "/", waiting[1].tree))
+            del waiting[:2]
+        joined.append(token)
+    return [evaluate(read_all(side)), evaluate(read_all(joined))]
 
 
 def _can_supply(cards: Numbers, values: list[Fraction]) -> bool:
@@ -193,7 +212,7 @@ class Table:
         try:
             tokens, _ = self._take(side)
         except Mistake:
-            if evaluate(read_all(side)) != evaluate(self.piles[-1]) and self._starts_on(side):
+            if evaluate(self.piles[-1]) not in meanings(side) and self._starts_on(side):
                 raise
             return False
         return self._starts_on(tokens) and not _is_one_number(tokens)
@@ -274,15 +293,10 @@ def _one_character_fraction(found: re.Match[str]) -> str:
     return " " + unicodedata.normalize("NFKC", found[0]).replace("⁄", "/")
 
 
-def _fractions_in_brackets(found: re.Match[str]) -> str:
-    return re.sub(r"(\d+/\d+)", r"(\1)", found[0])
-
-
 HABITS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"[¼-¾⅐-⅞]", _one_character_fraction),
     (r"(\d+) +(\d+)/(\d+)", _mixed_number),  # 4 4/5
     (r"(?<=\d),(?=\d)", "."),  # 4,8 for 4.8
-    (r"(?s)=.*", _fractions_in_brackets),  # ... = 6 ÷ 1/4
     (r"(=\s*-?\d+)\s+(?=-[\d(])", r"\1, "),  # a step that starts with a minus, after only a space
     (r"(?:[,;\s]|then)+(?=[-+*/x×÷])", " "),  # ... = 6, × 4 = 24
 ]

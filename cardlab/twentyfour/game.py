@@ -235,7 +235,7 @@ class Match(Game):
         if was_in_play and not self.in_play:
             return Verdict(False, "The computer got there first.")
         verdict = super().answer(text)
-        if self.in_play and says_no_solution(text):
+        if self.in_play and says_no_solution(text, self.target):
             self._give_up(repr(verdict))
         return verdict
 

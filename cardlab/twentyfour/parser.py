@@ -72,6 +72,7 @@ FORBIDDEN = {
     "Factorials are": r"!",
     "Dividing with // rounds down, so it is": r"/ */",
     "Remainders are": r"%|mod",
+    "Rounding is": r"[⌊⌋⌈⌉]",
     "Roots are": r"√|sqrt",
 }
 STEP_NUMBER = re.compile(r"(?im)^ *(step *[1-9][.:)]?|[1-9][.)]) ")
@@ -112,7 +113,7 @@ def simplify(character: str) -> str:
     category = unicodedata.category(character)
     if unicodedata.decomposition(character).startswith("<super>"):
         return "^"
-    if category in ("Ps", "Pe"):
+    if category in ("Ps", "Pe") and character not in "⌊⌋⌈⌉":
         return "(" if category == "Ps" else ")"
     if category == "Nd":
         return str(unicodedata.digit(character))

@@ -1,6 +1,6 @@
 import math
 import re
-from itertools import combinations_with_replacement, count
+from itertools import chain, combinations_with_replacement, count
 
 import pytest
 from hypothesis import given, settings
@@ -99,6 +99,10 @@ def test_answers_as_people_type_them(answer):
         ("12^1+6", "Powers are not allowed"),
         ("12²/6", "Powers are not allowed"),
         ("(12-6-1)!", "Factorials are not allowed"),
+        ("⌊13/6⌋*12*1", "Rounding is not allowed"),
+        ("⌈13-1⌉*12/6", "Rounding is not allowed"),
+        ("24 = (13-1) / 6/12", "(13-1) / 6/12 makes 1/6, not 24."),
+        ("13-1=12, 12 / 6/12 = 24", "12 / 6/12 makes 1/6, not 24."),
         ("13//6*12*1", "// rounds down"),
         ("__import__('os')", "I cannot read '_' at character 1."),
         ("banana", "I cannot read 'banana'"),
@@ -130,6 +134,25 @@ def test_a_wrong_answer_is_told_why(answer, why):
 def test_no_solution_is_right_only_when_there_is_none(answer):
     assert judge(answer, [1, 1, 1, 1]).correct
     assert not judge(answer, [1, 1, 1, 1], target=4).correct
+
+
+@pytest.mark.parametrize("answer", ["No, solution exists", "no. way possible", "can't make 4"])
+def test_saying_something_else_is_not_saying_no_solution(answer):
+    assert not judge(answer, [1, 1, 1, 1]).correct
+
+
+@given(HANDS, st.lists(st.sampled_from(["+", "-", "*", "/", " / "]), min_size=3, max_size=3))
+def test_an_equals_sign_does_not_change_what_a_line_makes(hand, signs):
+    line = "{}{}{}{}{}{}{}".format(*chain(*zip(hand, signs, strict=False)), hand[-1])
+    grouped = re.sub(r"(\d+/\d+)", r"(\1)", line)
+    value = evaluate(parse(line))
+    for target in {max(0, int(value)), max(0, int(evaluate(parse(grouped))))}:
+        for answer in line, f"{target} = {line}", f"{line} = {target}", f"= {line}":
+            assert judge(answer, hand, target).correct is (value == target)
+
+
+def test_a_restated_fraction_is_known_by_its_spacing():
+    assert judge("6 / (10 / 8) * 5 = 6 / 5/4 * 5 = 24", [5, 6, 8, 10]).correct
 
 
 def test_a_mixed_number():
