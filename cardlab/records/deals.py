@@ -4,7 +4,7 @@ import os
 import re
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain, groupby, pairwise
 from statistics import mode
@@ -165,6 +165,8 @@ def as_deals(deals: Any, deck: Any) -> Deals:
 
 def _hands_of(deal: Any) -> list[list[str]]:
     hands = list(kind_of(deal, Iterable, "Each deal", "a list of hands, each a list of cards"))
+    if any(isinstance(part, Mapping) for part in (deal, *hands)):  # its values would be lost
+        raise ValueError("Each deal must be a list of hands, each a list of cards, not a dict.")
     if all(not isinstance(hand, (list, tuple, set, np.ndarray)) for hand in hands):
         written = [tokens(as_token(card)) for card in hands]
         return written if any(len(hand) > 1 for hand in written) else [[*chain(*written)]]
@@ -225,7 +227,8 @@ def _finished(source: Source, game: Game, cards: Any, lines: Any, by_number: boo
                 'shorter deck, give it, as in --deck "9D-KD AD 9C-KC AC 9H-KH AH 9S-KS AS".'
             )
     sizes = " + ".join(map(str, game.sizes))
-    source.notes.append(f"Each deal is {'hands' if hands > 1 else 'one hand'} of {sizes} cards.")
+    held = f"{'hands' if hands > 1 else 'one hand'} of {sizes} cards"
+    source.notes.append(f"Each deal is {held if game.size > 1 else 'one card'}.")
     if not seats and game.sizes == (13,) * 4:
         seats = [*COMPASS]
         source.notes.append("The hands are taken to be North, East, South and West, in that order.")
@@ -258,6 +261,9 @@ def _deck(deck: Any) -> Counter[Face]:
             is_one = re.fullmatch(r"[^\d*]+\*\d+", part) and "standard" not in part
             names += [part.strip()] if is_one else tokens(part)
         items = [name.rpartition("*") if "*" in name else (name, "", "1") for name in names]
+    elif isinstance(deck, Mapping):
+        counts = {card: whole_number(n, "The number of copies", 0) for card, n in deck.items()}
+        items = [(as_token(card), "", str(n)) for card, n in counts.items() if n]
     else:
         items = [(as_token(card), "", "1") for card in kind_of(deck, Iterable, "The deck")]
     copies = Counter[Any]()

@@ -172,6 +172,8 @@ def test_deals_in_a_program():
         ([], "empty"),
         ("deals.csv", "use read_deals"),
         ([1, 2], "Each deal must be"),
+        ([{"AS": 2}], "not a dict"),
+        ([[{"AS": 2}, {"KS": 2}]], "not a dict"),
         (np.array([[[1, 2]], [[3, 3]]]), "deal 2 has 2 of 4♦"),
         (np.array([[[1, 2]], [[3, -1]]]), "deck is not known"),
         ([[[60, 61]]], "deck is not known"),
@@ -208,3 +210,11 @@ def test_a_shorter_deck_is_pointed_out_and_can_be_given(read):
 def test_names_of_several_words(read):
     deals = read("Hill,Red Bolt\nRed Bolt,Red Bolt", 2, "Hill*24, Red Bolt*36")
     assert list(deals) == [[["hill", "red bolt"]], [["red bolt", "red bolt"]]]
+
+
+def test_a_dict_gives_the_copies_of_each_card():
+    hands = [[["land"] * lands + ["spell"] * (7 - lands)] for lands in [1, 2, 3, 3, 4, 5] * 9]
+    expected = audit_deals(hands, "land*24 spell*36")
+    assert audit_deals(hands, {"land": 24, "spell": 36, "trap": 0}) == expected
+    with pytest.raises(ValueError, match="copies must be a whole number"):
+        audit_deals(hands, {"land": 0.4, "spell": 0.6})
