@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.cards import flaw_in
+from cardlab.cards import Card, flaw_in
 
 Shuffle = Callable[..., Any]
 HOW_TO_WRAP = (
@@ -27,7 +27,12 @@ def adapt(shuffle: Shuffle) -> Callable[[list[int], Any], list[int]]:
     call = _with_rng(shuffle)
 
     def shuffled(cards: list[int], rng: Any) -> list[int]:
-        result = call(cards, rng)
+        try:
+            result = call(cards, rng)
+        except AttributeError as error:
+            if error.obj is cards:  # it took the list for a deck, as Deck.shuffle would
+                error.add_note(HOW_TO_WRAP)
+            raise
         if result is None:
             return cards
         if isinstance(result, np.ndarray):
@@ -46,8 +51,11 @@ def adapt(shuffle: Shuffle) -> Callable[[list[int], Any], list[int]]:
 
 def _with_rng(shuffle: Shuffle) -> Callable[[list[int], Any], Any]:
     """Pass `rng` on only to a second parameter that is required, or to one of that name."""
-    if isinstance(shuffle, list):  # audit(Deck().shuffle) hands the cards to Deck as its method
-        raise ValueError(f"A list was given where a shuffle should be. {HOW_TO_WRAP}")
+    if isinstance(shuffle, list | tuple):
+        advice = HOW_TO_WRAP  # audit(Deck().shuffle) hands the cards to Deck as its method
+        if all(map(callable, shuffle)):
+            advice = "To compare several, give them one by one, as in compare(cut, riffle)."
+        raise ValueError(f"A list was given where a shuffle should be. {advice}")
     if not callable(shuffle):
         raise ValueError(
             f"A shuffle must be a function of (cards) or (cards, rng), not {reprlib.repr(shuffle)}."
@@ -56,6 +64,8 @@ def _with_rng(shuffle: Shuffle) -> Callable[[list[int], Any], Any]:
         signature = inspect.signature(shuffle)
     except ValueError:  # some compiled functions do not say what they take
         return lambda cards, rng: shuffle(cards)
+    if isinstance(shuffle, partial) and shuffle.args and [*signature.parameters][:1] == ["rng"]:
+        raise ValueError("Options must be given by name, as in partial(riffle, times=7).")
     later = list(signature.parameters.values())[1:]
     second = next((p for p in later[:1] if p.kind <= p.POSITIONAL_OR_KEYWORD), None)
     by_place = second is not None and (second.default is second.empty or second.name == "rng")
@@ -94,6 +104,8 @@ def checked(order: Sequence[Any], cards: int, who: str) -> list[int]:
             return [int(card) for card in order]
     except (TypeError, ValueError):  # it holds something that cannot even be sorted
         pass
+    if any(isinstance(card, Card) for card in order):
+        raise ValueError(f"{who} must give each card as its number: use int(card).")
     raise ValueError(
         f"{who} left the deck with {flaw_in(order, deck, 'card {}'.format)}; "
         "a shuffle must keep every card exactly once."

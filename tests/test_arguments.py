@@ -1,12 +1,14 @@
 """Every public name refuses an argument of the wrong kind with a ValueError that says so."""
 
 import inspect
+from collections import Counter
+from functools import partial
 from importlib import import_module
 
 import numpy as np
 import pytest
 
-from cardlab import Deck, audit, doudizhu, pictures, shuffles
+from cardlab import Deck, audit, compare, doudizhu, exercises, pictures, shuffles, solve
 
 TREE, HAND, SHUFFLE = (6, "*", 4), [4, 6], shuffles.cut
 DEAL = doudizhu.deal(Deck(jokers=True))
@@ -32,6 +34,7 @@ CALLS = {
     "fairness.riffle_distance": {"times": 1},
     "twentyfour.Game": {},
     "twentyfour.Match": {},
+    "twentyfour.needs_brackets": {"child": TREE, "parent_op": "*", "on_right": True},
     "twentyfour.parse": {"text": "6*4"},
     "twentyfour.same_solution": {"first": TREE, "second": TREE},
     **{f"twentyfour.{name}": {"hand": HAND} for name in ("all_trees", "count_trees")},
@@ -39,6 +42,8 @@ CALLS = {
         f"twentyfour.{name}": {"tree": TREE}
         for name in ("Expression", "as_text", "evaluate", "tree_features")
     },
+    "classroom.show_progress": {},
+    "exercises.exercise": {"solution": SHUFFLE},
     "pictures.bar_chart": {"bars": {"a": 1}, **LABELS},
     "pictures.line_chart": {"xs": HAND, "lines": {"a": HAND}, **LABELS},
     "pictures.histogram": {"values": HAND, "x": "x", "alt": "A chart."},
@@ -56,6 +61,7 @@ CALLS = {
     "widgets.DouDizhuTable": {},
     "widgets.FairnessPanel": {},
     "widgets.HiddenAnswer": {"answer": "Yes."},
+    "widgets.Lineup": {"real": HAND, "fair": lambda: HAND, "x": "x", "y": "y"},
     "widgets.StepThrough": {"shuffle": SHUFFLE},
     "widgets.TwentyFourTable": {},
     "widgets.show_source": {"function": SHUFFLE},
@@ -74,7 +80,8 @@ def public(name):
         (name, parameter.name)
         for name in CALLS
         for parameter in inspect.signature(public(name)).parameters.values()
-        if parameter.name not in ("x", "y", "options", "chosen")  # anything can label an axis
+        if parameter.name
+        not in ("x", "y", "options", "chosen", "hints")  # anything can label an axis
     ],
 )
 def test_an_argument_of_the_wrong_kind(name, argument):
@@ -94,6 +101,9 @@ def test_an_argument_of_the_wrong_kind(name, argument):
         lambda: pictures.bar_chart({"a": "b"}, **LABELS),
         lambda: pictures.histogram([], "x", "Nothing."),
         lambda: pictures.movie("deal.gif"),
+        lambda: pictures.heat_maps({"a": np.eye(2)}, span=0),
+        lambda: exercises.exercise(SHUFFLE, ["One hint.", "Another."]),
+        lambda: audit(partial(shuffles.riffle, 7)),
     ],
 )
 def test_near_misses(call):
@@ -104,3 +114,26 @@ def test_near_misses(call):
 def test_card_numbers_count_as_their_cards():
     assert doudizhu.has_rocket([52, 53])
     assert doudizhu.bombs([0, 13, 26, 39]) == [1]
+
+
+@pytest.mark.parametrize(
+    ("call", "advice"),
+    [
+        (lambda: audit(lambda cards: list(Deck())), r"use int\(card\)"),
+        (lambda: compare([shuffles.cut, shuffles.riffle]), "one by one"),
+        (lambda: exercises.check(SHUFFLE, ["swap"]), "no exercise called"),
+    ],
+)
+def test_a_likely_slip_gets_its_own_advice(call, advice):
+    with pytest.raises(ValueError, match=advice):
+        call()
+
+
+@pytest.mark.parametrize("shuffle", [Deck.shuffle, lambda deck: deck.shuffle()])
+def test_a_shuffle_that_expects_a_deck_keeps_its_error_and_is_shown_how_to_wrap(shuffle):
+    with pytest.raises(AttributeError, match="wrap it like this"):
+        audit(shuffle)
+
+
+def test_a_counter_of_cards_keeps_its_copies():
+    assert solve(Counter([3, 3, 8, 8])) == solve([3, 3, 8, 8]) is not None

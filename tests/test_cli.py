@@ -215,3 +215,10 @@ def test_the_exit_status_follows_alpha(run):
     assert 0.01 < p < 0.05
     assert run("audit - --tests position", decks)[0] == 0
     assert run("audit - --tests position --alpha 0.05", decks)[0] == 1
+
+
+def test_trouble_in_jupyter_has_status_2(tmp_path):
+    command = [sys.executable, "-m", "cardlab", "lessons", str(tmp_path), "--port", "abc"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 2
+    assert "cardlab: JupyterLab stopped" in done.stderr

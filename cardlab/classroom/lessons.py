@@ -15,6 +15,7 @@ from urllib.parse import quote
 import nbformat
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 
+from cardlab.arguments import kind_of
 from cardlab.files import write_whole
 
 FIRST_LESSON = "00_start_here.ipynb"
@@ -136,7 +137,11 @@ def open_lessons(folder: Path, options: Sequence[str]) -> None:
     given = {option.split("=")[0] for option in options}
     arguments = [f"{name}={value}" for name, value in defaults.items() if name not in given]
     sys.argv = ["jupyter-lab", *arguments, *options]  # Jupyter reads some of them from here
-    LabApp.launch_instance(sys.argv[1:])
+    try:
+        LabApp.launch_instance(sys.argv[1:])
+    except SystemExit as stop:
+        if stop.code:  # its status is 1, which in this command means "biased"
+            raise ValueError("JupyterLab stopped, for the reason above.") from None
 
 
 @dataclass(frozen=True)
@@ -193,6 +198,8 @@ class Progress:
 
 def show_progress(folder: str | os.PathLike[str] = ".") -> Progress:
     """How far the lessons that are saved in a folder have come, and where to go on."""
+    if not Path(kind_of(folder, (str, os.PathLike), "The folder", "a path")).is_dir():
+        raise ValueError(f"The folder must be one that exists, not {os.fspath(folder)!r}.")
     best: dict[str, Saved] = {}
     for path in sorted(Path(folder).glob("*.ipynb")):
         with suppress(OSError, ValueError):  # one damaged file must not hide the others

@@ -250,6 +250,10 @@ def exercise(solution: Function, *hints: str) -> Callable[[Test], Test]:
         attempt.agrees(range(52), {"Hearts are red too.": lambda n: n < 13})
         assert not attempt(52), "A joker has no suit."
     """
+    if not callable(solution) or not hasattr(solution, "__name__"):
+        raise ValueError(f"The solution must be a function with a name, not {show(solution)}.")
+    if not all(isinstance(hint, str) for hint in hints):
+        raise ValueError(f"Each hint must be a text of its own, not {show(hints)}.")
 
     def register(test: Test) -> Test:
         EXERCISES[solution.__name__] = Exercise(solution, hints, test)
@@ -277,7 +281,7 @@ def find(function: Function, name: str | None = None) -> Exercise:
     if not callable(function):
         raise ValueError(f"Pass the function itself, as in check(swap), not {show(function)}.")
     name = name or name_of(function)
-    if name not in EXERCISES:
+    if not isinstance(name, str) or name not in EXERCISES:
         raise ValueError(
             f"There is no exercise called {name!r}. Keep the function's name as it was given, "
             "or say which exercise you mean, as in check(mine, 'swap')."

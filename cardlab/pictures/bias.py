@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import ceil
+from math import ceil, inf
 from typing import Any
 
 import numpy as np
@@ -26,13 +26,15 @@ def heat_maps(tables: Mapping[str, ArrayLike], alt: str = "", span: float = 0.5)
     """Tables of [card, position] counts or chances, on one scale from 1 - span to 1 + span."""
     if not kind_of(tables, Mapping, "The tables", "a dict, such as {'title': counts}"):
         raise ValueError("heat_maps needs at least one table, as in {'title': counts}.")
+    if not 0 < (span := float(numbers(span, "The span", 0))) < inf:
+        raise ValueError(f"The span must be above 0, not {span:g}.")
     across = 2 if len(tables) == 4 else min(len(tables), 3)
     down = ceil(len(tables) / across)
     width, height = {1: (430, 340), 2: (680, 300), 3: (740, 265)}[across]
     figure = new_figure(width, height * down, layout="constrained")
     for i, (title, table) in enumerate(tables.items()):
         ax, counts = figure.add_subplot(down, across, i + 1), numbers(table, "Each table", 2)
-        image = _heat_map(ax, counts / counts.mean(), float(numbers(span, "The span", 0)))
+        image = _heat_map(ax, counts / counts.mean(), span)
         lines = [textwrap.fill(line, 40 if across == 1 else 24) for line in str(title).split("\n")]
         ax.set_title("\n".join(lines), fontsize=11, parse_math=False)
         ax.set(xlabel="position", ylabel="" if i % across else "card")

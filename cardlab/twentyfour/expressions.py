@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
+from cardlab.arguments import one_of, yes_or_no
+
 Tree: TypeAlias = int | tuple["Tree", str, "Tree"]
 
 OPERATIONS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
@@ -46,6 +48,8 @@ def evaluate(tree: Tree) -> Fraction:
 
 def needs_brackets(child: Tree, parent_op: str, on_right: bool) -> bool:
     """Would `child` be misread if it stood beside `parent_op` without brackets?"""
+    one_of(parent_op, "The operation", OPERATIONS)
+    yes_or_no(on_right, "on_right")
     if isinstance(child, int):
         return False
     _, op, _ = unpack(child)

@@ -144,7 +144,7 @@ def numbers_of(hand: Hand) -> Numbers:
     (1, 6, 13)
     """
     kind_of(hand, Iterable, "A hand", "a list of numbers or cards")
-    numbers = sorted(map(_number_of, hand))
+    numbers = sorted(map(_number_of, hand.elements() if isinstance(hand, Counter) else hand))
     if not 1 <= len(numbers) <= MOST_CARDS:
         raise ValueError(f"A hand must have 1 to {MOST_CARDS} numbers, not {len(numbers)}.")
     return tuple(numbers)
