@@ -259,7 +259,8 @@ class FixedPoints(Test):
             f"{beside(mean, 1)} cards a {unit} end where they began, against 1 a {unit} by chance"
         )
         variance = self.counts @ (np.arange(self.cards + 1) - mean) ** 2 / self.runs
-        if variance > 2 and abs(mean - 1) < 3 * (variance / self.runs) ** 0.5:  # a fair one's is 1
+        swings = variance > 2 * mean  # if cards stay put one by one, the two are about equal
+        if swings and abs(mean - 1) < 3 * (variance / self.runs) ** 0.5:
             return f"{seen}. That average may be all luck, for the number swings far too widely"
         return seen
 
