@@ -4,11 +4,12 @@ import gc
 import pickle
 import random
 import sys
+import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, partial
 from math import comb, factorial
@@ -25,9 +26,20 @@ from cardlab.fairness.report import text_table
 Order = tuple[int, ...]
 MOST_PATHS = 2**20
 MOST_DRAWS = 10_000
-CLOCKS = {"time", "monotonic", "perf_counter", "process_time"}
-CLOCKS |= {f"{name}_ns" for name in CLOCKS}
-CLOCKS |= {"now", "utcnow", "today", "localtime", "gmtime", "ctime", "strftime"}
+CALENDARS = {
+    "time",
+    "time_ns",
+    "now",
+    "utcnow",
+    "today",
+    "localtime",
+    "gmtime",
+    "ctime",
+    "strftime",
+}
+CLOCKS = CALENDARS | {"perf_counter", "perf_counter_ns", "monotonic", "monotonic_ns"}
+# Calls that may bring in luck, or may not: a seed can come from rng, and a clock may only log.
+DOUBTFUL = CLOCKS | {"process_time", "process_time_ns", "urandom", "seed", "random", "getrandbits"}
 CANNOT_LIST = "so its paths cannot be listed. Draw only from a second parameter, rng, or use audit."
 REAL = np.random.default_rng(0)
 
@@ -65,10 +77,10 @@ def exact_odds(shuffle: Shuffle, cards: int = 3, limit: int = MOST_PATHS) -> Odd
     >>> exact_odds(shuffles.naive_swap)[0, 2, 1]
     Fraction(5, 27)
     """
-    walk = Walk(adapt(shuffle), name_of(shuffle), checked_cards(cards))
     limit = whole_number(limit, "The limit", 1, MOST_PATHS)
-    walk.try_some_paths(limit)
-    seen = walk.follow_every_path(limit)
+    walk = Walk(adapt(shuffle), name_of(shuffle), checked_cards(cards), limit)
+    walk.try_some_paths()
+    seen = walk.follow_every_path()
 
     odds = Odds()
     for (order, one_in), paths in sorted(seen.items(), key=lambda item: item[0][0] or ()):
@@ -99,54 +111,72 @@ class Walk:
     shuffled: Callable[[list[int], Any], list[int]]
     who: str
     cards: int
-    fresh_luck: bool = False  # has it asked the system for randomness?
+    limit: int
+    called: set[str] = field(default_factory=set)  # the compiled functions on the latest path
+    doubts_left: int = 50  # so that a harmless call on every path costs little
+    waited: bool = False
 
     def follow(self, rng: "ScriptedRng") -> Order | None:
         """The order at the end of one path, or None if the path is too unlikely to finish."""
         with suppress(TooUnlikely):
             try:
-                with _compiled_calls() as called:
+                with _compiled_calls() as (self.called, clock_readers):
                     order = self.shuffled(list(range(self.cards)), rng)
             finally:
                 rng.raise_if_stopped()  # the shuffle's own `except` may have swallowed it
-            if called & CLOCKS:  # it may stand still, so the only sign is that it is read
-                raise ValueError(f"{self.who} reads the clock, {CANNOT_LIST}")
-            self.fresh_luck = self.fresh_luck or "urandom" in called
+            if clock_readers:  # it may stand still for a day, so the only sign is that it is read
+                raise ValueError(f"{self.who} reads the clock in {clock_readers[0]}, {CANNOT_LIST}")
             return tuple(checked(order, self.cards, self.who))
         return None
 
-    def try_some_paths(self, limit: int) -> None:
+    def try_some_paths(self) -> None:
         """Refuse at once a shuffle with too many paths, or one whose paths end differently."""
         luck, unfinished = random.Random(0), 0
         for _ in range(40):
-            rng = ScriptedRng([], limit, luck.randrange)
-            order = self.follow(rng)
-            self._must_match(order, self.follow(ScriptedRng(rng.script, limit)))
+            order = self.follow(rng := ScriptedRng([], self.limit, luck.randrange))
+            self.replay(rng, order, times=1)
             if order is None:
                 unfinished += 1
         if unfinished > 20:
             raise ValueError(
-                f"{self.who} has more than {limit:,} paths for {self.cards} cards, which is the "
-                "limit. Use fewer cards, or use audit."
+                f"{self.who} has more than {self.limit:,} paths for {self.cards} cards, which is "
+                "the limit. Use fewer cards, or use audit."
             )
 
-    def follow_every_path(self, limit: int) -> Counter[tuple[Order | None, int]]:
+    def follow_every_path(self) -> Counter[tuple[Order | None, int]]:
         """How many paths end in each order, and have a chance of one in so many."""
-
-        def ends() -> Counter[tuple[Order | None, int]]:
-            return Counter((self.follow(rng), rng.one_in) for rng in every_path(limit))
-
         others = _other_generators()
-        before, seen, after = _states(others), ends(), _states(others)
-        # Another generator is harmless if it is seeded from rng, and then everything repeats.
-        if self.fresh_luck or after != before:
-            for _ in range(1 + 1000 // seen.total()):
-                self._must_match(seen, ends())
-            self._must_match(after, _states(others))
+        before, seen = _states(others), Counter(self.ends(watched=[]))
+        moved = [
+            g for g, old, new in zip(others, before, _states(others), strict=True) if old != new
+        ]
+        if moved:  # perhaps by another thread, so look for a path that moves one
+            self.doubts_left = 50
+            seen = Counter(self.ends(moved))
         return seen
 
-    def _must_match(self, first: object, second: object) -> None:
-        if first != second:
+    def ends(self, watched: list[Any]) -> Iterator[tuple[Order | None, int]]:
+        """The end of each path. One that may have had luck from elsewhere is tried again."""
+        for rng in every_path(self.limit):
+            before, order = _states(watched), self.follow(rng)
+            if self.called & CLOCKS and not self.waited:  # see whether the time matters
+                time.sleep(1)
+                self.waited = True
+            doubtful = self.called & DOUBTFUL or _states(watched) != before
+            if doubtful and self.doubts_left:
+                self.doubts_left -= 1
+                self.replay(rng, order, 20, watched)
+            yield order, rng.one_in
+
+    def replay(
+        self, rng: "ScriptedRng", order: Order | None, times: int, watched: Sequence[Any] = ()
+    ) -> None:
+        """The same draws must give the same order, and not move another generator on and on."""
+        orders, states = {order}, {_states(watched)}
+        for _ in range(times):
+            orders.add(self.follow(ScriptedRng(rng.script, self.limit)))
+            states.add(_states(watched))
+        if len(orders) > 1 or len(states) > times:
             raise ValueError(f"{self.who} takes luck from somewhere other than rng, {CANNOT_LIST}")
 
 
@@ -157,27 +187,38 @@ def _other_generators() -> list[Any]:
     return [generator for generator in found if generator is not REAL.bit_generator]
 
 
-def _states(generators: list[Any]) -> list[bytes]:
-    return [pickle.dumps(generator) for generator in generators]
+def _states(generators: Sequence[Any]) -> tuple[bytes, ...]:
+    return tuple(map(pickle.dumps, generators))
 
 
 @contextmanager
-def _compiled_calls() -> Iterator[set[str]]:
-    """The names of the compiled functions that are called inside the `with`."""
-    called, profiler, collecting = set[str](), sys.getprofile(), gc.isenabled()
+def _compiled_calls() -> Iterator[tuple[set[str], list[str]]]:
+    """The compiled functions called in the `with`, and who, outside a library, read the clock."""
+    called, clock_readers, collecting = set[str](), list[str](), gc.isenabled()
+    if sys.getprofile():  # a profiler has the hook that we need, so suppose the worst
+        yield CLOCKS, clock_readers
+        return
 
     def note(frame: FrameType, event: str, function: Any) -> None:
         if event == "c_call":
             called.add(function.__name__)
+            if function.__name__ in CALENDARS and not _in_a_library(frame):
+                clock_readers.append(frame.f_code.co_name)
 
     gc.disable()  # a collection runs other people's code, which may read the clock
     sys.setprofile(note)
     try:
-        yield called
+        yield called, clock_readers
     finally:
-        sys.setprofile(profiler)
+        sys.setprofile(None)
         if collecting:
             gc.enable()
+
+
+def _in_a_library(frame: FrameType) -> bool:
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    installed = "-packages" in frame.f_code.co_filename and package != "cardlab"
+    return installed or package in sys.stdlib_module_names
 
 
 class TooUnlikely(BaseException):

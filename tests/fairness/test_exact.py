@@ -1,8 +1,12 @@
 import copy
+import cProfile
 import gc
 import inspect
+import logging
 import random
+import runpy
 import secrets
+import threading
 import time
 from collections import Counter
 from contextlib import suppress
@@ -90,6 +94,8 @@ OUTSIDE = np.random.default_rng(1)
     [
         random.Random(1).shuffle,
         random.shuffle,
+        lambda cards: random.Random().shuffle(cards),
+        type("Mine", (random.Random,), {})(1).shuffle,
         np.random.shuffle,
         OUTSIDE.shuffle,
         lambda cards: OUTSIDE.random() < 1e-9 and cards.reverse(),
@@ -134,7 +140,48 @@ def test_a_shuffles_own_except_cannot_hide_a_refusal(draw):
         exact_odds(shuffle)
 
 
-def test_nor_that_a_path_was_cut_short():
+def test_a_shuffle_may_log_and_time_itself(caplog):
+    def shuffle(cards, rng):
+        start = time.perf_counter()
+        shuffles.cut(cards, rng)
+        logging.warning("took %s", time.perf_counter() - start)
+
+    assert exact_odds(shuffle) == exact_odds(shuffles.cut)
+    assert "took" in caplog.text
+
+
+def test_a_library_that_seeds_from_the_clock_is_found_by_waiting(tmp_path):
+    (path := tmp_path / "site-packages" / "dealer.py").parent.mkdir()
+    path.write_text(
+        "import random, time\nmix = lambda c: random.Random(int(time.time())).shuffle(c)"
+    )
+    with pytest.raises(ValueError, match="somewhere other than rng"):
+        exact_odds(runpy.run_path(path)["mix"], cards=20)
+
+
+def test_a_profiler_is_left_running():
+    with cProfile.Profile() as profile:
+        odds = exact_odds(shuffles.cut)
+    assert odds == exact_odds(shuffles.cut)
+    assert "follow_every_path" in str(profile.getstats())
+
+
+def test_another_threads_draws_are_not_the_shuffles():
+    stop, theirs = threading.Event(), np.random.default_rng(1)
+
+    def draw():
+        while not stop.wait(0.01):
+            theirs.random()
+
+    (thread := threading.Thread(target=draw)).start()
+    try:
+        assert exact_odds(shuffles.naive_swap, 5).paths == 5**5
+    finally:
+        stop.set()
+        thread.join()
+
+
+def test_a_bare_except_cannot_hide_that_a_path_was_cut_short():
     def shuffle(cards, rng):
         with suppress(BaseException):
             shuffles.rejection(cards, rng)
