@@ -103,6 +103,7 @@ def test_an_argument_of_the_wrong_kind(name, argument):
         lambda: pictures.movie("deal.gif"),
         lambda: pictures.heat_maps({"a": np.eye(2)}, span=0),
         lambda: exercises.exercise(SHUFFLE, ["One hint.", "Another."]),
+        lambda: solve({3: 2, 8: 2}),
         lambda: audit(partial(shuffles.riffle, 7)),
     ],
 )

@@ -25,10 +25,12 @@ from cardlab.twentyfour.solver import (
 )
 
 NO_SOLUTION = re.compile(  # matched against the letters and digits alone
-    r"(ithink)?(thereis|theres|thereare|itis|its|ithas|it|this|you)?"
-    r"(no|none|no(possible)?(solution|answer|way)s?(possible|exists?)?|(im|not)possible"
-    r"|(un|not)solvable|can(no)?t(be(done|solved|made))?|无解|無解|没有解)((to)?make(?P<target>[0-9]+))?"
+    r"(no)?(ithink)?(thereis|theres|thereare|itis|its|ithas|it|this|you)?"
+    r"(no|none|(no|nta|nota)(possible)?(solution|answer|way)s?(possible|exists?|found)?"
+    r"|(im|not)possible|(un|not)solvable|can(no)?t(be(done|solved|made))?|无解|無解|没有解)"
+    r"((tomake|make|for)(?P<target>[0-9]+))?"
 )
+THE_OPPOSITE = re.compile(r"\bno *[^\w ]+ *\w+ +(exist|possible|found)")  # "No, solution exists"
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ def judge(answer: str | Expression, hand: Hand, target: int = 24) -> Verdict:
 def says_no_solution(text: str, target: int) -> bool:
     """Is this one of the ways to say that the hand cannot be solved?"""
     plain = "".join(map(simplify, text[:LONGEST]))
-    if len(text) > LONGEST or re.search(r"\b(no|not) *[,.!÷] *\w", plain):  # "No, solution exists"
+    if len(text) > LONGEST or THE_OPPOSITE.search(plain):
         return False
     said = NO_SOLUTION.fullmatch("".join(filter(str.isalnum, plain)))
     return said is not None and said["target"] in (None, str(target))

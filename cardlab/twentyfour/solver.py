@@ -144,7 +144,11 @@ def numbers_of(hand: Hand) -> Numbers:
     (1, 6, 13)
     """
     kind_of(hand, Iterable, "A hand", "a list of numbers or cards")
-    numbers = sorted(map(_number_of, hand.elements() if isinstance(hand, Counter) else hand))
+    if isinstance(hand, Counter):
+        hand = hand.elements()
+    elif isinstance(hand, dict):  # its values may be counts, or anything else
+        raise ValueError("A hand must be a list of numbers or cards, or a Counter, not a dict.")
+    numbers = sorted(map(_number_of, hand))
     if not 1 <= len(numbers) <= MOST_CARDS:
         raise ValueError(f"A hand must have 1 to {MOST_CARDS} numbers, not {len(numbers)}.")
     return tuple(numbers)

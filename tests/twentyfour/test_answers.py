@@ -128,6 +128,11 @@ def test_a_wrong_answer_is_told_why(answer, why):
         "无解",
         "It can't be done",
         "not solvable",
+        "no,solution",
+        "No solution found",
+        "no solution for 24",
+        "There isn't a solution",
+        "No, impossible",
         "There is no way to make 24",
     ],
 )
@@ -136,7 +141,7 @@ def test_no_solution_is_right_only_when_there_is_none(answer):
     assert not judge(answer, [1, 1, 1, 1], target=4).correct
 
 
-@pytest.mark.parametrize("answer", ["No, solution exists", "no. way possible", "can't make 4"])
+@pytest.mark.parametrize("answer", ["No, solution exists", "no - way possible", "can't make 4"])
 def test_saying_something_else_is_not_saying_no_solution(answer):
     assert not judge(answer, [1, 1, 1, 1]).correct
 
