@@ -61,7 +61,7 @@ def audit(
     batches = shuffled_batches(shuffle, cards, runs, generator(seed))
     chosen = [test(sample) for test in ORDER_TESTS]
     report = _run(name_of(shuffle), chosen, tests, (partial(watched, b) for b in batches), alpha)
-    if not moved:
+    if report.biased and not moved:
         unchanged = f"The cards came back unchanged every time. {HOW_TO_WRAP}"
         return replace(report, warnings=(unchanged,))
     return report
@@ -95,7 +95,7 @@ def audit_orders(
     from the result of the one before, and what is tested is the step from each row to the next.
 
     >>> audit_orders([[2, 3, 4, 5, 6, 7, 8, 1]] * 10).tests["fixed_points"].finding
-    'No card ever ends where it began, against 1 a deck by chance.'
+    'No card ended where it began in 10 decks, against 1 a deck by chance.'
     """
     record = as_orders(orders)
     rows, cards = record.decks, len(record.faces)

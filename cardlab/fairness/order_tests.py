@@ -96,15 +96,14 @@ class Position(Test):
         card, at = worst_cell(self.counts - self.runs / n)
         often = how_often(self.counts[card, at], self.runs / n)
         worst = f"{self.sample.names[card]} lands {place(at, n)} {often}"
-        if not failed[self.key]:
+        worst += luck_in(self.counts[card, at], self.runs, 1 / n, n * n)
+        together = any(failed.get(key) for key in ("neighbours", "rising", "repeats", "steps"))
+        if together or not failed[self.key]:
             return worst
-        if any(failed.get(key) for key in ("neighbours", "rising", "repeats", "steps")):
-            return f"{worst}. {luck_in(self.counts[card, at], self.runs, n)}"
         # What the whole table shows beyond luck, if its luck is like that of a fair shuffle.
         typical = (max(self.law()[0] - (n - 1) ** 2, 0) / (self.runs * (n - 1))) ** 0.5
         proviso = "" if "neighbours" in failed else ", unless the cards move together"
-        size = f"the typical error is {percent(typical)}{proviso}"
-        return f"{worst}. That is the worst of many counts; {size}"
+        return f"{worst}; the typical error is {percent(typical)}{proviso}"
 
     def blind_spot(self, bar: float) -> BlindSpot:
         n, expected = self.cards, self.runs / self.cards
@@ -181,8 +180,9 @@ class Neighbours(Test):
         return statistic, stats.chi2.sf(statistic, n * n - n - 1)
 
     def finding(self, failed: Failed) -> str:
-        a, b = worst_cell(self.excess()[:-1, :-1])
-        often = how_often(self.counts[a, b], self.runs / self.cards)
+        n, (a, b) = self.cards, worst_cell(self.excess()[:-1, :-1])
+        often = how_often(self.counts[a, b], self.runs / n)
+        often += luck_in(self.counts[a, b], self.runs, 1 / n, n * n)
         return f"{self.sample.names[b]} comes straight after {self.sample.names[a]} {often}"
 
 
@@ -253,7 +253,8 @@ class FixedPoints(Test):
     def finding(self, failed: Failed) -> str:
         total, unit = total_of(self.counts), self.sample.unit
         if not total:
-            return f"no card ever ends where it began, against 1 a {unit} by chance"
+            decks = counted(self.runs, unit)
+            return f"no card ended where it began in {decks}, against 1 a {unit} by chance"
         mean = total / self.runs
         seen = (
             f"{beside(mean, 1)} cards a {unit} end where they began, against 1 a {unit} by chance"
@@ -380,10 +381,8 @@ class Steps(Test):
         if self.sample.unit == "step":
             moves = f"a place whose card lands {place(a, n)} in one step "
             moves += f"has its card land {place(b, n)} in the next"
-        worst = f"{moves} {how_often(self.counts[a, b], expected)}"
-        if not failed[self.key]:
-            return worst
-        return f"{worst}. {luck_in(self.counts[a, b], self.runs - 1, n)}"
+        luck = luck_in(self.counts[a, b], self.runs - 1, 1 / n, n * n)
+        return f"{moves} {how_often(self.counts[a, b], expected)}{luck}"
 
 
 ORDER_TESTS = (Position, Drift, Neighbours, Rising, FixedPoints, Parity, Repeats, Steps)
@@ -416,12 +415,13 @@ def worst_cell(gaps: Chances) -> tuple[int, int]:
     return divmod(int(abs(gaps).argmax()), len(gaps.T))
 
 
-def luck_in(worst: int, runs: int, cards: int) -> str:
-    """How far to trust the worst count of a failed table. After a cut, no true chance is off."""
-    alone = stats.binom(runs, 1 / cards)  # this holds even if the cards move together
-    if 2 * min(alone.cdf(worst), alone.sf(worst - 1)) * cards**2 > 0.01:
-        return "That is the worst of many counts, and may be all luck; the table fails as a whole"
-    return "That is the worst of many counts, and owes something to luck"
+def luck_in(worst: int, trials: int, chance: float, cells: int) -> str:
+    """How far to trust a table's worst count. A table may fail with that one's chance fair."""
+    # One count by itself is binomial, even if the cards move together.
+    tails = stats.binom.cdf(worst, trials, chance), stats.binom.sf(worst - 1, trials, chance)
+    if 2 * min(tails) * cells > 0.01:
+        return ". That count is the worst of many, and may be all luck"
+    return ". That count is the worst of many"
 
 
 def table_law(counts: Counts, expected: Any, cards: int) -> tuple[float, float]:

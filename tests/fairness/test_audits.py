@@ -290,7 +290,7 @@ def test_a_shuffle_with_a_deck_of_its_own_is_shown_how_to_wrap(tmp_path):
     report = audit(lambda cards: Deck().shuffle(), runs=40, tests=["parity"])
     assert repr(report).startswith("The cards came back unchanged every time")
     assert not audit(list.reverse, runs=40).warnings
-    assert audit(lambda cards: None, cards=3, runs=2).warnings == report.warnings
+    assert not audit(lambda cards: None, cards=2, runs=2).warnings  # luck could do that
     for own_deck in Deck().shuffle, lambda: None:
         with pytest.raises(ValueError, match="wrap it like this"):
             audit(own_deck)

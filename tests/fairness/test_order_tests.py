@@ -261,8 +261,18 @@ def test_no_card_is_blamed_for_a_cut(seed):
 
 def test_a_count_that_stands_out_by_itself_is_not_put_down_to_luck():
     tests = audit(shuffles.riffle, runs=1000, seed=1).tests
-    assert tests["position"].finding.endswith("owes something to luck.")
+    assert tests["position"].finding.endswith("worst of many.")
     assert "luck" not in tests["fixed_points"].finding
+
+
+def test_a_fair_count_is_not_blamed_when_its_table_fails_for_another_reason():
+    assert "may be all luck;" in audit(shuffles.sattolo, runs=300, seed=1).tests["position"].finding
+    tests = audit(shuffles.sattolo, seed=1).tests  # by now a card that never stays put stands out
+    assert ("luck" in tests["position"].finding, "luck" in tests["neighbours"].finding) == (0, 1)
+    seats = audit_deals(many_orders(shuffles.cut, 52, 100, seed=1).reshape(-1, 4, 13)).tests[
+        "seats"
+    ]
+    assert "may be all luck" in seats.finding
 
 
 def test_an_average_of_a_few_unmoved_decks_is_not_trusted():
