@@ -47,9 +47,10 @@ def evaluate(tree: Tree) -> Fraction:
 
 
 def needs_brackets(child: Tree, parent_op: str, on_right: bool) -> bool:
-    """Would `child` be misread if it stood beside `parent_op` without brackets?"""
-    one_of(parent_op, "The operation", OPERATIONS)  # these two lines only refuse bad arguments
+    """Would `child` be misread beside `parent_op` without brackets?"""
+    one_of(parent_op, "The operation", OPERATIONS)  # refuse bad input
     yes_or_no(on_right, "on_right")
+
     if isinstance(child, int):
         return False
     _, op, _ = unpack(child)
