@@ -39,7 +39,7 @@ def one_of(value: object, what: str, choices: Collection[str]) -> str:
 
 def yes_or_no(value: Any, what: str) -> bool:
     """Return `value` as a bool. The text "no" must not be taken for True."""
-    if np.ndim(value) == 0 and value in (True, False):
+    if isinstance(value, bool) or (np.ndim(value) == 0 and value in (True, False)):
         return bool(value)
     raise ValueError(f"{what} must be True or False, not {reprlib.repr(value)}.")
 
