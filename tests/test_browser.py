@@ -183,20 +183,22 @@ def test_saved_work_reopens_whole_after_a_restart(browser, tmp_path):
 
 
 def test_the_computer_wins_while_text_is_typed(lab, tmp_path):
-    late = tmp_path / "late"  # the clock stands still until this file exists
+    late = tmp_path / "late"  # the clock starts once this file exists
     page = lab(
-        "import os\nfrom cardlab.widgets import *\n"
-        f"clock = lambda: 1000 if os.path.exists({str(late)!r}) else 0\n"
+        "import os, time\nfrom cardlab.widgets import *\n"
+        f"late = {str(late)!r}\n"
+        "def clock():\n"
+        "    return 2 * (time.time() - os.path.getmtime(late)) if os.path.exists(late) else 0\n"
         "display(TwentyFourTable('easy', 'champion', seed=1, clock=clock))"
     )
     deal(page, 1)
     box, typed = page.get_by_label("Answer", exact=True), ""
     box.click()
+    late.touch()
     while not page.get_by_text("The computer got there first").is_visible():
         assert len(typed) < 400
         page.keyboard.type("1+", delay=100)
         typed += "1+"
-        late.touch()
     page.keyboard.type("2")
     expect(box).to_have_value(typed + "2")
     expect(page.get_by_text("You 0, computer 1")).to_be_visible()
@@ -209,7 +211,7 @@ def test_the_deal_moves_and_comes_to_rest(lab):
         button(page, label).click()
         table = page.locator(f"img[src$='#{play}']")  # not the picture that it replaces
         seen, deadline = [table.screenshot()], time.monotonic() + 60
-        while len(set(seen)) < 3 or len(set(seen[-3:])) > 1:
+        while len(set(seen)) < 4 or len(set(seen[-3:])) > 1:
             assert time.monotonic() < deadline, f"{label} showed {len(set(seen))} pictures"
             page.wait_for_timeout(400)
             seen.append(table.screenshot())
