@@ -91,7 +91,8 @@ class Seats(Test):
         kind, group = order_tests.worst_cell(gaps[:, :1] if len(seats) == 1 else gaps)
         seen, fair = self.counts[kind, group] / self.runs, means[kind, group]
         name, copies = self.sample.names[kind], [*self.sample.deck.values()][kind]
-        tally = self.counts[kind, group], self.runs * copies, fair / copies, self.counts.size
+        count, cells = self.counts[kind, group], self.counts.size
+        luck = order_tests.luck_in(count, self.runs * copies, fair / copies, cells)
         if group == len(seats):  # the oddest count is among the unseen cards
             who, seen, fair = "one hand or another", copies - seen, copies - fair
         else:
@@ -100,7 +101,7 @@ class Seats(Test):
             held = f"{name} in {percent(seen)} of deals, against {percent(fair)}"
         else:
             held = f"{name} {beside(seen, fair)} times a deal, against {beside(fair, seen)}"
-        return f"{who} holds {held}{order_tests.luck_in(*tally)}"
+        return f"{who} holds {held}. {luck}"
 
     def blind_spot(self, bar: float) -> BlindSpot:
         n, freedom = self.sample.deck.total(), self.freedom()

@@ -26,17 +26,9 @@ from cardlab.fairness.report import text_table
 Order = tuple[int, ...]
 MOST_PATHS = 2**20
 MOST_DRAWS = 10_000
-CALENDARS = {
-    "time",
-    "time_ns",
-    "now",
-    "utcnow",
-    "today",
-    "localtime",
-    "gmtime",
-    "ctime",
-    "strftime",
-}
+MOST_DOUBTS = 50  # paths that are replayed, so that a harmless call on every path costs little
+CALENDARS = {"time", "time_ns", "localtime", "gmtime", "ctime", "strftime"}
+CALENDARS |= {"now", "utcnow", "today"}  # from datetime
 CLOCKS = CALENDARS | {"perf_counter", "perf_counter_ns", "monotonic", "monotonic_ns"}
 # Calls that may bring in luck, or may not: a seed can come from rng, and a clock may only log.
 DOUBTFUL = CLOCKS | {"process_time", "process_time_ns", "urandom", "seed", "random", "getrandbits"}
@@ -113,14 +105,15 @@ class Walk:
     cards: int
     limit: int
     called: set[str] = field(default_factory=set)  # the compiled functions on the latest path
-    doubts_left: int = 50  # so that a harmless call on every path costs little
+    doubts_left: int = MOST_DOUBTS
     waited: bool = False
 
     def follow(self, rng: "ScriptedRng") -> Order | None:
         """The order at the end of one path, or None if the path is too unlikely to finish."""
         with suppress(TooUnlikely):
             try:
-                with _compiled_calls() as (self.called, clock_readers):
+                with _compiled_calls() as (called, clock_readers):
+                    self.called = called
                     order = self.shuffled(list(range(self.cards)), rng)
             finally:
                 rng.raise_if_stopped()  # the shuffle's own `except` may have swallowed it
@@ -145,20 +138,19 @@ class Walk:
 
     def follow_every_path(self) -> Counter[tuple[Order | None, int]]:
         """How many paths end in each order, and have a chance of one in so many."""
-        others = _other_generators()
-        before, seen = _states(others), Counter(self.ends(watched=[]))
-        moved = [
-            g for g, old, new in zip(others, before, _states(others), strict=True) if old != new
-        ]
+        before = {other: pickle.dumps(other) for other in _other_generators()}
+        seen = Counter(self.ends(watched=[]))
+        moved = [other for other in before if pickle.dumps(other) != before[other]]
         if moved:  # perhaps by another thread, so look for a path that moves one
-            self.doubts_left = 50
+            self.doubts_left = MOST_DOUBTS
             seen = Counter(self.ends(moved))
         return seen
 
     def ends(self, watched: list[Any]) -> Iterator[tuple[Order | None, int]]:
         """The end of each path. One that may have had luck from elsewhere is tried again."""
         for rng in every_path(self.limit):
-            before, order = _states(watched), self.follow(rng)
+            before = _states(watched)
+            order = self.follow(rng)
             if self.called & CLOCKS and not self.waited:  # see whether the time matters
                 time.sleep(1)
                 self.waited = True

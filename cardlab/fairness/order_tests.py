@@ -95,8 +95,8 @@ class Position(Test):
         n = self.cards
         card, at = worst_cell(self.counts - self.runs / n)
         often = how_often(self.counts[card, at], self.runs / n)
-        worst = f"{self.sample.names[card]} lands {place(at, n)} {often}"
-        worst += luck_in(self.counts[card, at], self.runs, 1 / n, n * n)
+        luck = luck_in(self.counts[card, at], self.runs, 1 / n, n * n)
+        worst = f"{self.sample.names[card]} lands {place(at, n)} {often}. {luck}"
         together = any(failed.get(key) for key in ("neighbours", "rising", "repeats", "steps"))
         if together or not failed[self.key]:
             return worst
@@ -180,10 +180,11 @@ class Neighbours(Test):
         return statistic, stats.chi2.sf(statistic, n * n - n - 1)
 
     def finding(self, failed: Failed) -> str:
-        n, (a, b) = self.cards, worst_cell(self.excess()[:-1, :-1])
+        n, names = self.cards, self.sample.names
+        a, b = worst_cell(self.excess()[:-1, :-1])
         often = how_often(self.counts[a, b], self.runs / n)
-        often += luck_in(self.counts[a, b], self.runs, 1 / n, n * n)
-        return f"{self.sample.names[b]} comes straight after {self.sample.names[a]} {often}"
+        luck = luck_in(self.counts[a, b], self.runs, 1 / n, n * n)
+        return f"{names[b]} comes straight after {names[a]} {often}. {luck}"
 
 
 class Rising(Test):
@@ -252,13 +253,10 @@ class FixedPoints(Test):
 
     def finding(self, failed: Failed) -> str:
         total, unit = total_of(self.counts), self.sample.unit
+        mean, fair = total / self.runs, f"against 1 a {unit} by chance"
         if not total:
-            decks = counted(self.runs, unit)
-            return f"no card ended where it began in {decks}, against 1 a {unit} by chance"
-        mean = total / self.runs
-        seen = (
-            f"{beside(mean, 1)} cards a {unit} end where they began, against 1 a {unit} by chance"
-        )
+            return f"no card ended where it began in {counted(self.runs, unit)}, {fair}"
+        seen = f"{beside(mean, 1)} cards a {unit} end where they began, {fair}"
         variance = self.counts @ (np.arange(self.cards + 1) - mean) ** 2 / self.runs
         swings = variance > 2 * mean  # if cards stay put one by one, the two are about equal
         if swings and abs(mean - 1) < 3 * (variance / self.runs) ** 0.5:
@@ -382,7 +380,7 @@ class Steps(Test):
             moves = f"a place whose card lands {place(a, n)} in one step "
             moves += f"has its card land {place(b, n)} in the next"
         luck = luck_in(self.counts[a, b], self.runs - 1, 1 / n, n * n)
-        return f"{moves} {how_often(self.counts[a, b], expected)}{luck}"
+        return f"{moves} {how_often(self.counts[a, b], expected)}. {luck}"
 
 
 ORDER_TESTS = (Position, Drift, Neighbours, Rising, FixedPoints, Parity, Repeats, Steps)
@@ -420,8 +418,8 @@ def luck_in(worst: int, trials: int, chance: float, cells: int) -> str:
     # One count by itself is binomial, even if the cards move together.
     tails = stats.binom.cdf(worst, trials, chance), stats.binom.sf(worst - 1, trials, chance)
     if 2 * min(tails) * cells > 0.01:
-        return ". That count is the worst of many, and may be all luck"
-    return ". That count is the worst of many"
+        return "That count is the worst of many, and may be all luck"
+    return "That count is the worst of many"
 
 
 def table_law(counts: Counts, expected: Any, cards: int) -> tuple[float, float]:
