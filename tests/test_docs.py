@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cardlab.cli import build_parser
+from cardlab.cli import parse
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,7 +22,7 @@ def test_examples(page, tmp_path, monkeypatch):
     assert (failed, tried) == (0, text.count(">>> "))
     for command in re.findall(r"^cardlab (.*)", text, re.MULTILINE):
         if command.split()[0] in ("solve", "audit", "worksheet", "handout"):
-            args = build_parser().parse_args(shlex.split(command.replace("30", "2")))
+            args = parse(shlex.split(command.replace("30", "2")))
             assert not args.run(args)
 
 

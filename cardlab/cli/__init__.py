@@ -1,0 +1,83 @@
+"""The `cardlab` command. Each subcommand is a module here, with `add_arguments` and `run`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+from cardlab.cli.console import survive_any_console
+
+COMMANDS = {
+    "lessons": "copy the lessons, and open them in JupyterLab",
+    "handout": "write the notebooks that a class is given",
+    "mark": "mark the notebooks that a class hands in",
+    "solve": "make 24 from some cards",
+    "play": "play 24 in the terminal",
+    "audit": "test a shuffle, or a record of decks or deals, for bias",
+    "worksheet": "write printable 24 puzzles",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One line and exit status 2, as for any other bad input."""
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command. The exit status is 1 if an audit finds bias, and 2 for any trouble."""
+    survive_any_console()
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        args = parse(words or ["--help"])
+        status = int(args.run(args) or 0)
+        print(end="", flush=True)  # a closed pipe must show here, where it is caught
+        return status
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        trouble = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except ValueError as error:
+        trouble = str(error)
+    except MemoryError:
+        trouble = "There is not enough memory for this."
+    except Exception as error:  # Python would exit with 1, which a caller takes for "biased"
+        trouble = f"Something went wrong: {error!r}"
+    with suppress(OSError):
+        print(f"cardlab: {trouble}", file=sys.stderr)
+    return 2
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    """The options of a command line, with the function to call as `run`."""
+    parser = Parser(prog="cardlab", description="Programming and statistics with a deck of cards.")
+    choices = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = choices.add_parser(name, help=summary)
+        if name == words[0]:  # load only this one, so that `solve` does not wait for scipy
+            command = import_module(f"cardlab.cli.{name}")
+            command.add_arguments(subparser)
+            subparser.description = command.run.__doc__
+            subparser.set_defaults(run=command.run)
+    if words[0] == "lessons":
+        words = _with_jupyter_options(words)
+    return parser.parse_args(words)
+
+
+def _with_jupyter_options(words: list[str]) -> list[str]:
+    """Mark what `lessons` must pass on, so that in "--port 8890" the number is not the folder."""
+    marked = []
+    passing_on = False
+    for word in words:
+        if word in ("--copy-only", "--help", "-h"):
+            marked.append(word)
+        elif word != "--":
+            passing_on = passing_on or word.startswith("-")
+            marked.append(f"--jupyter={word}" if passing_on else word)
+    return marked
