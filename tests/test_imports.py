@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import cardlab
-from cardlab.classroom.lessons import originals
+from cardlab.classroom.course import originals
 
 PACKAGE = Path(cardlab.__file__).parent
 LAYERS = [

@@ -12,7 +12,7 @@ from nbconvert import HTMLExporter
 from PIL import Image
 
 from cardlab import audit_orders, read_orders, shuffles
-from cardlab.classroom.lessons import originals
+from cardlab.classroom.course import originals
 from cardlab.fairness import many_orders
 
 FILES = {path.name: path for path in originals()}

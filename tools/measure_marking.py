@@ -12,7 +12,7 @@ import nbformat
 import psutil
 from nbclient import NotebookClient
 
-from cardlab.classroom.lessons import checks_in, course
+from cardlab.classroom.course import checks_in, course
 from cardlab.classroom.marks import mark_folder
 from cardlab.exercises.checker import EXERCISES
 from cardlab.exercises.feedback import source_of

@@ -1,5 +1,5 @@
 """Giving out the lessons, to one learner or to a class, and marking what comes back."""
 
-from cardlab.classroom.lessons import show_progress
+from cardlab.classroom.progress import show_progress
 
 __all__ = ["show_progress"]

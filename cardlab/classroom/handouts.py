@@ -7,7 +7,7 @@ from copy import deepcopy
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from cardlab.classroom.lessons import Lesson, Notebook, course, originals
+from cardlab.classroom.course import Lesson, Notebook, course, originals
 
 INSTALL = """\
 # This installs the course where it is missing, as on Colab. Elsewhere it does nothing.

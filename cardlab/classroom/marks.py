@@ -18,8 +18,8 @@ from typing import Any
 from tqdm import tqdm
 
 from cardlab.arguments import whole_number
+from cardlab.classroom.course import Lesson, Notebook, course, lines_of, read_notebook, recognise
 from cardlab.classroom.handouts import LINK
-from cardlab.classroom.lessons import Lesson, Notebook, course, lines_of, read_notebook, recognise
 from cardlab.classroom.rerun import BESIDE, MOST_BYTES, Rerun
 from cardlab.exercises.checker import EXERCISES
 from cardlab.files import write_whole

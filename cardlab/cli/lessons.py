@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from cardlab.classroom import lessons
+from cardlab.classroom import lessons, server
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,4 +22,4 @@ def run(args: argparse.Namespace) -> None:
     copied = lessons.copy_lessons(args.folder)
     print(f"The lessons are in {args.folder}: {len(copied)} copied, none overwritten.", flush=True)
     if not args.copy_only:
-        lessons.open_lessons(args.folder, args.jupyter)
+        server.open_lessons(args.folder, args.jupyter)

@@ -2,7 +2,8 @@
 
 from cardlab.fairness.audits import audit, audit_deals, audit_orders, compare
 from cardlab.fairness.batched import many_orders
-from cardlab.fairness.exact import Odds, exact_odds, naive_swap_chances, riffle_distance
+from cardlab.fairness.exact import Odds, exact_odds
+from cardlab.fairness.formulas import naive_swap_chances, riffle_distance
 from cardlab.fairness.report import Comparison, Report
 from cardlab.records.deals import read_deals
 from cardlab.records.orders import Orders, read_orders

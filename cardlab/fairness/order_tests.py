@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import optimize, stats
 
 from cardlab.fairness.batched import Batch, Decks
-from cardlab.fairness.exact import eulerian
+from cardlab.fairness.formulas import eulerian
 from cardlab.fairness.report import BlindSpot, amount, beside, counted, how_often, percent, place
 
 Counts = NDArray[Any]

@@ -3,7 +3,7 @@ from copy import deepcopy
 import nbformat
 import pytest
 
-from cardlab.classroom.lessons import course
+from cardlab.classroom.course import course
 from cardlab.exercises.checker import EXERCISES
 from cardlab.exercises.feedback import source_of
 

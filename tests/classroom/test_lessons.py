@@ -5,7 +5,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from cardlab.classroom import show_progress
-from cardlab.classroom.lessons import WIDGET_VIEW, StillContents, course, recognise
+from cardlab.classroom.course import course, recognise
+from cardlab.classroom.server import WIDGET_VIEW, StillContents
 
 
 def ticked(*names, mark="✓ Passed."):

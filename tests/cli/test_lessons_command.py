@@ -3,17 +3,17 @@ import sys
 
 import pytest
 
-from cardlab.classroom import lessons
+from cardlab.classroom import course, server
 
 
 def test_lessons_are_copied_but_never_overwritten(run, tmp_path):
     run("lessons --copy-only")
     folder = tmp_path / "cardlab-lessons"
-    assert {path.name for path in folder.iterdir()} == {path.name for path in lessons.originals()}
-    (folder / lessons.FIRST_LESSON).write_text("mine")
+    assert {path.name for path in folder.iterdir()} == {path.name for path in course.originals()}
+    (folder / server.FIRST_LESSON).write_text("mine")
     (folder / "glossary.md").unlink()
     assert "1 copied" in run("lessons --copy-only")[1]
-    assert (folder / lessons.FIRST_LESSON).read_text() == "mine"
+    assert (folder / server.FIRST_LESSON).read_text() == "mine"
     assert (folder / "glossary.md").exists()
 
 
@@ -22,7 +22,7 @@ def test_lessons_are_copied_but_never_overwritten(run, tmp_path):
 )
 def test_other_options_go_to_jupyter(run, monkeypatch, command, folder):
     opened = []
-    monkeypatch.setattr(lessons, "open_lessons", lambda *given: opened.extend(given))
+    monkeypatch.setattr(server, "open_lessons", lambda *given: opened.extend(given))
     run(f"{command} --port 8890 --no-browser")
     assert (opened[0].name, opened[1]) == (folder, ["--port", "8890", "--no-browser"])
 

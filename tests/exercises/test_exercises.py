@@ -14,7 +14,7 @@ import pytest
 from scipy import stats
 
 from cardlab import Card, audit, exact_odds, shuffles, solve
-from cardlab.classroom.lessons import originals
+from cardlab.classroom.course import originals
 from cardlab.exercises import check, dealer, dealer_for
 from cardlab.exercises.checker import EXERCISES, mark
 from cardlab.exercises.feedback import source_of

@@ -1,0 +1,61 @@
+"""The JupyterLab that `cardlab lessons` starts."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
+
+from cardlab.classroom.course import Notebook
+
+FIRST_LESSON = "00_start_here.ipynb"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def keep_stills(notebook: Notebook) -> None:
+    """Drop the view of each widget that has a still, for a view outlives its kernel as an error."""
+    for cell in notebook["cells"]:
+        for output in cell.get("outputs", []):
+            if "text/html" in output.get("data", {}):
+                output["data"].pop(WIDGET_VIEW, None)
+
+
+class StillContents(AsyncLargeFileManager):
+    """Jupyter's files, with widgets saved as their stills, and opened so if saved elsewhere."""
+
+    async def get(self, *args: Any, **options: Any) -> Any:
+        model = await super().get(*args, **options)  # type: ignore[no-untyped-call]
+        if model["type"] == "notebook" and model["content"]:
+            keep_stills(model["content"])
+        return model
+
+    async def save(self, model: Any, path: str = "") -> Any:
+        if model.get("type") == "notebook" and model.get("content"):
+            keep_stills(model["content"])
+        return await super().save(model, path)  # type: ignore[no-untyped-call]
+
+
+def open_lessons(folder: Path, options: Sequence[str]) -> None:
+    """Run JupyterLab in this very process, so that its kernels use the Python that has cardlab.
+
+    Its token stays on, and the learner's own options win.
+    """
+    from jupyterlab.labapp import LabApp
+
+    defaults = {
+        "--ServerApp.root_dir": str(folder.resolve()),
+        "--ServerApp.contents_manager_class": f"{__name__}.StillContents",
+        "--LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
+    }
+    if sys.platform != "win32" and os.geteuid() == 0 and "--allow-root" not in options:
+        defaults["--ServerApp.allow_root"] = "True"  # as in a container
+    given = {option.split("=")[0] for option in options}
+    arguments = [f"{name}={value}" for name, value in defaults.items() if name not in given]
+    sys.argv = ["jupyter-lab", *arguments, *options]  # Jupyter reads some of them from here
+    try:
+        LabApp.launch_instance(sys.argv[1:])
+    except SystemExit as stop:
+        if stop.code:  # its status is 1, which in this command means "biased"
+            raise ValueError("JupyterLab stopped, for the reason above.") from None
