@@ -8,6 +8,9 @@ from cardlab.exercises import (  # noqa: F401 (importing a module registers its 
     lesson05,
     lesson06,
     lesson08,
+    primer1,
+    primer2,
+    primer3,
 )
 from cardlab.exercises.checker import exercise
 from cardlab.exercises.feedback import check, hide_solutions

@@ -62,7 +62,8 @@ def show(value: Any) -> str:
     if hasattr(value, "integers"):
         return "rng"
     if isinstance(value, np.ndarray):
-        return f"an array of shape {value.shape}"
+        small = value.size <= 24
+        return f"np.array({value.tolist()})" if small else f"an array of shape {value.shape}"
     return name_of(value) if callable(value) else SHORT.repr(value)[:400]
 
 

@@ -1,10 +1,11 @@
 """Exercises for lesson 02, four shuffles, and the check that a reader's shuffle is fair."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
-from math import factorial, lcm
+from math import factorial, lcm, perm
+from typing import Any
 from unittest.mock import Mock
 
 import numpy as np
@@ -14,6 +15,7 @@ from cardlab.adapter import adapt
 from cardlab.cards import flaw_in
 from cardlab.exercises.checker import Attempt, Function, Mistakes, Wrong, exercise, first_true, show
 from cardlab.fairness import Odds, audit, exact_odds, many_orders
+from cardlab.fairness.exact import every_path
 
 BAD_LUCK = 1e-7  # how often one experiment fails a fair shuffle
 SIZES = 3, 2, 4, 5, 52  # three cards first, since they make the clearest example
@@ -186,3 +188,56 @@ def _(attempt: Attempt) -> str:
     attempt.agrees([2, 3, 4], mistakes)
     counts = count_paths(4).values()
     return f"With 4 cards, the 256 paths give an order from {min(counts)} to {max(counts)} times."
+
+
+def random_hand(deck: list[int], size: int, rng: Generator) -> list[int]:
+    """A random hand of `size` cards, with one draw for each. The deck is left as it was."""
+    remaining = deck.copy()
+    hand = []
+    for _ in range(size):
+        i = rng.integers(len(remaining))
+        hand.append(remaining.pop(i))
+    return hand
+
+
+@exercise(
+    random_hand,
+    "Work on a copy of the deck, so that the deck itself does not change.",
+    "Draw a position among the cards that remain, and move that card from the copy to the hand.",
+)
+def _(attempt: Attempt) -> str:
+    attempt.seconds = 2
+
+    def deal(cards: int, size: int, rng: Any) -> tuple[int, ...]:
+        deck = list(range(100, 100 + cards))
+        given = deck.copy()
+        hand = attempt(given, size, rng, wanted="a list")
+        if given != deck:
+            raise Wrong(f"{attempt.last} changed the deck.", "Work on a copy: deck.copy().")
+        if len(hand) != size or len(set(hand) & set(deck)) != size:
+            wanted = f"{size} of the deck's cards, all different"
+            raise Wrong(f"{attempt.last} gave {show(hand)}, but it should give {wanted}.")
+        return tuple(hand)
+
+    rng = default_rng(0)
+    for cards, size in [(4, 2), (3, 3), (1, 1), (5, 1), (52, 5), (52, 13), (52, 52)] * 20:
+        watched = Mock(wraps=rng)
+        deal(cards, size, watched)
+        draws = [name for name, args, options in watched.method_calls]
+        if set(draws) - {"integers"}:
+            other = min(set(draws) - {"integers"})
+            raise Wrong(f"{attempt.last} used rng.{other}.", "Draw with rng.integers only.")
+        if len(draws) != size and not len(draws) + 1 == size == cards:
+            seen = f"{attempt.last} called rng.integers {len(draws)} times, not {size}."
+            raise Wrong(seen, "Make exactly one draw for each card of the hand.")
+    for cards, size in (3, 2), (2, 1), (3, 1), (3, 3), (4, 2), (4, 4), (5, 3), (52, 1), (13, 2):
+        odds: defaultdict[tuple[int, ...], Fraction] = defaultdict(Fraction)
+        for path in every_path(limit=10_000):
+            hand = deal(cards, size, path)
+            odds[hand] += Fraction(1, path.one_in)
+        likeliest = max(odds, key=lambda hand: odds[hand])
+        fair = Fraction(1, perm(cards, size))
+        if odds[likeliest] != fair:
+            seen = f"{attempt.last} gives {list(likeliest)} with probability {odds[likeliest]}."
+            raise Wrong(f"{seen} Each hand should have probability {fair}.")
+    return "Every hand has exactly the same probability, and the deck is unchanged."

@@ -1,7 +1,10 @@
 """Exercises for lesson 03, is it fair?"""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
+from scipy import stats
 
 from cardlab.exercises.checker import Attempt, Function, Mistakes, exercise, question
 from cardlab.exercises.lesson02 import must_be_fair
@@ -95,6 +98,96 @@ exercise(
     "Which squares of the heat map are empty, and what would it take for a card to land there?",
     "The last card needs one more choice than it has. It must be able to stay.",
 )(must_be_fair)
+
+
+def chi_square_against(counts: list[int], probabilities: list[float]) -> float:
+    """The chi-square statistic of the counts, when outcome i has probabilities[i]."""
+    total = sum(counts)
+    statistic = 0.0
+    for i in range(len(counts)):
+        expected = total * probabilities[i]
+        statistic += (counts[i] - expected) ** 2 / expected
+    return statistic
+
+
+@exercise(
+    chi_square_against,
+    "Each outcome now has its own expected count: the total of the counts times its probability.",
+    "For each outcome, square the deviation and divide by its own expected count. Add these up.",
+)
+def _(attempt: Attempt) -> str:
+    def adding(term: Function) -> Function:
+        return lambda counts, ps: sum(map(term, counts, np.multiply(ps, sum(counts)).tolist()))
+
+    mistakes: Mistakes = {
+        "The outcomes are not equally likely. Use the probabilities.": (
+            lambda counts, probabilities: my_chi_square(counts)
+        ),
+        "An expected count is the probability times the total of the counts.": (
+            lambda counts, ps: np.sum(np.subtract(counts, ps) ** 2 / ps)
+        ),
+        "Use counts, not proportions.": lambda c, ps: chi_square_against(c, ps) / sum(c),
+        "Divide each squared deviation by its expected count.": adding(lambda c, e: (c - e) ** 2),
+        "Divide by the expected count, not the observed one.": adding(
+            lambda c, e: (c - e) ** 2 / c
+        ),
+    }
+    inputs = [([30, 10], [0.5, 0.5]), ([30, 10], [0.75, 0.25]), ([5, 9, 6], [0.2, 0.3, 0.5])]
+    inputs += [([a, b], [p, 1 - p]) for a in range(4) for b in range(1, 4) for p in (0.5, 0.1)]
+    rng = np.random.default_rng(0)
+    for outcomes in range(2, 30):
+        weights = rng.integers(1, 10, outcomes)
+        counts = rng.integers(1, 40 * outcomes, outcomes)
+        inputs.append((counts.tolist(), (weights / weights.sum()).tolist()))
+    attempt.agrees(inputs, mistakes)
+    return "Now you can test counts against any distribution."
+
+
+def position_p_value(table: Any) -> float:
+    """The p-value of an n by n table of counts, with a row for each card."""
+    n = len(table)
+    expected = table.mean()
+    chi_square = ((table - expected) ** 2 / expected).sum()
+    corrected = chi_square * (n - 1) / n
+    degrees_of_freedom = (n - 1) ** 2
+    return float(stats.chi2(degrees_of_freedom).sf(corrected))
+
+
+@exercise(
+    position_p_value,
+    "n is len(table). Find the chi-square statistic of all n * n counts, and then correct it.",
+    "Multiply it by (n - 1) / n. Then stats.chi2(df).sf gives the p-value, with df = (n - 1) ** 2.",
+)
+def _(attempt: Attempt) -> str:
+    def using(factor: Function, freedom: Function) -> Function:
+        def p(table: Any) -> Any:
+            n = len(table)
+            return stats.chi2.sf(my_chi_square(table.ravel().tolist()) * factor(n), freedom(n))
+
+        return p
+
+    mistakes: Mistakes = {
+        "Multiply the statistic by (n - 1) / n first.": using(lambda n: 1, lambda n: (n - 1) ** 2),
+        "The correction is (n - 1) / n, not n / (n - 1).": using(
+            lambda n: n / (n - 1), lambda n: (n - 1) ** 2
+        ),
+        "There are (n - 1) ** 2 degrees of freedom, not n ** 2 - 1.": using(
+            lambda n: (n - 1) / n, lambda n: n**2 - 1
+        ),
+        "There are (n - 1) ** 2 degrees of freedom, not n - 1.": using(
+            lambda n: (n - 1) / n, lambda n: n - 1
+        ),
+        "That is the probability of a smaller statistic. Use sf, not cdf.": (
+            lambda table: 1 - position_p_value(table)
+        ),
+    }
+    tables = [[[12, 8], [8, 12]], [[14, 9, 7], [6, 12, 12], [10, 9, 11]], [[5, 5], [5, 5]]]
+    rng = np.random.default_rng(0)
+    for n in *range(2, 14), 52, 54:
+        orders = [rng.permutation(n).tolist() for _ in range(10 * n + 1)]
+        tables.append(position_table(orders))
+    attempt.agrees(map(np.array, tables), mistakes)
+    return "That is the p-value of the position test, for a deck of any size."
 
 
 def meaning_of_p() -> str:

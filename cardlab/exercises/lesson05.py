@@ -116,3 +116,63 @@ def _(attempt: Attempt) -> str:
     if any(list(attempt(tree)) != terms_of(tree) for tree in sums):
         raise Wrong(f"{attempt.last} has the right terms.", "Sort the terms, from the smallest.")
     return "The order and the grouping of a sum no longer matter."
+
+
+def leaves_of(tree: Any) -> list[int]:
+    """The numbers of a tree, from left to right."""
+    if isinstance(tree, int):
+        return [tree]
+    left, _, right = tree
+    return leaves_of(left) + leaves_of(right)
+
+
+@exercise(
+    leaves_of,
+    "The base case is a number. Return a list that holds only that number.",
+    "Otherwise find the leaves of the left side and of the right side. + joins two lists.",
+)
+def _(attempt: Attempt) -> str:
+    mistakes: Mistakes = {
+        "The left side comes first.": lambda tree: leaves_of(tree)[::-1],
+        "Keep the numbers in the order of the tree. Do not sort them.": (
+            lambda tree: sorted(leaves_of(tree))
+        ),
+        "The base case must return a list, or + adds the numbers.": lambda t: sum(leaves_of(t)),
+    }
+    attempt.agrees([*TREES, (4, "+", 4)], mistakes)
+    return "These are the cards that an answer uses."
+
+
+def to_postfix(tree: Any) -> str:
+    """The tree as text, with each operation after its two parts."""
+    if isinstance(tree, int):
+        return str(tree)
+    left, op, right = tree
+    return f"{to_postfix(left)} {to_postfix(right)} {op}"
+
+
+@exercise(
+    to_postfix,
+    "The base case is a number. Return it as text, with str.",
+    "Otherwise join three texts with spaces: the left side, the right side and the operation.",
+)
+def _(attempt: Attempt) -> str:
+    def written_as(pattern: str) -> Function:
+        def write(tree: Any) -> str:
+            if isinstance(tree, int):
+                return str(tree)
+            return pattern.format(left=write(tree[0]), op=tree[1], right=write(tree[2]))
+
+        return write
+
+    mistakes: Mistakes = {
+        "The operation comes after its two parts.": written_as("{left} {op} {right}"),
+        "The operation comes after its two parts, not before.": written_as("{op} {left} {right}"),
+        "The left side comes first.": written_as("{right} {left} {op}"),
+        "Put one space between the parts.": written_as("{left}{right}{op}"),
+        "The base case must return text. Use str.": (
+            lambda tree: tree if isinstance(tree, int) else to_postfix(tree)
+        ),
+    }
+    attempt.agrees(TREES, mistakes)
+    return "Postfix notation never needs brackets."

@@ -1,13 +1,14 @@
 """Exercises for lesson 06, dealing in motion."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from math import dist
+from random import Random
 from unittest.mock import ANY
 
 from cardlab.deck import Deck
 from cardlab.doudizhu import deal
-from cardlab.exercises.checker import Attempt, Mistakes, Wrong, exercise, show
+from cardlab.exercises.checker import Attempt, Function, Mistakes, Wrong, exercise, show
 from cardlab.pictures import Picture, deal_movie
 from cardlab.pictures.deal import PILE
 
@@ -83,3 +84,82 @@ def _(attempt: Attempt) -> str:
     }
     attempt.agrees([(frame, 10, 4) for frame in (12, 10, 14, 0, 30)] + [(1, 0, 5)], mistakes)
     return "Each card waits, flies, and stays."
+
+
+def by_way_of(
+    start: Sequence[float], middle: Sequence[float], end: Sequence[float], t: float
+) -> tuple[float, float]:
+    """Where a card is at time t. It is at start at 0, at middle at 0.5, and at end at 1."""
+    if t <= 0.5:
+        a, b = start, middle
+        fraction = 2 * t
+    else:
+        a, b = middle, end
+        fraction = 2 * (t - 0.5)
+    x = a[0] + fraction * (b[0] - a[0])
+    y = a[1] + fraction * (b[1] - a[1])
+    return x, y
+
+
+@exercise(
+    by_way_of,
+    "There are two straight lines. Use an if to find which one the card is on at time t.",
+    "While t runs from 0 to 0.5, the fraction of the first line must run from 0 to 1.",
+    "On the first line the fraction is 2 * t. On the second it is 2 * (t - 0.5).",
+)
+def _(attempt: Attempt) -> str:
+    def moving(first: Function, second: Function) -> Function:
+        return lambda start, middle, end, t: (
+            my_route(start, middle, first(t)) if t <= 0.5 else my_route(middle, end, second(t))
+        )
+
+    mistakes: Mistakes = {
+        "It goes straight to the end, and misses the middle point.": (
+            lambda start, middle, end, t: my_route(start, end, t)
+        ),
+        "Each line takes only half of the time, so the card must move twice as fast.": moving(
+            lambda t: t, lambda t: t - 0.5
+        ),
+        "On the second line, the fraction must start again from 0.": moving(
+            lambda t: 2 * t, lambda t: 2 * t
+        ),
+        "On the second line, the fraction must run from 0 to 1.": moving(
+            lambda t: 2 * t, lambda t: t - 0.5
+        ),
+    }
+    inputs = [((0, 0), (8, 4), (8, 20), t) for t in (0.25, 0.75, 0, 0.5, 1)]
+    rng = Random(0)
+    for _ in range(12):
+        start, middle, end = ((rng.randint(-200, 800), rng.randint(-200, 450)) for _ in range(3))
+        times = 0, 0.01, 0.49, 0.5, 0.51, 0.99, 1, *(rng.randrange(100) / 100 for _ in range(8))
+        inputs += [(start, middle, end, t) for t in times]
+    inputs += [((3, 4), (3, 4), (9, 4), t) for t in (0.25, 0.75)]
+    attempt.agrees(inputs, mistakes)
+    return "The card passes through the middle point at exactly half time."
+
+
+def frames_needed(cards: int, gap: int, flight: int) -> int:
+    """How many frames there are, from frame 0 up to and including the last card's arrival."""
+    last_start = (cards - 1) * gap
+    last_arrival = last_start + flight
+    return last_arrival + 1
+
+
+@exercise(
+    frames_needed,
+    "Cards count from 0. At which frame does the last card leave, and at which does it arrive?",
+    "Frames count from 0 too. Frames 0 to 42 are 43 frames.",
+)
+def _(attempt: Attempt) -> str:
+    mistakes: Mistakes = {
+        "That is the number of the last frame. Frame 0 counts too.": (
+            lambda cards, gap, flight: (cards - 1) * gap + flight
+        ),
+        "The last card is card number cards - 1.": lambda n, gap, flight: n * gap + flight + 1,
+        "The last card is card number cards - 1, and frame 0 counts too.": (
+            lambda cards, gap, flight: cards * gap + flight
+        ),
+    }
+    inputs = [(9, 4, 10), *product(range(1, 5), range(5), range(1, 5)), (54, 5, 12), (51, 20, 7)]
+    attempt.agrees(inputs, mistakes)
+    return "The last frame shows the last card in its place."

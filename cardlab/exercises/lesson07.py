@@ -2,7 +2,7 @@
 
 import random
 from functools import partial
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 from scipy import stats
@@ -135,6 +135,39 @@ def _(attempt: Attempt) -> str:
     }
     attempt.agrees([(deck[:5], now) for deck in decks.values()], mistakes)
     return "Five cards gave away the other 47."
+
+
+def old_neighbours(order: list[int]) -> int:
+    """How many cards are directly followed by the next higher card."""
+    count = 0
+    for position in range(len(order) - 1):
+        if order[position + 1] == order[position] + 1:
+            count += 1
+    return count
+
+
+@exercise(
+    old_neighbours,
+    "Look at each position together with the next one. The last position has no next one.",
+    "Count the positions i at which order[i + 1] equals order[i] + 1.",
+)
+def _(attempt: Attempt) -> str:
+    mistakes: Mistakes = {
+        "The next card must be higher by exactly 1.": lambda order: sum(np.diff(order) > 0),
+        "3 followed by 2 does not count.": lambda order: sum(abs(np.diff(order)) == 1),
+        "It counts the cards that are followed by the next lower card.": (
+            lambda order: old_neighbours(order[::-1])
+        ),
+        "The last card is not followed by the first.": lambda o: old_neighbours(o + o[:1]),
+        "It misses the last two cards.": lambda order: old_neighbours(order[:-1]),
+        "It misses the first two cards.": lambda order: old_neighbours(order[1:]),
+    }
+    orders = [[2, 3, 0, 1], [0, 1, 2], [2, 1, 0], list(range(52))]
+    orders += [list(order) for n in range(1, 6) for order in permutations(range(n))]
+    orders += many_orders(shuffles.riffle, 52, 20, seed=0).tolist()
+    orders += many_orders(partial(shuffles.riffle, times=1), 54, 20, seed=0).tolist()
+    attempt.agrees(orders, mistakes)
+    return "A fair shuffle leaves about one such pair, whatever the size of the deck."
 
 
 def meaning_of_many_tests() -> str:

@@ -1,7 +1,7 @@
 """Exercises for lesson 10, was the draw fixed? And its unnamed dealers. Spoilers below."""
 
-from itertools import groupby
-from math import sqrt
+from itertools import groupby, product
+from math import ceil, sqrt
 
 import numpy as np
 from numpy.random import Generator
@@ -123,6 +123,38 @@ def _(attempt: Attempt) -> str:
     }
     attempt.agrees([(8, 96), (48, 96), (30, 400)], mistakes)
     return "This is known as the plus-four interval."
+
+
+def hands_needed(proportion: float, margin: float) -> int:
+    """The fewest hands for which two standard errors are at most the margin."""
+    hands = 4 * proportion * (1 - proportion) / margin**2
+    return ceil(hands)
+
+
+@exercise(
+    hands_needed,
+    "Write 2 * sqrt(proportion * (1 - proportion) / N) = margin, square both sides, and find N.",
+    "N must be a whole number, and a smaller N is not enough. math.ceil rounds up.",
+)
+def _(attempt: Attempt) -> str:
+    def unrounded(proportion: float, margin: float) -> float:
+        return 4 * proportion * (1 - proportion) / margin**2
+
+    mistakes: Mistakes = {
+        "The number of hands must be a whole number. Round it up.": unrounded,
+        "Round up, not down: one hand fewer is not enough.": lambda p, m: int(unrounded(p, m)),
+        "Always round up, even when the nearest whole number is below.": (
+            lambda p, margin: round(unrounded(p, margin))
+        ),
+        "The margin is two standard errors, not one.": lambda p, m: ceil(unrounded(p, m) / 4),
+        "When you square both sides, the 2 becomes 4.": lambda p, m: ceil(unrounded(p, m) / 2),
+    }
+    inputs = [(0.1, 0.017)]
+    for p, margin in product((0.5, 0.03, 0.19, 0.37, 0.9), (0.7, 0.3, 0.13, 0.07, 0.033, 0.011)):
+        if 0.001 < unrounded(p, margin) % 1 < 0.999:  # so that no rounding error can decide
+            inputs.append((p, margin))
+    attempt.agrees(inputs, mistakes)
+    return "Half the margin needs four times as many hands."
 
 
 def meaning_of_looking_first() -> str:
