@@ -40,14 +40,16 @@ class Card:
     @property
     def rank(self) -> int | None:
         """1 for an ace up to 13 for a king; None for a joker."""
-        if self.number >= SMALL_JOKER:
+        if self.number >= SMALL_JOKER:  # 52 and 53 are the jokers
             return None
         return self.number % 13 + 1
 
     @property
     def suit(self) -> int | None:
         """0 to 3 for ♦ ♣ ♥ ♠; None for a joker."""
-        return self.number // 13 if self.number < SMALL_JOKER else None
+        if self.number >= SMALL_JOKER:
+            return None
+        return self.number // 13
 
     @property
     def name(self) -> str:

@@ -14,6 +14,7 @@ import random
 import time
 from collections.abc import Callable
 from functools import cmp_to_key
+from itertools import pairwise
 
 from numpy.random import Generator
 
@@ -38,12 +39,13 @@ __all__ = [  # noqa: RUF022 (in the order of the lessons, which menus follow)
     "METHODS",
 ]
 
-# The four methods of lesson 02, and two relatives.
+# The shuffles of lesson 02, and one relative.
 
 
 def rejection(cards: list[int], rng: Generator) -> None:
-    """Method 1: draw a card, and draw again if it is already taken."""
-    spread, taken = cards.copy(), set()
+    """Draw a card. If it is already taken, draw again."""
+    spread = cards.copy()
+    taken = set()  # the positions drawn so far
     cards.clear()
     while len(cards) < len(spread):
         i = rng.integers(len(spread))
@@ -52,113 +54,149 @@ def rejection(cards: list[int], rng: Generator) -> None:
             cards.append(spread[i])
 
 
-def random_swaps(cards: list[int], rng: Generator, swaps: int | None = None) -> None:
-    """Method 2: swap two random positions, `swaps` times."""
+def random_swaps(
+    cards: list[int],
+    rng: Generator,
+    swaps: int | None = None,
+) -> None:
+    """Swap two random positions, `swaps` times."""
     if swaps is None:
         swaps = len(cards)
-    for _ in range(whole_number(swaps, "swaps", 0)):
-        i, j = rng.integers(len(cards), size=2)
+    whole_number(swaps, "swaps", low=0)  # refuses a bad argument
+
+    for _ in range(swaps):
+        i, j = rng.integers(len(cards), size=2)  # two positions
         cards[i], cards[j] = cards[j], cards[i]
 
 
 def naive_swap(cards: list[int], rng: Generator) -> None:
-    """Method 3: swap each position in turn with any position."""
+    """Swap each position in turn with any position."""
     for i in range(len(cards)):
         j = rng.integers(len(cards))
         cards[i], cards[j] = cards[j], cards[i]
 
 
 def library_shuffle(cards: list[int], rng: Generator) -> None:
-    """Method 4: let the library do it."""
+    """Let numpy do it."""
     rng.shuffle(cards)
 
 
 def fisher_yates(cards: list[int], rng: Generator) -> None:
     """From the last position down, swap with one at or before it."""
-    for i in range(len(cards) - 1, 0, -1):
-        j = rng.integers(i + 1)
+    last = len(cards) - 1
+    for i in range(last, 0, -1):  # last, last - 1, ..., 1
+        j = rng.integers(i + 1)  # one of 0, 1, ..., i
         cards[i], cards[j] = cards[j], cards[i]
 
 
 def sattolo(cards: list[int], rng: Generator) -> None:
     """From the last position down, swap with one before it."""
-    for i in range(len(cards) - 1, 0, -1):
-        j = rng.integers(i)
+    last = len(cards) - 1
+    for i in range(last, 0, -1):
+        j = rng.integers(i)  # one of 0, 1, ..., i - 1
         cards[i], cards[j] = cards[j], cards[i]
 
 
-# What hands do.
+# Shuffling by hand.
 
 
 def cut(cards: list[int], rng: Generator) -> None:
-    """Lift off a random number of cards, perhaps none, and put them underneath."""
+    """Lift off some cards, perhaps none, and put them underneath."""
     lifted = rng.integers(len(cards))
     cards[:] = cards[lifted:] + cards[:lifted]
 
 
 def riffle(cards: list[int], rng: Generator, times: int = 1) -> None:
-    """Cut near the middle and let the halves fall together (Gilbert-Shannon-Reeds).
+    """Cut near the middle and let the halves fall together.
 
-    A coin for each position says which half its card falls from.
+    A coin for each position says which half its card falls from. This
+    is the Gilbert-Shannon-Reeds model.
     """
-    for _ in range(whole_number(times, "times", 0)):
+    whole_number(times, "times", low=0)  # refuses a bad argument
+
+    for _ in range(times):
         coins = rng.integers(2, size=len(cards)).tolist()
         middle = coins.count(0)
-        halves = cards[:middle], cards[middle:]
+        halves = [cards[:middle], cards[middle:]]
         cards[:] = [halves[coin].pop(0) for coin in coins]
 
 
 def overhand(cards: list[int], rng: Generator, times: int = 1) -> None:
-    """Slide packets of about five cards off the top, each landing on the one before."""
-    for _ in range(whole_number(times, "times", 0)):
-        rolls = rng.integers(5, size=len(cards) - 1)  # a 0 breaks the deck under that card
+    """Slide packets of about five cards off the top, onto a new pile."""
+    whole_number(times, "times", low=0)  # refuses a bad argument
+
+    for _ in range(times):
+        # Roll for each gap between two cards. A 0 ends a packet there.
+        rolls = rng.integers(5, size=len(cards) - 1)
         breaks = [i + 1 for i, roll in enumerate(rolls) if roll == 0]
-        packets = [cards[a:b] for a, b in zip([0, *breaks], [*breaks, len(cards)], strict=True)]
-        cards[:] = [card for packet in reversed(packets) for card in packet]
+        pile: list[int] = []
+        for start, end in pairwise([0, *breaks, len(cards)]):
+            pile = cards[start:end] + pile
+        cards[:] = pile
 
 
 # The classic bugs of lesson 07.
 
 
 def random_comparator(cards: list[int], rng: Generator) -> None:
-    """Sort the cards, but toss a coin whenever the sort asks which of two comes first."""
-    coin = cmp_to_key(lambda a, b: -1 if rng.integers(2) else 1)
-    # list.sort asks different questions in different versions of Python; insort does not.
+    """Sort the cards, but toss a coin to say which of two comes first."""
+
+    def toss(a: int, b: int) -> int:
+        return -1 if rng.integers(2) else 1
+
+    # list.sort compares different pairs in different versions of Python.
+    # insort, which puts one card into a sorted list, does not.
+    key = cmp_to_key(toss)
     unsorted = cards.copy()
     cards.clear()
     for card in unsorted:
-        bisect.insort(cards, card, key=coin)
+        bisect.insort(cards, card, key=key)
 
 
 def random_keys(cards: list[int], rng: Generator, keys: int = 1000) -> None:
-    """Give each card a random key and sort by it. Cards that tie stay in their old order."""
-    key = rng.integers(whole_number(keys, "keys", 1, 2**62), size=len(cards))
-    cards[:] = [cards[i] for i in key.argsort(kind="stable")]
+    """Sort the cards by random keys. Cards that tie keep their order."""
+    keys = whole_number(keys, "keys", low=1, high=2**62)
+
+    drawn = rng.integers(keys, size=len(cards))
+    positions = drawn.argsort(kind="stable")
+    cards[:] = [cards[i] for i in positions]
 
 
 def modulo_bias(cards: list[int], rng: Generator, bits: int = 8) -> None:
-    """Fisher-Yates with `rand() % n`, where rand() has only 2**bits values."""
-    values = 2 ** whole_number(bits, "bits", 1, 62)
-    for i in range(len(cards) - 1, 0, -1):
-        j = rng.integers(values) % (i + 1)
+    """Fisher-Yates with `rand() % n`, where rand() has 2**bits values."""
+    bits = whole_number(bits, "bits", low=1, high=62)
+
+    last = len(cards) - 1
+    for i in range(last, 0, -1):
+        j = rng.integers(2**bits) % (i + 1)
         cards[i], cards[j] = cards[j], cards[i]
 
 
 def small_seed(cards: list[int], rng: Generator, bits: int = 16) -> None:
     """A good shuffle, started from one of only 2**bits seeds."""
-    seed = int(rng.integers(2 ** whole_number(bits, "bits", 1, 62)))
-    random.Random(seed).shuffle(cards)
+    bits = whole_number(bits, "bits", low=1, high=62)
+
+    seed = int(rng.integers(2**bits))
+    generator = random.Random(seed)
+    generator.shuffle(cards)
 
 
-def clock_seed(cards: list[int], rng: Generator, clock: Callable[[], float] = time.time) -> None:
+def clock_seed(
+    cards: list[int],
+    rng: Generator,
+    clock: Callable[[], float] = time.time,
+) -> None:
     """A good shuffle, seeded on every call with the time in seconds."""
-    random.Random(int(clock())).shuffle(cards)
+    seed = int(clock())
+    generator = random.Random(seed)
+    generator.shuffle(cards)
 
 
 def even_only(cards: list[int], rng: Generator) -> None:
     """Fisher-Yates, plus one more swap if it made an odd number of them."""
     swaps = 0
-    for i in range(len(cards) - 1, 0, -1):
+    last = len(cards) - 1
+    for i in range(last, 0, -1):
         j = int(rng.integers(i + 1))
         cards[i], cards[j] = cards[j], cards[i]
         if i != j:

@@ -48,15 +48,24 @@ def evaluate(tree: Tree) -> Fraction:
 
 def needs_brackets(child: Tree, parent_op: str, on_right: bool) -> bool:
     """Would `child` be misread beside `parent_op` without brackets?"""
-    one_of(parent_op, "The operation", OPERATIONS)  # refuse bad input
-    yes_or_no(on_right, "on_right")
+    refuse_bad_arguments(child, parent_op, on_right)
 
     if isinstance(child, int):
         return False
-    _, op, _ = unpack(child)
-    if PRECEDENCE[op] == PRECEDENCE[parent_op]:
-        return on_right and parent_op in "-/"
-    return PRECEDENCE[op] < PRECEDENCE[parent_op]
+    child_op = child[1]
+    if PRECEDENCE[child_op] < PRECEDENCE[parent_op]:
+        return True  # as in (1 + 2) * 3
+    if PRECEDENCE[child_op] > PRECEDENCE[parent_op]:
+        return False  # as in 1 * 2 + 3
+    return on_right and parent_op in ("-", "/")  # as in 8 - (3 - 1)
+
+
+def refuse_bad_arguments(child: Tree, parent_op: str, on_right: bool) -> None:
+    """The checks of `needs_brackets`, kept apart because a lesson prints that function."""
+    one_of(parent_op, "The operation", OPERATIONS)
+    yes_or_no(on_right, "on_right")
+    if not isinstance(child, int):
+        unpack(child)
 
 
 def as_text(tree: Tree) -> str:

@@ -1,110 +1,67 @@
-"""Watch a shuffle at work: record its moves, draw them, and step through them."""
+"""Step through a shuffle, with a picture of each move."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any
+import textwrap
+from collections.abc import Sequence
 
 import ipywidgets as ui
-import numpy as np
 
-from cardlab.adapter import Shuffle, adapt, checked, name_of
-from cardlab.arguments import Seed, generator, whole_number
-from cardlab.cards import Card
+from cardlab.adapter import Shuffle, name_of
+from cardlab.arguments import Seed
 from cardlab.pictures.cards import BACK, GOLD, sprite
 from cardlab.pictures.picture import FELT, Picture, new_figure, picture
+from cardlab.widgets.moves import Move, builds_up, describe, record_moves
 from cardlab.widgets.panel import Panel, row
 from cardlab.widgets.plain import paragraph
 
-MOST_MOVES = 5000
+# In the picture, one unit across is a position and one unit down is a row.
+HALF_WIDTH = 0.43
+HALF_HEIGHT = 0.32
+LABEL_WIDTH = 1.3
+CAPTION_LINE = 0.2
 
 
-@dataclass(frozen=True)
-class Move:
-    """What was drawn from `rng`, if anything, and the list as it stood afterwards."""
-
-    draw: str
-    order: tuple[int, ...]
-
-
-def record_moves(shuffle: Shuffle, cards: int = 6, seed: Seed = None) -> list[Move]:
-    """Run any shuffle once. The first move is the deck before anything has happened.
-
-    >>> [move.order for move in record_moves(lambda cards: cards[::-1], cards=3)]
-    [(0, 1, 2), (2, 1, 0)]
-    """
-    cards, real = whole_number(cards, "The number of cards to watch", 2, 13), generator(seed)
-    moves = [Move("", tuple(range(cards)))]
-
-    def add(move: Move) -> None:
-        if len(moves) > MOST_MOVES:
-            raise ValueError(f"{name_of(shuffle)} makes more than {MOST_MOVES:,} moves to watch.")
-        moves.append(move)
-
-    def note(order: Sequence[int]) -> None:
-        """A change belongs to the last draw, unless that draw has already made one."""
-        if tuple(order) != moves[-1].order and len(set(order)) == len(order):
-            if moves[-1].draw and (moves[-1].order == moves[-2].order or len(order) < cards):
-                moves[-1] = replace(moves[-1], order=tuple(order))
-            else:
-                add(Move("", tuple(order)))
-
-    class WatchedList(list[int]):
-        def __setitem__(self, index: Any, value: Any) -> None:
-            super().__setitem__(index, value)
-            note(self)
-
-    class WatchedRng:
-        def __getattr__(self, name: str) -> Callable[..., Any]:
-            def draw(*args: Any, **options: Any) -> Any:
-                if len(moves) > 1 or len(deck) == cards:
-                    note(deck)
-                result = getattr(real, name)(*args, **options)
-                if result is not None:
-                    add(Move(", ".join(f"{x:.3g}" for x in np.ravel(result)), moves[-1].order))
-                return result
-
-            return draw
-
-    deck = WatchedList(range(cards))
-    note(checked(adapt(shuffle)(deck, WatchedRng()), cards, name_of(shuffle)))
-    return moves if len(moves) > 1 else moves * 2  # a shuffle may happen to move nothing
-
-
-def describe(before: Move, move: Move) -> str:
-    """One move in words."""
-    moved = [i for i, card in enumerate(move.order) if before.order[i : i + 1] != (card,)]
-    if move.order == before.order:
-        change = "Nothing moves."
-    elif len(move.order) == len(before.order) and len(moved) == 2:
-        change = f"Positions {moved[0]} and {moved[1]} swap."
+def show_move(moves: Sequence[Move], step: int, caption: str = "") -> Picture:
+    """Two labelled rows of cards, with a line from each card that moves to where it goes."""
+    cards = len(moves[0].order)
+    upper = moves[step - 1].order
+    lower = moves[step].order
+    if builds_up(moves):
+        taken = upper if step > 1 else ()
+        upper = tuple(BACK if card in taken else card for card in range(cards))
+        moved = [card for card in lower if card not in taken]
+        labels = ["Spread", "New\norder"]
     else:
-        change = f"The list is now {' '.join(str(Card(n)) for n in move.order) or 'empty'}."
-    return f"Drew {move.draw}. {change}" if move.draw else change
+        moved = [card for card in lower if card in upper and upper.index(card) != lower.index(card)]
+        labels = ["Before", "After"]
 
-
-def show_moves(moves: Sequence[Move], cards: int) -> Picture:
-    """A row of cards for each move, with a line wherever a card has changed place."""
-    alt = " ".join(describe(*pair) for pair in pairwise(moves)) or "The start."
-    rows = [move.order for move in moves]
-    growing = len(rows) == 2 and len(rows[0]) < cards and rows[1][: len(rows[0])] == rows[0]
-    if growing:  # the cards come from the spread, so show that, with those taken face down
-        rows[0] = tuple(BACK if card in rows[0] else card for card in range(cards))
-    figure = new_figure(min(720, 20 + 64 * cards), 112 * len(moves))
+    lines = textwrap.wrap(caption, width=7 * cards + 8)
+    top = -0.56 - CAPTION_LINE * len(lines)
+    left = -0.5 - LABEL_WIDTH
+    figure = new_figure(min(800, 100 + 64 * cards), round(112 * (1.44 - top)))
     figure.set_facecolor(FELT)
-    ax = figure.add_axes((0, 0, 1, 1), xlim=(-0.65, cards - 0.35), ylim=(len(moves) - 0.56, -0.56))
+    ax = figure.add_axes((0, 0, 1, 1), xlim=(left, cards - 0.35), ylim=(1.44, top))
     ax.set_axis_off()
-    for i in range(cards):
-        ax.text(i, -0.43, str(i), color="white", ha="center", va="center")
-    for y, order in enumerate(rows):
-        for i, card in enumerate(order):
-            box = (i - 0.43, i + 0.43, y + 0.32, y - 0.32)
+
+    ax.text(left + 0.1, top + 0.04, "\n".join(lines), color="white", va="top", parse_math=False)
+    ax.text(left + 0.1, -0.43, "Position", color="white", va="center")
+    for x in range(cards):
+        ax.text(x, -0.43, str(x), color="white", ha="center", va="center")
+    for y, order in enumerate([upper, lower]):
+        ax.text(left + 0.1, y, labels[y], color="white", va="center", weight="bold")
+        for x, card in enumerate(order):
+            box = (x - HALF_WIDTH, x + HALF_WIDTH, y + HALF_HEIGHT, y - HALF_HEIGHT)
             ax.imshow(sprite(card, 2), extent=box, aspect="auto")
-    for y, (before, after) in enumerate(pairwise(rows)):
-        for i, card in enumerate(after):
-            if card in before and (before.index(card) != i or growing):
-                ax.plot([before.index(card), i], [y + 0.34, y + 0.66], color=GOLD, linewidth=2.5)
-    return picture(figure, alt)
+    for card in moved:
+        ends = [upper.index(card), lower.index(card)]
+        ax.plot(ends, [HALF_HEIGHT + 0.02, 0.98 - HALF_HEIGHT], color=GOLD, linewidth=2.5)
+    return picture(figure, caption or describe(moves, step))
+
+
+def telling_step(moves: Sequence[Move]) -> int:
+    """The middle one of the moves that change something."""
+    steps = range(1, len(moves))
+    changes = [step for step in steps if moves[step].order != moves[step - 1].order]
+    return changes[len(changes) // 2] if changes else 1
 
 
 class StepThrough(Panel):
@@ -112,9 +69,12 @@ class StepThrough(Panel):
 
     def __init__(self, shuffle: Shuffle, cards: int = 6, seed: Seed = None) -> None:
         super().__init__()
-        self.shuffle, self.cards = shuffle, cards
-        self.moves, self.step = record_moves(shuffle, cards, seed), 1
-        self.caption, self.view = ui.HTML(), ui.HTML()
+        self.shuffle = shuffle
+        self.cards = cards
+        self.moves = record_moves(shuffle, cards, seed)
+        self.step = 1
+        self.caption = ui.HTML()
+        self.view = ui.HTML()
         controls = row(
             self.button("Back", lambda: self.go(-1)),
             self.button("Next move", lambda: self.go(1), main=True),
@@ -123,17 +83,22 @@ class StepThrough(Panel):
         self.lay_out(controls, self.caption, self.view)
 
     def go(self, by: int) -> None:
-        self.step = min(max(self.step + by, 1), len(self.moves) - 1)
+        last = len(self.moves) - 1
+        self.step = min(max(self.step + by, 1), last)
 
     def again(self) -> None:
-        self.moves, self.step = record_moves(self.shuffle, self.cards), 1
+        self.moves = record_moves(self.shuffle, self.cards)
+        self.step = 1
+
+    def caption_of(self, step: int) -> str:
+        last = len(self.moves) - 1
+        caption = f"{name_of(self.shuffle)}, move {step} of {last}. {describe(self.moves, step)}"
+        return f"{caption} Done." if step == last else caption
 
     def draw(self) -> None:
-        pair, last = self.moves[self.step - 1 : self.step + 1], len(self.moves) - 1
-        where = f"{name_of(self.shuffle)}, move {self.step} of {last}."
-        done = " Done." if self.step == last else ""
-        self.caption.value = paragraph(f"{where} {describe(*pair)}{done}")
-        self.view.value = show_moves(pair, self.cards).html()
+        self.caption.value = paragraph(self.caption_of(self.step))
+        self.view.value = show_move(self.moves, self.step).html()
 
     def still(self) -> Picture:
-        return show_moves(self.moves[:4], self.cards)
+        step = telling_step(self.moves)
+        return show_move(self.moves, step, self.caption_of(step))
