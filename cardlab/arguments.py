@@ -46,7 +46,8 @@ def yes_or_no(value: Any, what: str) -> bool:
 
 def kind_of(value: Value, kind: Any, what: str, wanted: str = "a list") -> Value:
     """Return `value`, if it is of the `kind` that `wanted` puts into words. Text is no list."""
-    if isinstance(value, kind) and not (kind in LISTS and isinstance(value, (str, bytes))):
+    text_for_a_list = kind in LISTS and isinstance(value, (str, bytes))
+    if isinstance(value, kind) and not text_for_a_list:
         return value
     raise ValueError(f"{what} must be {wanted}, not {reprlib.repr(value)}.")
 

@@ -14,12 +14,14 @@ from cardlab.arguments import whole_number
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("♦", "♣", "♥", "♠")
+HOLLOW_SUITS = ("♢", "♧", "♡", "♤")
 RANK_WORDS = (
-    *("ace", "two", "three", "four", "five", "six", "seven"),
-    *("eight", "nine", "ten", "jack", "queen", "king"),
-)
+    "ace", "two", "three", "four", "five", "six", "seven",
+    "eight", "nine", "ten", "jack", "queen", "king",
+)  # fmt: skip
 SUIT_WORDS = ("diamonds", "clubs", "hearts", "spades")
-SMALL_JOKER, BIG_JOKER = 52, 53
+SMALL_JOKER = 52
+BIG_JOKER = 53
 
 
 @dataclass(frozen=True, order=True)
@@ -82,22 +84,35 @@ class Card:
         return card
 
 
-RANK_SPELLINGS = {"t": 10} | {
-    spelling: rank
-    for rank in range(1, 14)
-    for spelling in (str(rank), RANKS[rank - 1].lower(), RANK_WORDS[rank - 1])
-}
-_SPELLINGS = {
-    spelling: 13 * suit + rank - 1
-    for r, rank in RANK_SPELLINGS.items()
-    for suit, word in enumerate(SUIT_WORDS)
-    for s in (SUITS[suit], "♢♧♡♤"[suit], word[0], word, word[:-1])
-    for spelling in (r + s, s + r, f"{r}of{s}")
-}
-_SPELLINGS |= dict.fromkeys(
-    ["smalljoker", "littlejoker", "blackjoker", "joker1", "bj"], SMALL_JOKER
-)
-_SPELLINGS |= dict.fromkeys(["bigjoker", "redjoker", "joker2", "rj"], BIG_JOKER)
+def _rank_spellings() -> dict[str, int]:
+    """Every way to write a rank, such as "13", "k" and "king"."""
+    spellings = {"t": 10}
+    for rank in range(1, 14):
+        spellings[str(rank)] = rank
+        spellings[RANKS[rank - 1].lower()] = rank
+        spellings[RANK_WORDS[rank - 1]] = rank
+    return spellings
+
+
+def _card_spellings() -> dict[str, int]:
+    """Every way to write a card, such as "kh", "♥k" and "kingofhearts", with its number."""
+    spellings = {}
+    for rank_text, rank in RANK_SPELLINGS.items():
+        for suit, word in enumerate(SUIT_WORDS):
+            number = 13 * suit + rank - 1
+            for suit_text in (SUITS[suit], HOLLOW_SUITS[suit], word[0], word, word[:-1]):
+                spellings[rank_text + suit_text] = number
+                spellings[suit_text + rank_text] = number
+                spellings[rank_text + "of" + suit_text] = number
+    for text in ("smalljoker", "littlejoker", "blackjoker", "joker1", "bj"):
+        spellings[text] = SMALL_JOKER
+    for text in ("bigjoker", "redjoker", "joker2", "rj"):
+        spellings[text] = BIG_JOKER
+    return spellings
+
+
+RANK_SPELLINGS = _rank_spellings()
+_SPELLINGS = _card_spellings()
 
 
 def _plain(text: str) -> str:
@@ -123,15 +138,25 @@ def flaw_in(order: Sequence[Any], deck: Sequence[Any], name: Callable[[Any], str
     >>> flaw_in([7, 7, 9], [7, 8, 9], "card {}".format)
     'card 7 twice and no card 8'
     """
-    strangers = [card for card in order if np.ndim(card) or card not in deck]
-    counts = Counter(card for card in order if not np.ndim(card) and card in deck)
-    repeats = [(card, count) for card, count in counts.items() if count > 1]
-    groups = (
-        [f"{reprlib.repr(card)}, which is not in the deck," for card in strangers],
-        [f"{name(c)} twice" if k == 2 else f"{k} copies of {name(c)}" for c, k in repeats],
-        [f"no {name(card)}" for card in deck if card not in counts],
-    )
-    faults = [fault for group in groups for fault in group[:2]]
-    if more := sum(map(len, groups)) - len(faults):
-        faults.append(f"{more} more {'fault' if more == 1 else 'faults'}")
-    return " and ".join(faults).rstrip(",") or None
+    strangers = []
+    counts: Counter[Any] = Counter()
+    for card in order:
+        if np.ndim(card) == 0 and card in deck:  # a list or an array is no card
+            counts[card] += 1
+        else:
+            strangers.append(f"{reprlib.repr(card)}, which is not in the deck,")
+    repeats = []
+    for card, count in counts.items():
+        if count == 2:
+            repeats.append(f"{name(card)} twice")
+        elif count > 2:
+            repeats.append(f"{count} copies of {name(card)}")
+    missing = [f"no {name(card)}" for card in deck if card not in counts]
+
+    faults = strangers[:2] + repeats[:2] + missing[:2]
+    more = len(strangers) + len(repeats) + len(missing) - len(faults)
+    if more:
+        faults.append("1 more fault" if more == 1 else f"{more} more faults")
+    if not faults:
+        return None
+    return " and ".join(faults).rstrip(",")

@@ -17,13 +17,15 @@ class Deck:
     """
 
     def __init__(self, jokers: bool = False, seed: Seed = None) -> None:
-        self._order = list(range(54 if yes_or_no(jokers, "jokers") else 52))
+        size = 54 if yes_or_no(jokers, "jokers") else 52
+        self._order = list(range(size))
         self._dealt = 0
         self._rng = generator(seed)
 
     def shuffle(self, method: Shuffle = fisher_yates) -> None:
         """Gather all the cards, in the order they last had, and shuffle them."""
-        order = adapt(method)(self._order.copy(), self._rng)  # a copy, in case the method fails
+        shuffled = adapt(method)
+        order = shuffled(self._order.copy(), self._rng)  # a copy, in case the method fails
         self._order = checked(order, len(self._order), name_of(method))
         self._dealt = 0
 

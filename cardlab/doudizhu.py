@@ -16,7 +16,9 @@ HAND_SIZE = 17
 
 def strength(card: Card) -> int:
     """Where a card stands in this game: 3 is lowest, then up to K, A, 2 and the two jokers."""
-    return int(card) if card.rank is None else (card.rank - 3) % 13
+    if card.rank is None:
+        return card.number
+    return (card.rank - 3) % 13
 
 
 def sort_hand(cards: Iterable[Card]) -> tuple[Card, ...]:
@@ -30,7 +32,8 @@ def sort_hand(cards: Iterable[Card]) -> tuple[Card, ...]:
 
 def has_rocket(hand: Iterable[Card]) -> bool:
     """Does the hand hold both jokers, the strongest play in the game?"""
-    return {Card(SMALL_JOKER), Card(BIG_JOKER)} <= set(_cards_in(hand))
+    cards = _cards_in(hand)
+    return Card(SMALL_JOKER) in cards and Card(BIG_JOKER) in cards
 
 
 def bombs(hand: Iterable[Card]) -> list[int]:
@@ -41,9 +44,14 @@ def bombs(hand: Iterable[Card]) -> list[int]:
 
 def seat_of(position: int, blocks: bool = False) -> int | None:
     """Which seat (0, 1 or 2) gets the card at this position? None for the landlord's three."""
-    if whole_number(position, "A position", 0) >= 3 * HAND_SIZE:
+    whole_number(position, "A position", 0)
+    yes_or_no(blocks, "blocks")
+
+    if position >= 3 * HAND_SIZE:
         return None
-    return position // HAND_SIZE if yes_or_no(blocks, "blocks") else position % 3
+    if blocks:
+        return position // HAND_SIZE
+    return position % 3
 
 
 @dataclass(frozen=True)
@@ -60,16 +68,20 @@ class Deal:
             raise ValueError(
                 f"Dou Dizhu needs all 54 cards, as in Deck(jokers=True), not {len(order)}."
             )
-        if flaw := flaw_in(order, _cards_in(range(54)), str):
+        flaw = flaw_in(order, _cards_in(range(54)), str)
+        if flaw:
             raise ValueError(f"Dou Dizhu needs each card once, but this deck has {flaw}.")
+        object.__setattr__(self, "order", order)  # what was given may be good for one reading only
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
         """The three hands, each sorted."""
-        return tuple(
-            sort_hand(c for i, c in enumerate(self.order) if seat_of(i, self.blocks) == seat)
-            for seat in range(3)
-        )
+        hands: list[list[Card]] = [[], [], []]
+        for position, card in enumerate(self.order):
+            seat = seat_of(position, self.blocks)
+            if seat is not None:
+                hands[seat].append(card)
+        return tuple(sort_hand(hand) for hand in hands)
 
     @property
     def landlord_cards(self) -> tuple[Card, ...]:
@@ -77,8 +89,10 @@ class Deal:
         return sort_hand(self.order[3 * HAND_SIZE :])
 
     def __repr__(self) -> str:
-        piles = zip((*SEATS, "Landlord's cards"), (*self.hands, self.landlord_cards), strict=True)
-        return "\n".join(f"{name}: {' '.join(map(str, cards))}" for name, cards in piles)
+        piles = dict(zip(SEATS, self.hands, strict=True))
+        piles["Landlord's cards"] = self.landlord_cards
+        lines = [f"{name}: {' '.join(map(str, cards))}" for name, cards in piles.items()]
+        return "\n".join(lines)
 
 
 def deal(cards: Deck | Iterable[Card | int], blocks: bool = False) -> Deal:

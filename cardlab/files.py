@@ -15,10 +15,11 @@ def write_whole(contents: Mapping[Path, bytes]) -> None:
             real = Path(os.path.realpath(path))  # a link stays a link
             if real.is_dir() or not real.parent.is_dir():
                 raise ValueError(f"{path} must be the name of a file, in a folder that exists.")
-            drafts[real] = real.with_name(f".cardlab-{secrets.token_hex(4)}")
-            drafts[real].write_bytes(data)
+            draft = real.with_name(f".cardlab-{secrets.token_hex(4)}")
+            drafts[real] = draft
+            draft.write_bytes(data)
             if real.exists():
-                shutil.copymode(real, drafts[real])
+                shutil.copymode(real, draft)
         for real, draft in drafts.items():
             draft.replace(real)
     finally:

@@ -1,7 +1,7 @@
 import pytest
 
 from cardlab import Card, Deck
-from cardlab.doudizhu import bombs, deal, has_rocket, sort_hand
+from cardlab.doudizhu import Deal, bombs, deal, has_rocket, sort_hand
 
 
 def test_one_card_at_a_time_and_in_blocks():
@@ -34,3 +34,12 @@ def test_a_wrong_deck_is_refused_and_left_whole():
     assert len(deck) == 52
     with pytest.raises(ValueError, match="A♦ twice and no big joker"):
         deal([0, *range(53)])
+
+
+@pytest.mark.parametrize(
+    "cards", [iter(range(54)), map(Card, range(54)), list(range(54)), Deck(jokers=True)]
+)
+def test_a_deal_keeps_its_cards_however_they_were_given(cards):
+    dealt = Deal(cards)
+    assert [len(hand) for hand in dealt.hands] == [17, 17, 17]
+    assert dealt == deal(range(54))

@@ -4,7 +4,9 @@ import base64
 import io
 import time
 
+import ipywidgets as ui
 import pytest
+from IPython.core.formatters import DisplayFormatter
 from PIL import Image
 
 from cardlab import Card, doudizhu, shuffles, solutions, solve, widgets
@@ -214,7 +216,15 @@ def test_a_hidden_answer_is_plain_html_and_folded():
     assert answer._repr_html_().startswith("<details>")
     assert "1 &lt; 2" in answer._repr_html_()
     assert "1 < 2" not in repr(answer)
-    assert not hasattr(answer, "model_id")
+    shown, _ = DisplayFormatter().format(answer)
+    assert shown == {"text/html": answer.still(), "text/plain": repr(answer)}
+
+
+def test_a_hidden_answer_can_go_inside_a_box():
+    answer = widgets.HiddenAnswer("1 < 2")
+    assert ui.VBox([answer]).children[0].value.startswith("<details>")
+    answer.reveal()
+    assert answer.value.startswith("<details open>")
 
 
 @pytest.mark.parametrize(
