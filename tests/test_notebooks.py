@@ -52,7 +52,7 @@ def test_the_class_sheet_can_be_filled_in_part_and_read(tmp_path):
     assert (report.runs, report.cards, "rising" in report.failed) == (12, 10, True)
 
 
-PLANS = (Path(__file__).parent.parent / "docs" / "teaching.md").read_text(encoding="utf-8")
+PLANS = (Path(__file__).parent.parent / "docs" / "plans.md").read_text(encoding="utf-8")
 MATERIAL = re.findall(r'(?:\| |; )(\d\d)( Part \d| "[^(]*")? \(\d', PLANS)
 
 

@@ -12,7 +12,8 @@ import nbformat
 import psutil
 from nbclient import NotebookClient
 
-from cardlab.classroom.course import checks_in, course
+from cardlab.classroom.cells import read_code
+from cardlab.classroom.course import course
 from cardlab.classroom.marks import mark_folder
 from cardlab.exercises.checker import EXERCISES
 from cardlab.exercises.feedback import source_of
@@ -20,8 +21,11 @@ from cardlab.exercises.feedback import source_of
 
 def marking(lesson: int, students: int, and_in_turn: bool = False) -> float:
     """The seconds to mark so many solved copies of a lesson."""
-    notebook = deepcopy(course()[lesson].notebook)
-    for name, cell in checks_in(notebook):
+    notebook = deepcopy(next(x for x in course() if x.number == f"{lesson:02}").notebook)
+    for cell in notebook.cells:
+        if "exercise" not in cell.metadata.get("tags", []):
+            continue
+        (name,) = read_code(cell.source).checked
         cell.source = f"{source_of(EXERCISES[name].solution)}\ncheck({name})"
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         for student in range(students):

@@ -1,7 +1,5 @@
-"""The course's own notebooks, and how a saved copy of one is recognised."""
+"""The course's own notebooks, in the order in which they are taken."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,36 +7,76 @@ from typing import Any
 
 import nbformat
 
+from cardlab.classroom.cells import read_code
+
 Notebook = Any
+Cell = Any
+
+ORDER = ("00", "01", "P1", "P2", "02", "03", "P3", "04", "05", "06", "07", "08", "09", "10")
+PRIMERS = {"P1": "basic probability", "P2": "numpy arrays", "P3": "recursion"}
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """One of the course's own notebooks."""
+    """One of the course's own notebooks. `homework` is those exercises that it never answers."""
 
     name: str
     title: str
     exercises: tuple[str, ...]
+    homework: tuple[str, ...]
     notebook: Notebook
+
+    @property
+    def number(self) -> str:
+        """Such as "02" or "P1"."""
+        return self.name[:2]
+
+    @property
+    def is_primer(self) -> bool:
+        return self.number in PRIMERS
 
 
 def originals() -> list[Path]:
     """The lessons and the files that go with them: in the package, or beside it in a checkout."""
     package = Path(__file__).parent.parent
-    folder = next(f for f in (package / "notebooks", package.parent / "notebooks") if f.is_dir())
+    folder = package / "notebooks"
+    if not folder.is_dir():
+        folder = package.parent / "notebooks"
     return sorted(path for path in folder.iterdir() if path.suffix in (".ipynb", ".md", ".csv"))
 
 
 @cache
 def course() -> list[Lesson]:
-    """The lessons, in order."""
-    lessons = []
-    for path in (path for path in originals() if path.suffix == ".ipynb"):
-        notebook = read_notebook(path)
-        title = notebook.cells[0].source.splitlines()[0].lstrip("# ")
-        exercises = dict.fromkeys(name for name, _ in checks_in(notebook))
-        lessons.append(Lesson(path.name, title, tuple(exercises), notebook))
-    return lessons
+    """The lessons, with each primer before the first lesson that needs it."""
+    paths = [path for path in originals() if path.suffix == ".ipynb"]
+    lessons = [as_lesson(path.name, read_notebook(path)) for path in paths]
+    return sorted(lessons, key=lambda lesson: ORDER.index(lesson.number))
+
+
+def as_lesson(name: str, notebook: Notebook) -> Lesson:
+    first_line = notebook.cells[0].source.splitlines()[0]
+    return Lesson(
+        name=name,
+        title=first_line.lstrip("# "),
+        exercises=_checked_in(notebook, "exercise"),
+        homework=_checked_in(notebook, "homework"),
+        notebook=notebook,
+    )
+
+
+def _checked_in(notebook: Notebook, tag: str) -> tuple[str, ...]:
+    """The exercises that are checked in the cells with this tag."""
+    cells = [cell for cell in code_cells(notebook) if has_tag(cell, tag)]
+    names = [name for cell in cells for name in read_code(cell.source).checked]
+    return tuple(dict.fromkeys(names))
+
+
+def code_cells(notebook: Notebook) -> list[Cell]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def has_tag(cell: Cell, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", [])
 
 
 def read_notebook(path: Path) -> Notebook:
@@ -49,23 +87,4 @@ def read_notebook(path: Path) -> Notebook:
             return notebook
     except (ValueError, AttributeError, TypeError, RecursionError, nbformat.ValidationError):
         pass
-    raise ValueError("The file is damaged, cut short, or no notebook.")
-
-
-def checks_in(notebook: Notebook) -> Iterator[tuple[str, Any]]:
-    """The name of each function that is checked, with the cell that checks it."""
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            yield from ((name, cell) for name in re.findall(r"(?m)^check\((\w+)", cell.source))
-
-
-def lines_of(notebook: Notebook) -> set[str]:
-    return {line.strip() for cell in notebook.cells for line in cell.source.splitlines()}
-
-
-def recognise(notebook: Notebook) -> Lesson | None:
-    """The lesson with the most lines in this notebook that no other lesson has."""
-    lines, lessons = lines_of(notebook), [lines_of(lesson.notebook) for lesson in course()]
-    telling = [line for line in lines if sum(line in lesson for lesson in lessons) == 1]
-    shared = [sum(len(line) for line in telling if line in lesson) for lesson in lessons]
-    return course()[shared.index(max(shared))] if max(shared) >= 80 else None  # a line or two
+    raise ValueError("The file is damaged, cut short, or not a notebook.")

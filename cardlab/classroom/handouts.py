@@ -53,12 +53,12 @@ def handout(
 def _choose(lessons: str | None) -> list[Lesson]:
     if lessons is None:
         return course()
-    by_number = {lesson.name[:2]: lesson for lesson in course()}
-    numbers = [word.zfill(2) for word in lessons.replace(",", " ").split()]
-    if not numbers or not set(numbers) <= set(by_number):
-        choices = f"numbers from {min(by_number)} to {max(by_number)}, such as 02,03"
+    known = [lesson.number for lesson in course()]
+    numbers = {word.upper().zfill(2) for word in lessons.replace(",", " ").split()}
+    if not numbers or not numbers.issubset(known):
+        choices = f"some of {', '.join(known)}, such as P1,02"
         raise ValueError(f"The lessons must be {choices}, not {lessons!r:.40}.")
-    return [by_number[number] for number in sorted(set(numbers))]
+    return [lesson for lesson in course() if lesson.number in numbers]
 
 
 def _unlink(notebook: Notebook, left_out: Collection[str]) -> None:

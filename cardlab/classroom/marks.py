@@ -18,8 +18,8 @@ from typing import Any
 from tqdm import tqdm
 
 from cardlab.arguments import whole_number
-from cardlab.classroom.course import Lesson, Notebook, course, lines_of, read_notebook, recognise
-from cardlab.classroom.handouts import LINK
+from cardlab.classroom.course import ORDER, Notebook, course, read_notebook
+from cardlab.classroom.editions import Edition, bare, digest, recognise
 from cardlab.classroom.rerun import BESIDE, MOST_BYTES, Rerun
 from cardlab.exercises.checker import EXERCISES
 from cardlab.files import write_whole
@@ -112,11 +112,9 @@ def _mark(row: Row, path: Path, module: Path | None, seconds: int) -> None:
     checked = [exercise or function for function, exercise in CHECK.findall(code)]
     in_the_course = {name for known in course() for name in known.exercises}
     names = [*lesson.exercises] if lesson else []
-    if 'HiddenAnswer("""' in code:  # the first release's lessons had these, and no questions
-        names = [name for name in names if not name.startswith("meaning_of")]
     names += [n for n in EXERCISES if n in checked or (n in defined and n not in in_the_course)]
     if lesson:
-        row.lesson = lesson.name[:2]
+        row.lesson = lesson.lesson.number
         _gather_writing(row, notebook, lesson)
     elif not names:
         raise ValueError("This is none of the lessons.")
@@ -141,13 +139,12 @@ def _mark(row: Row, path: Path, module: Path | None, seconds: int) -> None:
         row.remarks.append("No name was given to dealer_for.")
 
 
-def _gather_writing(row: Row, notebook: Notebook, lesson: Lesson) -> None:
+def _gather_writing(row: Row, notebook: Notebook, edition: Edition) -> None:
     """The student's own text: in new cells, under the lesson's words, or where it was asked for."""
-    given = lesson.notebook.cells
-    known = {LINK.sub(r"\1", line) for line in lines_of(lesson.notebook)}  # a handout drops links
+    given = edition.lesson.notebook.cells
 
     def is_own(line: str) -> bool:
-        return bool(line.strip()) and LINK.sub(r"\1", line.strip()) not in known
+        return bool(line.strip()) and digest(bare(line)) not in edition.lines
 
     for cell in notebook.cells:
         lines = cell.source.split("\n")
@@ -157,14 +154,13 @@ def _gather_writing(row: Row, notebook: Notebook, lesson: Lesson) -> None:
         ours = [c for c in given if c.id == cell.get("id") or c.source[:40] == cell.source[:40]]
         if not ours:
             row.added.append(html)
-        # Any other change is more likely to be the wording of an earlier version of the lesson.
-        elif ours[0].source in cell.source or "written" in ours[0].metadata.get("tags", []):
+        else:
             row.answers.append(html)
 
 
 def write_marks(rows: Sequence[Row], path: Path) -> list[Path]:
     """Write the table, and any written answers beside it. What they replace is kept."""
-    by_lesson = sorted(rows, key=lambda row: (row.lesson or "~", -len(row.marks)))
+    by_lesson = sorted(rows, key=lambda row: ([*ORDER, ""].index(row.lesson), -len(row.marks)))
     names = list(dict.fromkeys(name for row in by_lesson for name in row.marks))
     table: list[list[Any]] = [["notebook", "lesson", "passed", "out of", *names, "remarks", "why"]]
     for row in rows:

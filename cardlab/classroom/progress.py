@@ -2,15 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
 from cardlab.arguments import kind_of
-from cardlab.classroom.course import Lesson, Notebook, checks_in, read_notebook, recognise
+from cardlab.classroom.cells import read_code
+from cardlab.classroom.course import PRIMERS, Cell, Lesson, Notebook, course, read_notebook
+from cardlab.classroom.editions import Edition, recognise
+
+PASSED = "✓"
+FAILED = "✗"
+NOT_TRIED = "○"
+SIGN = re.compile(r"✓(?= Passed)|✗(?= Not yet)|○(?= Not tried)")
 
 
 @dataclass(frozen=True)
@@ -18,13 +23,38 @@ class Saved:
     """A learner's saved lesson. Each exercise has the sign of its mark, and most have a heading."""
 
     file: str
-    title: str
+    lesson: Lesson
     signs: dict[str, str]
     headings: dict[str, str]
 
     @property
+    def passed(self) -> int:
+        return list(self.signs.values()).count(PASSED)
+
+    @property
     def to_do(self) -> list[str]:
-        return [name for name, sign in self.signs.items() if sign != "✓"]
+        return [name for name, sign in self.signs.items() if sign != PASSED]
+
+    @property
+    def is_begun(self) -> bool:
+        return any(sign != NOT_TRIED for sign in self.signs.values())
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of the progress. Its middle, if it has one, is a link."""
+
+    before: str
+    title: str = ""
+    after: str = ""
+    address: str = ""
+
+    def __str__(self) -> str:
+        return self.before + self.title + self.after
+
+    def html(self) -> str:
+        link = f'<a href="{self.address}">{escape(self.title)}</a>' if self.title else ""
+        return escape(self.before) + link + escape(self.after)
 
 
 @dataclass(frozen=True)
@@ -32,61 +62,121 @@ class Progress:
     """How far each saved lesson has come, and where to go on."""
 
     saved: list[Saved]
+    unreadable: list[str]
 
     def __repr__(self) -> str:
-        return "\n".join(f"{before}{title}{after}" for before, _, title, after in self._lines())
+        return "\n".join(str(line) for line in self._lines())
 
     def _repr_html_(self) -> str:
-        return "<br>".join(
-            f'{before}<a href="{link}">{escape(title)}</a>{escape(after)}' if link else before
-            for before, link, title, after in self._lines()
-        )
+        return "<br>".join(line.html() for line in self._lines())
 
-    def _lines(self) -> Iterator[tuple[str, str, str, str]]:
-        """Each line's opening, the address and title of its link, and its end."""
-        furthest = 0
-        for i, lesson in enumerate(self.saved):
-            signs = "".join(lesson.signs.values())
-            count = f"{signs.count('✓')} of {len(signs)} passed"
-            yield "", quote(lesson.file), lesson.title, f": {signs} {count}"
-            furthest = i if signs.strip("○") else furthest
-        # Go on from the furthest lesson that was begun, and only then go back.
-        unfinished = [lesson for lesson in self.saved[furthest:] + self.saved if lesson.to_do]
-        if not unfinished:
-            yield "Every exercise is passed." if self.saved else "No lesson is here.", "", "", ""
-            return
-        lesson = unfinished[0]
-        if set(lesson.signs.values()) == {"○"}:  # its opening has still to be read
-            yield "Go on with ", quote(lesson.file), lesson.title, ", from the top."
-            return
-        heading = lesson.headings.get(lesson.to_do[0], lesson.to_do[0])
-        link = f"{quote(lesson.file)}#{quote(heading.replace(' ', '-'), safe=':()')}"
-        yield "Go on with ", link, lesson.title, f", at “{heading}”."
-        yield "There, click on its code, and choose Run → Run All Above Selected Cell.", "", "", ""
+    def _lines(self) -> list[Line]:
+        counts = [_count(copy) for copy in self.saved]
+        return counts + [Line(text) for text in self.unreadable] + _advice(self.saved)
 
 
 def show_progress(folder: str | os.PathLike[str] = ".") -> Progress:
     """How far the lessons that are saved in a folder have come, and where to go on."""
-    if not Path(kind_of(folder, (str, os.PathLike), "The folder", "a path")).is_dir():
+    kind_of(folder, (str, os.PathLike), "The folder", "a path")
+    if not Path(folder).is_dir():
         raise ValueError(f"The folder must be one that exists, not {os.fspath(folder)!r}.")
-    best: dict[str, Saved] = {}
-    for path in sorted(Path(folder).glob("*.ipynb")):
-        with suppress(OSError, ValueError):  # one damaged file must not hide the others
+    copies = []
+    unreadable = []
+    for path in sorted(Path(folder).glob("[!.]*.ipynb")):
+        try:
             notebook = read_notebook(path)
-            if (lesson := recognise(notebook)) and lesson.exercises:
-                copy = _saved(path.name, lesson, notebook)
-                if lesson.name not in best or len(copy.to_do) < len(best[lesson.name].to_do):
-                    best[lesson.name] = copy
-    return Progress([best[name] for name in sorted(best)])
+        except OSError as error:
+            unreadable.append(f"{path.name} could not be read. {error.strerror}.")
+        except ValueError as error:
+            unreadable.append(f"{path.name} could not be read. {error}")
+        else:
+            edition = recognise(notebook)
+            if edition and edition.exercises:
+                copies.append(_read_marks(path.name, edition, notebook))
+    return Progress(_best_of_each_lesson(copies), unreadable)
 
 
-def _saved(file: str, lesson: Lesson, notebook: Notebook) -> Saved:
-    signs, headings = dict.fromkeys(lesson.exercises, "○"), dict[str, str]()
-    for name, cell in checks_in(notebook):
-        shown = re.search(r"✓(?= Passed)|✗(?= Not yet)", str(cell.get("outputs")))
-        if shown and signs.get(name) in ("○", "✗"):
-            signs[name] = shown[0]
-        above = notebook.cells[: notebook.cells.index(cell)]
-        if found := re.findall(r"(?m)^### (.+)", "\n".join(c.source for c in above)):
-            headings.setdefault(name, found[-1].strip())
-    return Saved(file, lesson.title, signs, headings)
+def _best_of_each_lesson(copies: list[Saved]) -> list[Saved]:
+    best = []
+    for lesson in course():
+        if own := [copy for copy in copies if copy.lesson is lesson]:
+            best.append(max(own, key=lambda copy: (copy.passed, copy.is_begun)))
+    return best
+
+
+def _read_marks(file: str, edition: Edition, notebook: Notebook) -> Saved:
+    signs = dict.fromkeys(edition.exercises, NOT_TRIED)
+    headings: dict[str, str] = {}
+    heading = ""
+    for cell in notebook.cells:
+        if cell.cell_type != "code":
+            heading = _last_heading(cell) or heading
+        elif "check" in cell.source:
+            names = read_code(cell.source).checked
+            for name in names:
+                headings.setdefault(name, heading or name)
+            for name, sign in zip(names, _signs_shown(cell), strict=False):
+                if name in signs and signs[name] != PASSED and sign != NOT_TRIED:
+                    signs[name] = sign
+    return Saved(file, edition.lesson, signs, headings)
+
+
+def _last_heading(cell: Cell) -> str:
+    """The last heading of the size that exercises have, or ""."""
+    headings = [line for line in cell.source.splitlines() if line.startswith("### ")]
+    return headings[-1].removeprefix("### ").strip() if headings else ""
+
+
+def _signs_shown(cell: Cell) -> list[str]:
+    """The sign of each mark in a cell's saved output, whether it was displayed or printed."""
+    signs = []
+    for output in cell.get("outputs", []):
+        data = output.get("data", {})
+        text = data.get("text/html") or data.get("text/plain") or output.get("text", "")
+        signs += SIGN.findall(str(text))
+    return signs
+
+
+def _link(before: str, copy: Saved, after: str, heading: str = "") -> Line:
+    address = quote(copy.file, errors="replace")
+    if heading:
+        address += "#" + quote(heading.replace(" ", "-"), safe=":()")
+    return Line(before, copy.lesson.title, after, address)
+
+
+def _count(copy: Saved) -> Line:
+    if copy.lesson.is_primer and not copy.is_begun:
+        return _link("", copy, ": an optional primer")
+    signs = "".join(copy.signs.values())
+    return _link("", copy, f": {signs} {copy.passed} of {len(signs)} passed")
+
+
+def _advice(saved: list[Saved]) -> list[Line]:
+    """Go on from the furthest lesson that was begun. Only then go back, and never to a primer."""
+    if not saved:
+        return [Line("No lesson is here.")]
+    furthest = max((i for i, copy in enumerate(saved) if copy.is_begun), default=0)
+    behind = [copy for copy in saved[:furthest] if not copy.lesson.is_primer]
+    unfinished = [copy for copy in saved[furthest:] + behind if copy.to_do]
+    if unfinished:
+        return _go_on(unfinished)
+    if any(copy.to_do for copy in saved):
+        return [Line("Every exercise outside the primers is passed.")]
+    return [Line("Every exercise is passed.")]
+
+
+def _go_on(unfinished: list[Saved], opening: str = "Go on with ") -> list[Line]:
+    """Where to take up the first of these lessons, and what follows it if it may be skipped."""
+    if not unfinished:
+        return []
+    copy, *later = unfinished
+    if copy.is_begun:
+        heading = copy.headings.get(copy.to_do[0], copy.to_do[0])
+        return [
+            _link(opening, copy, f", at “{heading}”.", heading),
+            Line("There, click on its code, and choose Run → Run All Above Selected Cell."),
+        ]
+    if copy.lesson.is_primer:
+        offer = _link(opening, copy, f", or skip it if you know {PRIMERS[copy.lesson.number]}.")
+        return [offer, *_go_on(later, "Then go on with ")]
+    return [_link(opening, copy, ", from the top.")]

@@ -8,7 +8,7 @@ from cardlab.classroom import handouts, lessons
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--lessons", help="such as 02,03; default: all")
+    parser.add_argument("--lessons", help="such as P1,02; default: all")
     parser.add_argument(
         "--install-from", metavar="ADDRESS", help="for pip, where cardlab is missing"
     )

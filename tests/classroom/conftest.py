@@ -12,7 +12,7 @@ from cardlab.exercises.feedback import source_of
 def save():
     def save(path, lesson=1, solved=(), change=lambda cells: None):
         """A student's copy of a lesson, with some exercises solved and any other change."""
-        notebook = deepcopy(course()[lesson].notebook)
+        notebook = deepcopy(next(x for x in course() if x.number == f"{lesson:02}").notebook)
         for cell in notebook.cells:
             for name in solved:
                 if f"def {name}(" in cell.source and "exercise" in cell.metadata.get("tags", []):

@@ -184,13 +184,3 @@ def test_limits_and_bad_folders(tmp_path, monkeypatch, save):
 def test_a_definition_is_saved_from_a_cell_with_a_typo():
     cell = "import math\nimprot os\ndef f(\n    n,\n):\n    return n\nprint(f(1)"
     assert definitions(cell) == "import math\ndef f(n):\n    return n"
-
-
-def test_a_lesson_from_before_the_questions_is_marked_without_them(tmp_path, save, monkeypatch):
-    def earlier(cells):
-        cell_with(cells, "def meaning_of").source = 'HiddenAnswer("""Yes.""")'
-
-    monkeypatch.setattr(marks.Rerun, "run", lambda *args: None)
-    save(tmp_path / "old.ipynb", lesson=9, change=earlier)
-    (row,) = marks.mark_folder(tmp_path)
-    assert (list(row.marks), row.remarks) == (["favourites", "rocket_shares", "draw_below"], [])
