@@ -49,6 +49,10 @@ class Deals:
     notes: tuple[str, ...]
     lines: Any = field(repr=False)
     unit: str
+    file_name: str = ""
+    sha256: str = ""
+    how_read: tuple[str, ...] = ()
+    replace: bool = False
 
     def __len__(self) -> int:
         return len(self.cards)
@@ -235,7 +239,9 @@ def _finished(source: Source, game: Game, cards: Any, lines: Any, by_number: boo
     seats = seats or ([f"seat {i + 1}" for i in range(hands)] if hands > 1 else ["the hand"])
     notes = (*source.notes, *notes_on(source.skipped, source.unit))
     told = tuple(source.skipped), tuple(source.warnings), notes
-    return Deals(cards, game.sizes, deck, tuple(seats), source.name, *told, lines, source.unit)
+    deals = Deals(cards, game.sizes, deck, tuple(seats), source.name, *told, lines, source.unit)
+    how_read = (f"{len(cards):,} deals were read.",)
+    return replace(deals, file_name=source.file_name, sha256=source.sha256, how_read=how_read)
 
 
 # The hands and the deck, as a caller gives them.

@@ -1,5 +1,6 @@
 """From a file to its numbered lines of text. Workbooks, JSON and PBN become tabbed cells."""
 
+import hashlib
 import io
 import json
 import os
@@ -53,6 +54,8 @@ class Source:
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     is_pbn: bool = False
+    file_name: str = ""
+    sha256: str = ""
 
     @cached_property
     def start(self) -> list[str]:
@@ -100,6 +103,8 @@ def _lines_of(path: str | os.PathLike[str], source: Source) -> Iterator[Line]:
     if (len(data) if path == "-" else Path(path).stat().st_size) > MOST_BYTES:
         raise ValueError(f"the file is larger than the limit of {MOST_BYTES // 10**6} MB.")
     data = data if path == "-" else Path(path).read_bytes()
+    source.file_name = "" if path == "-" else source.name
+    source.sha256 = hashlib.sha256(data).hexdigest()
     if data.startswith(b"PK\x03\x04"):
         yield from _workbook_lines(data, source)
         return

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from cardlab.arguments import checked_cards, kind_of, yes_or_no
 from cardlab.cards import Card, flaw_in
 from cardlab.records import rows
+from cardlab.records.decks import listed_cards
 from cardlab.records.lines import (
     Skipped,
     Source,
@@ -47,6 +48,9 @@ class Orders:
     labels: tuple[str, ...] = ()  # what stood beside the first deck
     lines: Any = field(default=(), repr=False)  # where each deck was found
     unit: str = "row"
+    file_name: str = ""
+    sha256: str = ""
+    how_read: tuple[str, ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -70,6 +74,8 @@ class Orders:
         written = tokens(order) if isinstance(order, str) else kind_of(order, Iterable, "The start")
         notation = any_word if isinstance(self.faces[0], str) else face_of
         faces = [notation(as_token(card)) for card in written]
+        if isinstance(order, str) and len(faces) < len(self.faces):  # it may have ranges
+            faces = [*listed_cards(order)]
         if Counter(faces) == Counter(range(len(self.faces))):
             return np.array(faces, np.int16)
         if flaw := flaw_in(faces, self.faces, rows.name_for):
@@ -185,7 +191,9 @@ def orders_in(source: Source, columns: Any, skip_bad: bool) -> Orders:
     source.warnings[:0] = [*_sorted_hands(table[:60], layout.deck), *layout.doubts]
     labels = (label,) if label and not sieve.header and not label.startswith("item ") else ()
     skipped, doubts = tuple(sorted(source.skipped)), tuple(source.warnings)
-    return Orders(table, layout.deck, source.name, skipped, doubts, labels, found, source.unit)
+    orders = Orders(table, layout.deck, source.name, skipped, doubts, labels, found, source.unit)
+    how_read = (f"{len(table):,} decks of {size} cards were read.",)
+    return replace(orders, file_name=source.file_name, sha256=source.sha256, how_read=how_read)
 
 
 def _sorted_hands(decks: NDArray[np.int16], faces: Sequence[Any]) -> list[str]:

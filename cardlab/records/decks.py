@@ -1,0 +1,173 @@
+"""A deck as a caller describes it, such as "1-49", "standard*6" or "land*24 spell*36"."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from cardlab.arguments import kind_of, whole_number
+from cardlab.cards import Card
+from cardlab.records.lines import as_token
+from cardlab.records.tokens import Face, bare, face_of, is_card, natural_order, tokens
+
+MOST_CARDS = 1000
+EXAMPLES = "as in 1-49, standard*6, 'standard BJ RJ' or 'land*24 spell*36'"
+STANDARD = [Card(number) for number in range(52)]
+WITH_JOKERS = [Card(number) for number in range(54)]
+LOOKS_LIKE_A_RANGE = re.compile(r"\w*\d\w*-\w*\d\w*|\w-\w")  # such as 1m-9m or a-z
+Entry = tuple[str, int]  # a card or a range as it was written, and its number of copies
+
+
+def read_deck(deck: Any) -> Counter[Face]:
+    """How many copies there are of each card. The deck is text, a list, or a dict of copies.
+
+    >>> read_deck("1-3*2, big joker")
+    Counter({1: 2, 2: 2, 3: 2, big joker: 1})
+    """
+    entries = _entries(deck)
+    for name, _ in entries:
+        if (ends := _ends(name)) and int(ends[0]) > int(ends[1]):
+            raise ValueError(
+                f"The deck's range {name!r} runs downward. Write its lowest card first: "
+                "aces are low, as in '9S-KS AS'."
+            )
+    copies = Counter(_cards(entries))
+    if copies.total() < 2:
+        raise ValueError(f"The deck must list from 2 to {MOST_CARDS:,} cards, {EXAMPLES}.")
+    return Counter({face: copies[face] for face in sorted(copies, key=_sort_key)})
+
+
+def listed_cards(text: str) -> list[Face]:
+    """The cards that a text lists, in its own order. A range may run up or down.
+
+    >>> listed_cards("AS-3S KH-JH"), listed_cards("1-3 7*2")
+    ([A♠, 2♠, 3♠, K♥, Q♥, J♥], [1, 2, 3, 7, 7])
+    """
+    return _cards(_entries(text))
+
+
+def describe_deck(deck: Mapping[Face, int]) -> str:
+    """A deck in few words, as a caller could write it.
+
+    >>> describe_deck(read_deck("1 2 3 4 9 land*24"))
+    '1-4, 9, land*24'
+    """
+    runs: list[list[Face]] = []
+    for face in deck:
+        if runs and follows(runs[-1][-1], face) and deck[runs[-1][-1]] == deck[face]:
+            runs[-1].append(face)
+        else:
+            runs.append([face])
+    parts = []
+    for run in runs:
+        names = [f"{run[0]}-{run[-1]}"] if len(run) > 2 else run
+        times = f"*{deck[run[0]]}" if deck[run[0]] > 1 else ""
+        parts += [f"{name}{times}" for name in names]
+    if len(parts) > 40:
+        parts[40:] = ["and more"]
+    return ", ".join(parts)
+
+
+def follows(before: Face, face: Face) -> bool:
+    """Is `face` the next number after `before`, or the next card of its suit?"""
+    if isinstance(before, Card) and isinstance(face, Card):
+        return face.suit == before.suit and face.number == before.number + 1
+    return isinstance(before, int) and face == before + 1
+
+
+def _entries(deck: Any) -> list[Entry]:
+    if isinstance(deck, str):
+        return [_entry(name) for name in _names(deck)]
+    if isinstance(deck, Mapping):
+        counts = {card: whole_number(n, "The number of copies", 0) for card, n in deck.items()}
+        return [(as_token(card), count) for card, count in counts.items() if count]
+    return [(as_token(card), 1) for card in kind_of(deck, Iterable, "The deck")]
+
+
+def _names(text: str) -> list[str]:
+    """Spaces separate the names. But where there are commas, a name may have several words.
+
+    >>> _names("bomb land*59"), _names("Bolt * 4, Black Lotus, 1-3 9")
+    (['bomb', 'land*59'], ['Bolt*4', 'Black Lotus', '1-3', '9'])
+    """
+    text = re.sub(r" *[*×] *", "*", text.strip())
+    text = re.sub(r"(?<=\w)(?: +[-–] *|[-–] +|–)", "-", text)
+    if "," not in text:
+        return tokens(text)
+    names = []
+    for part in re.split("[,\n]", text):
+        names += [part.strip()] if _is_one_name(part) else tokens(part)
+    return names
+
+
+def _is_one_name(part: str) -> bool:
+    words = tokens(re.sub(r"\*\d+\s*$", "", part))
+    if any("*" in word or _ends(word) or bare(word) == "standard" for word in words):
+        return False
+    return not all(map(is_card, words))
+
+
+def _entry(text: str) -> Entry:
+    name, star, times = text.partition("*")
+    if not star:
+        return name, 1
+    if not times.isdecimal() or int(times[:9]) == 0:
+        raise ValueError(f"The deck must list its cards, {EXAMPLES}; {text!r:.40} is none.")
+    return name, int(times[:9])
+
+
+def _cards(entries: list[Entry]) -> list[Face]:
+    """Every card of the entries, copies included, in one notation."""
+    faces = [_faces(name) for name, _ in entries]
+    words = _kept_as_words([name for name, _ in entries], {face for f in faces for face in f})
+    cards: list[Face] = []
+    for (name, copies), named in zip(entries, faces, strict=True):
+        if len(cards) + len(named) * copies > MOST_CARDS:
+            raise ValueError(f"The deck must list from 2 to {MOST_CARDS:,} cards, {EXAMPLES}.")
+        cards += ([bare(name)] if bare(name) in words else named) * copies
+    return cards
+
+
+def _kept_as_words(names: list[str], faces: set[Face]) -> set[str]:
+    """The names that stand for themselves here, though elsewhere they are cards or numbers.
+
+    Among mahjong's 1m and 1p, 1s is no ace of spades. In roulette, 00 is not 0.
+    """
+    words = set()
+    if 2 * sum(isinstance(face, str) for face in faces) >= len(faces):
+        words = {bare(name) for name in names if is_card(name) and not bare(name).isdecimal()}
+    zeros = {bare(name) for name in names if 0 in _faces(name)}
+    if len(zeros) > 1:
+        words |= zeros & {"00", "000"}
+    return words
+
+
+def _faces(name: str) -> list[Face]:
+    """The cards that one name stands for: a single card, a range or the standard deck."""
+    if bare(name) == "standard":
+        return list(STANDARD)
+    if ends := _ends(name):
+        first, last = map(int, ends)
+        step = 1 if first <= last else -1
+        numbers = range(first, last + step, step)[: MOST_CARDS + 1]
+        return [Card(n) if isinstance(ends[0], Card) else n for n in numbers]
+    face = face_of(name)
+    if face is None:
+        raise ValueError(f"The deck must list its cards, {EXAMPLES}; {name!r:.40} is none.")
+    if isinstance(face, str) and LOOKS_LIKE_A_RANGE.fullmatch(face):
+        raise ValueError(
+            f"{name!r:.40} is not a range of numbers or of playing cards, such as 1-9 or AS-KS. "
+            "List each of its cards, as in '1m*4 2m*4 3m*4'."
+        )
+    return [face]
+
+
+def _ends(name: str) -> list[Any]:
+    """The first and last card of a range, or an empty list if the name is no range."""
+    ends = [face_of(end) for end in name.split("-")]
+    kinds = {type(end) for end in ends}
+    return ends if len(ends) == 2 and kinds in ({int}, {Card}) else []
+
+
+def _sort_key(face: Face) -> list[Any]:
+    return natural_order(face if isinstance(face, str) else str(int(face)))
