@@ -8,12 +8,15 @@
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from cardlab import doudizhu, shuffles
-    from cardlab.cards import Card
-    from cardlab.deck import Deck
+from cardlab import doudizhu, shuffles
+from cardlab.cards import Card
+from cardlab.deck import Deck
+from cardlab.twentyfour import difficulty, hints, judge, solutions, solve
+
+if TYPE_CHECKING:  # for editors; when the program runs, __getattr__ provides these
     from cardlab.fairness import (
         audit,
         audit_deals,
@@ -23,7 +26,8 @@ if TYPE_CHECKING:
         read_deals,
         read_orders,
     )
-    from cardlab.twentyfour import difficulty, hints, judge, solutions, solve
+
+__version__ = "0.1.0"
 
 __all__ = [
     "Card",
@@ -46,13 +50,11 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """Load each part on first use: scipy is slow, and the command must outlive a failed import."""
-    if name in ("doudizhu", "shuffles", "twentyfour"):
-        return import_module(f"cardlab.{name}")
+    """Import the auditor, or any other subpackage, when it is first used: they are slow to load."""
     if name in __all__:
-        for part in "cards", "deck", "twentyfour", "fairness":
-            if hasattr(module := import_module(f"cardlab.{part}"), name):
-                return getattr(module, name)
+        return getattr(import_module("cardlab.fairness"), name)
+    if name.isalpha() and find_spec(f"cardlab.{name}"):
+        return import_module(f"cardlab.{name}")
     raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
 
 

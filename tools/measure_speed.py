@@ -2,19 +2,17 @@
 
 import gc
 import sys
-import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, combinations_with_replacement
-from pathlib import Path
 
 import numpy as np
 
-from cardlab import Card, audit, audit_deals, hints, read_orders, shuffles, solutions, solve
-from cardlab.fairness import audits, many_orders
+from cardlab import audit, audit_deals, hints, shuffles, solutions, solve
+from cardlab.fairness import runner
 from cardlab.twentyfour import distinct, solver
 from cardlab.widgets import DouDizhuTable, TwentyFourTable
 
@@ -74,8 +72,8 @@ def solving() -> None:
 
 def auditing() -> None:
     decks = np.tile(np.arange(54), (10**6, 1))
-    for threads in 1, audits.THREADS:
-        audits.THREADS = threads
+    for threads in 1, runner.THREADS:
+        runner.THREADS = threads
         making = partial(RNG.permuted, decks, axis=1, out=decks)
         testing = partial(audit, shuffles.fisher_yates, 54, 10**6)
         rounds = np.array([[seconds(making), seconds(testing)] for _ in range(7)])
@@ -113,29 +111,6 @@ def dealing() -> None:
     print(f"  {ratio(testing, tenth):.1f} times as long as 100,000")
 
 
-def reading() -> None:
-    decks, names = many_orders(shuffles.fisher_yates, 54, 10**6, RNG), [*map(Card, range(54))]
-    some = decks[:100_000].tolist()
-    forms = {
-        "Plain numbers": (",".join(map(str, deck)) for deck in some),
-        "Numbers after a name": (f"Pair {i}," + str(deck)[1:-1] for i, deck in enumerate(some)),
-        "Card names": (",".join(str(names[card]) for card in deck) for deck in some),
-        "Card names between spaces": (" ".join(str(names[c]) for c in deck) for deck in some),
-        "Bracketed lists": map(str, some),
-        "Bracketed names": (str([str(names[card]) for card in deck]) for deck in some),
-    }
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        plain = partial(np.loadtxt, folder / "Plain numbers", int, delimiter=",")
-        for form, lines in forms.items():
-            (folder / form).write_text("\n".join(lines), encoding="utf-8")
-            print(f"{form}: {ratio(partial(read_orders, folder / form), plain):.1f} times loadtxt")
-        np.savetxt(path := folder / "million", decks, "%d", ",")
-        tenth = partial(read_orders, folder / "Plain numbers")
-        print(f"A million decks: {ratio(partial(read_orders, path), tenth, 1):.1f} times 100,000")
-        print(f"  {allocated(partial(read_orders, path)) / path.stat().st_size:.1f} times the file")
-
-
 def allocated(work: Callable[[], object]) -> int:
     """The most bytes in use at once."""
     tracemalloc.start()
@@ -155,6 +130,6 @@ def buttons() -> None:
 
 
 if __name__ == "__main__":
-    measures = {f.__name__: f for f in (solving, auditing, dealing, reading, buttons)}
+    measures = {f.__name__: f for f in (solving, auditing, dealing, buttons)}
     for chosen in sys.argv[1:] or measures:
         measures[chosen]()

@@ -5,8 +5,7 @@ from cardlab.fairness.batched import many_orders
 from cardlab.fairness.exact import Odds, exact_odds
 from cardlab.fairness.formulas import naive_swap_chances, riffle_distance
 from cardlab.fairness.report import Comparison, Report
-from cardlab.records.deals import read_deals
-from cardlab.records.orders import Orders, read_orders
+from cardlab.records import Orders, read_deals, read_orders
 
 __all__ = [
     "Comparison",

@@ -1,31 +1,25 @@
 """Ask whether a shuffle, or a record of shuffled decks or of deals, is biased."""
 
-import os
-import reprlib
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from cardlab.adapter import HOW_TO_WRAP, Shuffle, name_of
-from cardlab.arguments import Seed, checked_cards, generator, one_of, whole_number, yes_or_no
+from cardlab.arguments import Seed, checked_cards, generator, whole_number, yes_or_no
 from cardlab.cards import Card
-from cardlab.fairness.batched import Batch, Decks, parts_of, shuffled_batches, twin_of
+from cardlab.fairness.base import Sample, Test
+from cardlab.fairness.batched import Decks, MakeBatch, parts_of, shuffled_batches, twin_of
 from cardlab.fairness.deal_tests import DEAL_TESTS, Dealing
-from cardlab.fairness.order_tests import ORDER_TESTS, Sample, Test
-from cardlab.fairness.report import SMALLEST_P, Comparison, Report, Result, place
-from cardlab.records.deals import as_deals
-from cardlab.records.orders import as_orders
-from cardlab.records.rows import phrase_for
+from cardlab.fairness.order_tests import ORDER_TESTS
+from cardlab.fairness.report import Comparison, Report, Result
+from cardlab.fairness.runner import Keys, checked_alpha, choose, count
+from cardlab.fairness.wording import SMALLEST_P, place, sentence
+from cardlab.records import as_deals, as_orders, phrase_for
 
 MOST_RUNS = 100_000_000
-THREADS = min(4, os.cpu_count() or 1)
-Keys = Iterable[str] | None
 
 
 def audit(
@@ -51,7 +45,7 @@ def audit(
         sample = Sample(runs, [str(card) for card in deck], [f"the {card.name}" for card in deck])
     moved = twin_of(shuffle) is not None  # a built-in shuffle needs no help with wrapping
 
-    def watched(make: Callable[[], Decks]) -> Decks:
+    def watched(make: MakeBatch) -> Decks:
         nonlocal moved
         decks = make()
         if not moved and np.any(np.arange(cards) != decks.T):
@@ -95,7 +89,7 @@ def audit_orders(
     from the result of the one before, and what is tested is the step from each row to the next.
 
     >>> audit_orders([[2, 3, 4, 5, 6, 7, 8, 1]] * 10).tests["fixed_points"].finding
-    'No card ended where it began in 10 decks, against 1 a deck by chance.'
+    'No card ended where it began in 10 decks, against 1 a deck expected.'
     """
     record = as_orders(orders)
     rows, cards = record.decks, len(record.faces)
@@ -150,76 +144,20 @@ def audit_deals(deals: Any, deck: Any = None, alpha: float = 0.01, tests: Keys =
 
 
 def _run(
-    name: str, known: Sequence[Test], keys: Keys, batches: Iterable[Callable[[], Decks]], alpha: Any
+    name: str, known: Sequence[Test], keys: Keys, batches: Iterable[MakeBatch], alpha: float
 ) -> Report:
     """Put every batch through the tests named in `keys`, and report what they find."""
-    if not isinstance(alpha, Real) or not 1e-100 <= float(alpha) < 1:
-        raise ValueError(f"alpha must be a chance between 0 and 1, not {reprlib.repr(alpha)}.")
-    tests, notes = _choose(known, keys)
-    cards, runs = tests[0].cards, tests[0].runs
+    alpha = checked_alpha(alpha)
+    tests, notes = choose(known, keys)
+    count(tests, batches)
 
-    def tally(make: Callable[[], Decks]) -> list[Any]:
-        batch = Batch(make())
-        return [test.tally(batch) for test in tests]
-
-    for tallies in _on_threads(tally, batches):
-        for test, counts in zip(tests, tallies, strict=True):
-            test.add(counts)
-
-    laws = {test.key: test.law() for test in tests}
-    p_values = {key: min(1.0, max(SMALLEST_P, float(p))) for key, (_, p) in laws.items()}
-    failed = {key: p * len(tests) <= float(alpha) for key, p in p_values.items()}
+    p_values = {test.key: float(np.clip(test.p_value(), SMALLEST_P, 1)) for test in tests}
+    failed = {key: p_value * len(tests) <= alpha for key, p_value in p_values.items()}
     results = {}
     for test in tests:
-        key, words = test.key, test.finding(failed)
-        finding = f"{words[0].upper()}{words[1:]}."
+        key = test.key
+        finding = sentence(test.finding(failed))
         if not failed[key]:
             finding += " That was not enough to fail the test."
-        results[key] = Result(float(laws[key][0]), p_values[key], failed[key], finding, test)
-    return Report(name, cards, runs, float(alpha), results, notes)
-
-
-def _choose(known: Sequence[Test], keys: Keys) -> tuple[list[Test], tuple[str, ...]]:
-    """The tests that can be run, and a note about those that cannot."""
-    names = [test.key for test in known]
-    if keys is None:
-        keys = [test.key for test in known if test.by_default()]
-    elif isinstance(keys, str) or not isinstance(keys, Iterable):
-        keys = [keys]
-    wanted = {one_of(key, "A test", names) for key in keys}
-    asked = [test for test in known if test.key in wanted]
-    if not asked:
-        raise ValueError(f"The list of tests is empty: choose from {', '.join(names)}.")
-    runs = "deals" if asked[0].sample.unit == "deal" else "runs"
-    chosen, left_out = [], defaultdict(list)
-    for test in asked:
-        if not test.applies():
-            left_out["with nothing to count in such hands"].append(test.key)
-        elif test.runs < test.fewest_runs():
-            left_out[f"until there are {test.fewest_runs():,} {runs}"].append(test.key)
-        else:
-            chosen.append(test)
-    if not chosen:
-        if not (fitting := [test for test in asked if test.applies()]):
-            raise ValueError(f"No test applies to such hands, of {', '.join(sorted(wanted))}.")
-        nearest = min(fitting, key=lambda test: test.fewest_runs())
-        needs = f"at least {nearest.fewest_runs():,} {runs}, not {nearest.runs}"
-        raise ValueError(f"The {nearest.key} test needs {needs}.")
-    notes = [f"Tests left out, {why}: {', '.join(keys)}." for why, keys in left_out.items()]
-    return chosen, tuple(notes)
-
-
-def _on_threads(work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
-    """Like `map`. Only a few jobs wait at a time, so that an interrupt is obeyed at once."""
-    with ThreadPoolExecutor(THREADS) as pool:
-        try:
-            pool.submit(int)
-        except RuntimeError:  # no thread can start, as when Python runs in a browser
-            yield from map(work, jobs)
-            return
-        waiting: deque[Future[Any]] = deque()
-        for job in jobs:
-            waiting.append(pool.submit(work, job))
-            if len(waiting) > THREADS:
-                yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
+        results[key] = Result(test.statistic(), p_values[key], failed[key], finding, test)
+    return Report(name, tests[0].cards, tests[0].runs, alpha, results, notes)

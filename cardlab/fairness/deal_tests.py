@@ -6,30 +6,31 @@ A batch is an array [place, deal], with the hands one after another, and each ca
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import cache
 from itertools import accumulate, pairwise
-from math import ceil, factorial, perm, prod
+from math import ceil, comb, factorial, prod
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
 
 from cardlab.cards import Card
 from cardlab.fairness import order_tests
+from cardlab.fairness.base import BlindSpot, Failed, Sample, TableTest, Test, most_extreme
 from cardlab.fairness.batched import Batch
-from cardlab.fairness.order_tests import Chances, Counts, Failed, Sample, Test
-from cardlab.fairness.report import BlindSpot, beside, percent
+from cardlab.fairness.distributions import (
+    Counts,
+    excess_to_catch,
+    gamma_tails,
+    mean_and_variance,
+    noncentrality_to_catch,
+    normal_power,
+    table_statistic,
+    total_of,
+)
+from cardlab.fairness.pair_moments import cumulants
+from cardlab.fairness.wording import against, beside, percent
 
 FEWEST_DEALS = 10
-# The shapes that one, two or three pairs of cards can form: how many cards there are in each
-# connected piece, and in how many ways the shape can be turned into itself.
-SHAPES = (
-    [((2,), 2)],
-    [((3,), 2), ((2, 2), 8)],
-    [((3,), 6), ((4,), 2), ((4,), 6), ((3, 2), 4), ((2, 2, 2), 48)],
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +42,13 @@ class Dealing(Sample):
     seats: Sequence[str]
 
     @property
+    def copies(self) -> Counts:
+        """[kind]: how many cards of each kind the deck holds."""
+        return np.array([*self.deck.values()], np.int64)
+
+    @property
     def hands(self) -> list[slice]:
+        """Where each hand lies in a deal."""
         return [slice(a, b) for a, b in pairwise(accumulate(self.sizes, initial=0))]
 
     @property
@@ -50,11 +57,21 @@ class Dealing(Sample):
         unseen = self.deck.total() - sum(self.sizes)
         return [*self.sizes, unseen] if unseen else [*self.sizes]
 
+    def one_deal(self, copies: Counts) -> tuple[Counts, Counts]:
+        """[row, group]: the mean and variance of how many of copies[row] cards a group gets."""
+        n = self.deck.total()
+        groups = np.array(self.groups)
+        fraction = copies[:, None] / n
+        means = fraction * groups
+        variances = means * (1 - fraction) * (n - groups) / (n - 1)  # hypergeometric
+        return means, variances
 
-class Seats(Test):
-    """Does each kind of card reach each hand as often as it should?"""
+
+class Seats(TableTest):
+    """Counts how often each kind of card reaches each hand."""
 
     key = "seats"
+    question = "Does each card reach each hand as often as it should?"
     sample: Dealing
 
     def applies(self) -> bool:
@@ -66,67 +83,75 @@ class Seats(Test):
     def fewest_runs(self) -> int:
         """The fewer the cells, the larger the rarest must be for chi-square to hold in its tail."""
         smallest = max(25 / self.freedom() ** 0.5, 100 / self.freedom())
-        return max(FEWEST_DEALS, ceil(smallest / self.one_deal()[0].min()))
-
-    def one_deal(self) -> tuple[Chances, Chances]:
-        """[kind, group]: the mean and the variance of the count in one fair deal."""
-        n, groups = self.sample.deck.total(), np.array(self.sample.groups)
-        share = np.array([*self.sample.deck.values()])[:, None] / n
-        return share * groups, share * (1 - share) * groups * (n - groups) / (n - 1)
+        means, _ = self.sample.one_deal(self.sample.copies)
+        return max(FEWEST_DEALS, ceil(smallest / means.min()))
 
     def tally(self, batch: Batch) -> Counts:
         """[kind, group]: how many cards of each kind went to each hand, or stayed unseen."""
         hands = [batch.decks[hand].ravel() for hand in self.sample.hands]
         counts = [np.bincount(hand, minlength=self.cards) for hand in hands]
-        unseen = batch.runs * np.array([*self.sample.deck.values()]) - sum(counts)
-        return np.array([*counts, unseen][: len(self.sample.groups)]).T
+        if len(self.sample.groups) > len(hands):
+            counts.append(batch.runs * self.sample.copies - sum(counts))
+        return np.array(counts).T
 
-    def law(self) -> tuple[float, float]:
-        expected = self.runs * self.one_deal()[0]
-        return order_tests.table_law(self.counts, expected, self.sample.deck.total())
+    def statistic(self) -> float:
+        means, _ = self.sample.one_deal(self.sample.copies)
+        return table_statistic(self.counts, self.runs * means, self.sample.deck.total())
 
     def finding(self, failed: Failed) -> str:
-        (means, variances), seats = self.one_deal(), self.sample.seats
+        seats = self.sample.seats
+        means, variances = self.sample.one_deal(self.sample.copies)
         gaps = (self.counts / self.runs - means) / variances**0.5
-        kind, group = order_tests.worst_cell(gaps[:, :1] if len(seats) == 1 else gaps)
-        seen, fair = self.counts[kind, group] / self.runs, means[kind, group]
-        name, copies = self.sample.names[kind], [*self.sample.deck.values()][kind]
-        count, cells = self.counts[kind, group], self.counts.size
-        luck = order_tests.luck_in(count, self.runs * copies, fair / copies, cells)
-        if group == len(seats):  # the oddest count is among the unseen cards
-            who, seen, fair = "one hand or another", copies - seen, copies - fair
-        else:
+        if len(seats) == 1:  # the unseen cards only mirror the hand
+            gaps = gaps[:, :1]
+        kind, group = most_extreme(gaps)
+        copies = self.sample.copies[kind]
+        count = self.counts[kind, group]
+        expected = means[kind, group]
+        if group < len(seats):
             who = seats[group]
-        if copies == 1:
-            held = f"{name} in {percent(seen)} of deals, against {percent(fair)}"
-        else:
-            held = f"{name} {beside(seen, fair)} times a deal, against {beside(fair, seen)}"
-        return f"{who} holds {held}. {luck}"
+        else:  # it is among the unseen cards
+            who = "one hand or another"
+            count = self.runs * copies - count
+            expected = copies - expected
 
-    def blind_spot(self, bar: float) -> BlindSpot:
-        n, freedom = self.sample.deck.total(), self.freedom()
-        spread = order_tests.shift_to_catch(freedom, bar) * n / (n - 1) / sum(self.sample.sizes)
-        means, variances = (table[:, : len(self.sample.sizes)] for table in self.one_deal())
-        cell = means.argmin()  # the rarest card in the smallest hand is the hardest to judge
-        fair = self.runs * means.flat[cell], self.runs * variances.flat[cell]
-        most = min(*self.sample.deck.values(), *self.sample.sizes) / means.flat[cell]
-        single = 1 + order_tests.excess_to_catch(freedom, bar, *fair)
-        return BlindSpot((spread / self.runs) ** 0.5, single, most, "hands", "reaching one hand")
+        seen = count / self.runs
+        if copies == 1:
+            often = f"in {percent(seen)} of deals, against {percent(expected)} expected"
+        else:
+            often = f"{beside(seen, expected)} times a deal, {against(seen, expected)}"
+        words = f"{who} holds {self.sample.names[kind]} {often}"
+        trials = self.runs * copies
+        return self.in_context(words, failed, count, trials, expected / copies, cells=gaps.size)
+
+    def blind_spot(self, threshold: float) -> BlindSpot:
+        n = self.sample.deck.total()
+        sizes = self.sample.sizes
+        noncentrality = noncentrality_to_catch(self.freedom(), threshold)
+        typical_error = (noncentrality * n / (n - 1) / sum(sizes) / self.runs) ** 0.5
+
+        # The rarest card in the smallest hand is the hardest to judge.
+        copies = self.sample.copies
+        cell = copies.argmin(), np.argmin(sizes)
+        means, variances = self.sample.one_deal(copies)
+        mean = self.runs * means[cell]
+        variance = self.runs * variances[cell]
+        one_card = 1 + excess_to_catch(self.freedom(), threshold, mean, variance)
+        always = float(min(*copies, *sizes) / means[cell])
+        return BlindSpot(typical_error, one_card, always, "hands", "reaching one hand")
 
 
 class Pairs(Test):
-    """Do like cards bunch in a hand, or spread too evenly? A subclass says what is alike."""
+    """Counts the pairs of like cards that share a hand. A subclass says what is alike."""
 
     sample: Dealing
     alike: ClassVar[str]
 
     def __init__(self, sample: Dealing) -> None:
         super().__init__(sample)
-        families = [self.family(face) for face in sample.deck]
-        numbers = {family: i for i, family in enumerate(dict.fromkeys(families))}
-        self.families = np.array([numbers[f] for f in families], np.min_scalar_type(len(numbers)))
-        sizes = np.bincount(self.families, [*sample.deck.values()]).astype(int).tolist()
-        self.mean, self.variance, self.third = cumulants(tuple(sizes), tuple(sample.sizes))
+        self.families = numbered([self.family(face) for face in sample.deck])
+        sizes = np.bincount(self.families, sample.copies).astype(int).tolist()
+        self.mean, self.variance, self.third_moment = cumulants(tuple(sizes), tuple(sample.sizes))
 
     def family(self, face: Any) -> Hashable:
         """What a card shares with those that are like it."""
@@ -136,31 +161,40 @@ class Pairs(Test):
         return self.variance > 0
 
     def fewest_runs(self) -> int:
-        """Where a pair is rare, one deal's count is so lopsided that more are needed."""
-        return max(FEWEST_DEALS, ceil(2 * self.third**2 / self.variance**3))
+        """Where a pair is rare, one deal's count is so skewed that more deals are needed."""
+        skew_squared = self.third_moment**2 / self.variance**3
+        return max(FEWEST_DEALS, ceil(2 * skew_squared))
 
     def tally(self, batch: Batch) -> Counts:
         """[k]: how many deals had k pairs of like cards that share a hand."""
-        families, pairs = self.families.take(batch.decks), np.zeros(batch.runs, np.intp)
-        for hand in (families[hand] for hand in self.sample.hands):
+        families = self.families.take(batch.decks)
+        pairs = np.zeros(batch.runs, np.intp)
+        for places in self.sample.hands:
+            hand = families[places]
             for i in range(1, len(hand)):
                 pairs += (hand[:i] == hand[i]).sum(axis=0, dtype=np.uint16)
-        return np.bincount(pairs, minlength=sum(k * (k - 1) // 2 for k in self.sample.sizes) + 1)
+        most = sum(comb(size, 2) for size in self.sample.sizes)
+        return np.bincount(pairs, minlength=most + 1)
 
-    def law(self) -> tuple[float, float]:
-        """A gamma law with the total's exact mean, variance and skew; two-sided."""
-        total, spread = order_tests.total_of(self.counts), (self.runs * self.variance) ** 0.5
-        law = self.runs * self.third / spread**3, self.runs * self.mean, spread
-        # With few kinds of card the counts go up in steps of 2 or more. Allow half a step.
-        step = max(1, np.gcd.reduce(np.diff(np.flatnonzero(self.counts)), initial=0))
-        below = stats.pearson3.cdf(total + step / 2, *law)
-        above = stats.pearson3.sf(total - step / 2, *law)
-        return total / self.runs, 2 * min(below, above)
+    def statistic(self) -> float:
+        return total_of(self.counts) / self.runs
+
+    def p_value(self) -> float:
+        # With few kinds of card, the counts go up in steps of 2 or more.
+        values = np.flatnonzero(self.counts)
+        step = max(1, np.gcd.reduce(np.diff(values), initial=0))
+        moments = self.runs * np.array([self.mean, self.variance, self.third_moment])
+        return float(2 * min(gamma_tails(moments, total_of(self.counts), step)))
+
+    def power(self, runs: int, threshold: float) -> float:
+        mean, variance = mean_and_variance(self.counts)
+        effect = (mean - self.mean) / self.variance**0.5
+        return normal_power(effect, (variance / self.variance) ** 0.5, runs, threshold)
 
     def finding(self, failed: Failed) -> str:
-        seen = order_tests.total_of(self.counts) / self.runs
+        seen = self.statistic()
         size = f"a deal has {beside(seen, self.mean)} pairs of {self.alike} that share a hand"
-        size += f", against {beside(self.mean, seen)}"
+        size += f", {against(seen, self.mean)}"
         if not failed[self.key]:
             return size
         trend = "more evenly mixed" if seen < self.mean else "more bunched"
@@ -168,7 +202,9 @@ class Pairs(Test):
 
 
 class Suits(Pairs):
-    key, alike = "suits", "cards of one suit"
+    key = "suits"
+    question = "Do cards of one suit bunch in a hand, or spread too evenly?"
+    alike = "cards of one suit"
 
     def family(self, face: Any) -> Hashable:
         return face.suit if isinstance(face, Card) else face
@@ -178,22 +214,27 @@ class Suits(Pairs):
 
 
 class Ranks(Suits):
-    key, alike = "ranks", "cards of one rank"
+    key = "ranks"
+    question = "Do cards of one rank bunch in a hand, or spread too evenly?"
+    alike = "cards of one rank"
 
     def family(self, face: Any) -> Hashable:
         return face.rank if isinstance(face, Card) else face  # the two jokers are a pair
 
 
 class Copies(Pairs):
-    key, alike = "copies", "copies of one card"
+    key = "copies"
+    question = "Do copies of one card bunch in a hand, or spread too evenly?"
+    alike = "copies of one card"
 
     def family(self, face: Any) -> Hashable:
         return str(face)
 
 
 class Repeats(order_tests.Repeats):
-    """Does a whole deal come again too often?"""
+    """Counts the pairs of deals that are the same."""
 
+    question = "Does a whole deal come again too often?"
     sample: Dealing
 
     def applies(self) -> bool:
@@ -205,45 +246,22 @@ class Repeats(order_tests.Repeats):
 
     def tally(self, batch: Batch) -> NDArray[np.uint64]:
         """Each card adds a number that depends on its hand, but not on its place in the hand."""
-        numbers = order_tests.multipliers(len(self.sample.sizes) * self.cards)
-        prints = np.zeros(batch.runs, np.uint64)
-        for row, hand in zip(numbers.reshape(-1, self.cards), self.sample.hands, strict=True):
-            prints += row.take(batch.decks[hand]).sum(axis=0)
-        return prints
+        hands = self.sample.hands
+        numbers = order_tests.multipliers(len(hands) * self.cards).reshape(-1, self.cards)
+        fingerprints = np.zeros(batch.runs, np.uint64)
+        for row, hand in zip(numbers, hands, strict=True):
+            fingerprints += row.take(batch.decks[hand]).sum(axis=0)
+        return fingerprints
 
 
 DEAL_TESTS = (Seats, Suits, Ranks, Copies, Repeats)
 
 
-@cache
-def cumulants(families: tuple[int, ...], hands: tuple[int, ...]) -> tuple[float, float, float]:
-    """The mean, variance and third central moment of the like pairs that share a hand.
+def numbered(things: Sequence[Hashable]) -> Counts:
+    """A number for each thing, counting from 0, and the same one for things that are equal.
 
-    >>> [round(moment, 3) for moment in cumulants((13,) * 4, (13,) * 4)[:2]]  # suits in bridge
-    [73.412, 44.682]
+    >>> numbered("abac").tolist()
+    [0, 1, 0, 2]
     """
-    n = sum(families)
-    ones, twos, threes = (  # the mean number of ways to choose 1, 2 and 3 of those pairs
-        sum(
-            Fraction(_ways(Counter(families), pieces) * _ways(Counter(hands), pieces), turns)
-            / perm(n, sum(pieces))
-            for pieces, turns in shapes
-            if sum(pieces) <= n
-        )
-        for shapes in SHAPES
-    )
-    square, cube = ones + 2 * twos, ones + 6 * twos + 6 * threes
-    return float(ones), float(square - ones**2), float(cube - 3 * ones * square + 2 * ones**3)
-
-
-def _ways(groups: Counter[int], pieces: Sequence[int]) -> int:
-    """The ways to lay out cards in these pieces, if each piece comes from within one group."""
-    if not pieces:
-        return 1
-    return sum(
-        count
-        * perm(size, pieces[0])
-        * _ways(groups - Counter([size]) + Counter([size - pieces[0]]), pieces[1:])
-        for size, count in groups.items()
-        if size >= pieces[0]
-    )
+    numbers = {thing: i for i, thing in enumerate(dict.fromkeys(things))}
+    return np.array([numbers[thing] for thing in things], np.min_scalar_type(len(numbers)))

@@ -1,5 +1,6 @@
 """What is known about some shuffles by formula, with no need to run them."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 from math import comb, factorial
@@ -27,30 +28,42 @@ def eulerian(cards: int) -> list[int]:
 def riffle_distance(times: int, cards: int = 52) -> float:
     """How far from fair a deck is after so many riffles, from 1 down to 0 (Bayer and Diaconis).
 
-    It is the largest amount by which the chance of any event differs from its fair chance.
+    It is the largest amount by which the probability of any event differs from its fair value.
 
     >>> round(riffle_distance(7), 3)
     0.334
     """
-    piles, n = 2 ** whole_number(times, "The number of riffles", 0, 100), checked_cards(cards)
-    fair = Fraction(1, factorial(n))
+    times = whole_number(times, "The number of riffles", 0, 100)
+    cards = checked_cards(cards)
+    fair = Fraction(1, factorial(cards))
     gaps = (
-        orders * abs(Fraction(comb(piles + n - k, n), piles**n) - fair)
-        for k, orders in enumerate(eulerian(n))
+        orders * abs(riffled_probability(sequences, times, cards) - fair)
+        for sequences, orders in enumerate(eulerian(cards))
     )
     return float(sum(gaps) / 2)
 
 
+def riffled_probability(sequences: int, times: int, cards: int) -> Fraction:
+    """The probability that riffling gives one particular order with so many rising sequences."""
+    piles = 2**times
+    return Fraction(comb(piles + cards - sequences, cards), piles**cards)
+
+
 def naive_swap_chances(cards: int) -> NDArray[np.float64]:
-    """[card, position]: the exact chance that the naive swap puts each card in each place.
+    """[card, position]: the exact probability that the naive swap puts each card in each place.
 
     >>> (27 * naive_swap_chances(3)).round()[1]
     array([10.,  8.,  9.])
     """
-    n = checked_cards(cards)
-    chances = np.eye(n)
-    for i in range(n):
+    cards = checked_cards(cards)
+    return after_swaps_with_any(range(cards), cards)
+
+
+def after_swaps_with_any(loop: Iterable[int], cards: int) -> NDArray[np.float64]:
+    """[card, position]: the probabilities, if each position of `loop` is swapped with any."""
+    probabilities = np.eye(cards)
+    for i in loop:
         # Whatever is at i goes anywhere, and any card at all may be swapped into i.
-        chances = chances * (1 - 1 / n) + chances[:, [i]] / n
-        chances[:, i] = 1 / n
-    return chances
+        probabilities = probabilities * (1 - 1 / cards) + probabilities[:, [i]] / cards
+        probabilities[:, i] = 1 / cards
+    return probabilities

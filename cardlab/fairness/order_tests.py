@@ -1,124 +1,90 @@
-"""The tests of shuffled decks. Each is one class: its tally, law, fewest runs and finding."""
+"""The tests of shuffled decks. Each is one class: its tally, statistic, p-value and finding."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from itertools import accumulate, permutations
 from math import comb, factorial
-from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, stats
+from scipy import stats
 
+from cardlab.fairness.base import BlindSpot, Failed, Sample, TableTest, Test, most_extreme
 from cardlab.fairness.batched import Batch, Decks
+from cardlab.fairness.distributions import (
+    Counts,
+    Probabilities,
+    exact_tails,
+    excess_to_catch,
+    gamma_tails,
+    mean_and_variance,
+    noncentrality_to_catch,
+    normal_power,
+    normal_tails,
+    table_statistic,
+    total_of,
+)
 from cardlab.fairness.formulas import eulerian
-from cardlab.fairness.report import BlindSpot, amount, beside, counted, how_often, percent, place
+from cardlab.fairness.wording import amount, beside, counted, how_often, listed, percent, place
 
-Counts = NDArray[Any]
-Chances = NDArray[np.float64]
-Failed = Mapping[str, bool]  # for each test that was run, did it find bias?
 MANY_RUNS = 30  # below this, chi-square is a poor guide to a table of counts
-EXACT_UP_TO = 4000  # cards × runs; past this, exact sums are slow and the limit laws are close
+EXACT_UP_TO = 4000  # cards × runs; past this, exact sums are slow and the approximations are close
 
 
-@dataclass(frozen=True)
-class Sample:
-    """What is being tested. Cards are numbered by where they lay before the shuffle."""
-
-    runs: int
-    labels: Sequence[str]  # each card on an axis, such as "Q♠"
-    names: Sequence[str]  # and in a sentence, such as "the queen of spades"
-    unit: str = "deck"  # what one run makes: a deck, a step from one deck to the next, or a deal
-    lines: Sequence[int] = ()  # where each run was recorded
-    line_word: str = "line"
-
-
-class Test:
-    """One question about a sample. It adds up the tally of each batch, and then answers."""
-
-    key: ClassVar[str]
-
-    def __init__(self, sample: Sample) -> None:
-        self.sample, self.cards, self.runs = sample, len(sample.names), sample.runs
-        self.counts: Counts = np.zeros((), np.int64)  # so that sums are 64 bits wide everywhere
-
-    def applies(self) -> bool:
-        """Does the question make sense for such a sample?"""
-        return True
-
-    def fewest_runs(self) -> int:
-        """The fewest runs with which the law can be trusted."""
-        return 1
-
-    def by_default(self) -> bool:
-        """Is it run without being asked for by name?"""
-        return True
-
-    def tally(self, batch: Batch) -> Any:
-        """The counts of one batch. Batches are tallied on several threads at once."""
-        raise NotImplementedError
-
-    def add(self, tally: Any) -> None:
-        """Take in the next batch's tally."""
-        self.counts = self.counts + tally
-
-    def law(self) -> tuple[float, float]:
-        """The statistic, and how often a fair shuffle would stray as far: the p-value."""
-        raise NotImplementedError
-
-    def finding(self, failed: Failed) -> str:
-        """The oddest thing that the test saw, in words."""
-        raise NotImplementedError
-
-    def blind_spot(self, bar: float) -> BlindSpot | None:
-        """How large a bias it could miss, if the test can say."""
-        return None
-
-
-class Position(Test):
-    """Does every card land in every place equally often?"""
+class Position(TableTest):
+    """Counts how often each card lands in each position."""
 
     key = "position"
+    question = "Does every card land in every position equally often?"
 
     def fewest_runs(self) -> int:
         return MANY_RUNS
 
     def tally(self, batch: Batch) -> Counts:
-        """[card, position]: how often each card landed in each place."""
+        """[card, position]: how often each card landed in each position."""
         return np.array([np.bincount(cards, minlength=self.cards) for cards in batch.decks]).T
 
-    def law(self) -> tuple[float, float]:
-        return table_law(self.counts, self.runs / self.cards, self.cards)
+    def freedom(self) -> int:
+        return (self.cards - 1) ** 2
+
+    def statistic(self) -> float:
+        return table_statistic(self.counts, self.runs / self.cards, self.cards)
 
     def finding(self, failed: Failed) -> str:
         n = self.cards
-        card, at = worst_cell(self.counts - self.runs / n)
-        often = how_often(self.counts[card, at], self.runs / n)
-        luck = luck_in(self.counts[card, at], self.runs, 1 / n, n * n)
-        worst = f"{self.sample.names[card]} lands {place(at, n)} {often}. {luck}"
-        together = any(failed.get(key) for key in ("neighbours", "rising", "repeats", "steps"))
-        if together or not failed[self.key]:
-            return worst
-        # What the whole table shows beyond luck, if its luck is like that of a fair shuffle.
-        typical = (max(self.law()[0] - (n - 1) ** 2, 0) / (self.runs * (n - 1))) ** 0.5
-        proviso = "" if "neighbours" in failed else ", unless the cards move together"
-        return f"{worst}; the typical error is {percent(typical)}{proviso}"
+        expected = self.runs / n
+        card, position = most_extreme(self.counts - expected)
+        count = self.counts[card, position]
+        words = f"{self.sample.names[card]} lands {place(position, n)} {how_often(count, expected)}"
+        words = self.in_context(words, failed, count, self.runs, 1 / n, cells=n * n)
 
-    def blind_spot(self, bar: float) -> BlindSpot:
-        n, expected = self.cards, self.runs / self.cards
-        spread = (shift_to_catch((n - 1) ** 2, bar) / (self.runs * (n - 1))) ** 0.5
-        single = 1 + excess_to_catch((n - 1) ** 2, bar, expected, expected * (n - 1) / n)
-        return BlindSpot(spread, single, n, "places", "landing in one place")
+        # The estimate supposes that the random variation is like that of a fair shuffle.
+        move_together = any(failed.get(key) for key in ("neighbours", "rising", "repeats", "steps"))
+        if move_together or not failed[self.key]:
+            return words
+        typical_error = (self.excess_per_run() / (n - 1)) ** 0.5
+        words += f". The typical error is {percent(typical_error)}"
+        if "neighbours" not in failed:  # that test was not run
+            words += ", unless the cards move together"
+        return words
+
+    def blind_spot(self, threshold: float) -> BlindSpot:
+        n = self.cards
+        noncentrality = noncentrality_to_catch(self.freedom(), threshold)
+        typical_error = (noncentrality / (self.runs * (n - 1))) ** 0.5
+        mean = self.runs / n
+        variance = mean * (n - 1) / n
+        one_card = 1 + excess_to_catch(self.freedom(), threshold, mean, variance)
+        return BlindSpot(typical_error, one_card, n, "positions", "landing in one position")
 
 
 class Drift(Test):
-    """Do cards that start near the top tend to end near the top, or near the bottom?
+    """Measures the correlation between where a card starts and where it ends.
 
     It asks one question where `Position` asks thousands, and so it works on a single long order.
     """
 
     key = "drift"
+    question = "Do cards that start near the top tend to end near the top, or near the bottom?"
 
     def by_default(self) -> bool:
         return self.runs < MANY_RUNS
@@ -129,34 +95,48 @@ class Drift(Test):
 
     @staticmethod
     @cache
-    def chances(cards: int) -> Chances:
-        """[k]: the chance that start × end adds up to k in one fair deck."""
-        sums = np.array(list(permutations(range(cards)))) @ np.arange(cards)
+    def probabilities(cards: int) -> Probabilities:
+        """[k]: the probability that start × end adds up to k in one fair deck."""
+        every_order = np.array(list(permutations(range(cards))))
+        sums = every_order @ np.arange(cards)
         return np.bincount(sums) / len(sums)
 
-    def law(self) -> tuple[float, float]:
+    def mean_and_reach(self) -> tuple[float, float]:
+        """The mean of one fair deck's sum of start × end, and the furthest it can be from that."""
+        n = self.cards
+        return n * (n - 1) ** 2 / 4, (n**3 - n) / 12
+
+    def statistic(self) -> float:
         """Spearman's correlation between start and end, averaged over the decks."""
-        n, total = self.cards, total_of(self.counts)  # the sum of start × end
-        mean, reach = n * (n - 1) ** 2 / 4, (n**3 - n) / 12  # it strays by `reach` at most
-        if n <= 8 and self.runs <= 100:  # the bell curve is too coarse for so few outcomes
-            tails = exact_tails(self.chances(n), self.runs, total)
-        else:
-            tails = normal_tails(self.runs * mean, self.runs * reach**2 / (n - 1), total)
-        return (total / self.runs - mean) / reach, 2 * min(tails)
+        mean, reach = self.mean_and_reach()
+        return (total_of(self.counts) / self.runs - mean) / reach
+
+    def p_value(self) -> float:
+        total = total_of(self.counts)
+        if self.cards <= 8 and self.runs <= 100:  # too few outcomes for the normal distribution
+            return 2 * min(exact_tails(self.probabilities(self.cards), self.runs, total))
+        mean, reach = self.mean_and_reach()
+        variance = reach**2 / (self.cards - 1)
+        return 2 * min(normal_tails(self.runs * mean, self.runs * variance, total))
+
+    def power(self, runs: int, threshold: float) -> float:
+        effect = self.statistic() * (self.cards - 1) ** 0.5
+        return normal_power(effect, 1, runs, threshold)
 
     def finding(self, failed: Failed) -> str:
-        rho = self.law()[0]
-        size = f"the correlation between start and end is {rho:.3g}, against 0 by chance"
+        correlation = self.statistic()
+        size = f"the correlation between start and end is {correlation:.3g}, against 0 expected"
         if not failed[self.key]:
             return size
-        trend = "stay near it" if rho > 0 else "end near the bottom"
+        trend = "stay near it" if correlation > 0 else "end near the bottom"
         return f"cards that started near the top tended to {trend}: {size}"
 
 
-class Neighbours(Test):
-    """Does every card follow every other equally often?"""
+class Neighbours(TableTest):
+    """Counts how often each card comes straight after each other card."""
 
     key = "neighbours"
+    question = "Does every card follow every other card equally often?"
 
     def fewest_runs(self) -> int:
         return MANY_RUNS
@@ -167,131 +147,188 @@ class Neighbours(Test):
         ring = np.concatenate([dummy, batch.decks, dummy])
         return count_pairs(ring[:-1], ring[1:], self.cards + 1)
 
-    def excess(self) -> Chances:
-        """How far each count is above its fair share. No card can follow itself."""
-        return np.where(np.eye(self.cards + 1), 0, self.counts - self.runs / self.cards)
+    def excess(self) -> Counts:
+        """How far each count is above the expected one. No card can follow itself."""
+        excess = self.counts - self.runs / self.cards
+        np.fill_diagonal(excess, 0)
+        return excess
 
-    def law(self) -> tuple[float, float]:
-        n, excess = self.cards, self.excess()
+    def freedom(self) -> int:
+        return self.cards**2 - self.cards - 1
+
+    def statistic(self) -> float:
+        n = self.cards
+        excess = self.excess()
         # "b after a" rules out "a after b" in a deck, so their sum and difference vary unequally.
-        sums, differences = (excess + excess.T) / 2, (excess - excess.T) / 2
-        squares = (sums**2).sum() + (n - 1) / (n + 1) * (differences**2).sum()
-        statistic = squares / (self.runs / n)
-        return statistic, stats.chi2.sf(statistic, n * n - n - 1)
+        symmetric = (excess + excess.T) / 2
+        antisymmetric = (excess - excess.T) / 2
+        squares = (symmetric**2).sum() + (n - 1) / (n + 1) * (antisymmetric**2).sum()
+        return float(squares / (self.runs / n))
 
     def finding(self, failed: Failed) -> str:
-        n, names = self.cards, self.sample.names
-        a, b = worst_cell(self.excess()[:-1, :-1])
-        often = how_often(self.counts[a, b], self.runs / n)
-        luck = luck_in(self.counts[a, b], self.runs, 1 / n, n * n)
-        return f"{names[b]} comes straight after {names[a]} {often}. {luck}"
+        n = self.cards
+        names = self.sample.names
+        a, b = most_extreme(self.excess()[:-1, :-1])
+        count = self.counts[a, b]
+        words = f"{names[b]} comes straight after {names[a]} {how_often(count, self.runs / n)}"
+        return self.in_context(words, failed, count, self.runs, 1 / n, cells=n * (n - 1))
 
 
 class Rising(Test):
-    """Do runs of cards keep their old order, as they do after too few riffles?"""
+    """Counts rising sequences, of which too few riffles leave too few."""
 
     key = "rising"
+    question = "Do runs of cards keep their old order, as they do after too few riffles?"
 
     def tally(self, batch: Batch) -> Counts:
         """[0, k]: how many decks had k rising sequences. [1, k]: the same for their inverses.
 
         A new rising sequence starts at each card that lies before the one numbered below it.
         """
-        sides = batch.places, batch.decks
-        breaks = [(side[1:] < side[:-1]).sum(axis=0, dtype=np.uint16) for side in sides]
-        return np.array([np.bincount(count + 1, minlength=self.cards + 1) for count in breaks])
+        tallies = []
+        for side in batch.places, batch.decks:
+            sequences = 1 + (side[1:] < side[:-1]).sum(axis=0, dtype=np.uint16)
+            tallies.append(np.bincount(sequences, minlength=self.cards + 1))
+        return np.array(tallies)
 
-    def chances(self) -> Chances:
-        """[k]: the chance that a fair shuffle makes k rising sequences."""
+    def probabilities(self) -> Probabilities:
+        """[k]: the probability that a fair shuffle makes k rising sequences."""
         orders = factorial(self.cards)
         return np.array([count / orders for count in eulerian(self.cards)])
 
-    def odder_side(self) -> tuple[Counts, str]:
-        """The counts of the decks or of their inverses, whichever stray further, and of what."""
-        side = abs(self.counts @ (np.arange(self.cards + 1) - (self.cards + 1) / 2)).argmax()
-        return self.counts[side], ("rising sequences", "unbroken runs of ascending cards")[side]
+    def fair_mean_and_variance(self) -> tuple[float, float]:
+        return (self.cards + 1) / 2, (self.cards + 1) / 12
 
-    def law(self) -> tuple[float, float]:
-        n, total = self.cards, total_of(self.odder_side()[0])
-        if n * self.runs <= EXACT_UP_TO:
-            tails = exact_tails(self.chances(), self.runs, total)
+    def extreme_side(self) -> tuple[Counts, str]:
+        """The counts of the decks or of their inverses, whichever are further off, and of what."""
+        decks, inverses = self.counts
+        expected = self.runs * (self.cards + 1) / 2
+        if abs(total_of(decks) - expected) >= abs(total_of(inverses) - expected):
+            return decks, "rising sequences"
+        return inverses, "unbroken runs of ascending cards"
+
+    def statistic(self) -> float:
+        counts, _ = self.extreme_side()
+        return total_of(counts) / self.runs
+
+    def p_value(self) -> float:
+        counts, _ = self.extreme_side()
+        total = total_of(counts)
+        if self.cards * self.runs <= EXACT_UP_TO:
+            tails = exact_tails(self.probabilities(), self.runs, total)
         else:
-            tails = normal_tails(self.runs * (n + 1) / 2, self.runs * (n + 1) / 12, total)
-        return total / self.runs, 4 * min(tails)  # two tails, for the deck and for its inverse
+            mean, variance = self.fair_mean_and_variance()
+            tails = normal_tails(self.runs * mean, self.runs * variance, total)
+        return 4 * min(tails)  # two tails, for the deck and for its inverse
+
+    def power(self, runs: int, threshold: float) -> float:
+        counts, _ = self.extreme_side()
+        mean, variance = mean_and_variance(counts)
+        fair_mean, fair_variance = self.fair_mean_and_variance()
+        effect = (mean - fair_mean) / fair_variance**0.5
+        return normal_power(effect, (variance / fair_variance) ** 0.5, runs, threshold / 2)
 
     def finding(self, failed: Failed) -> str:
-        (counts, what), fair = self.odder_side(), (self.cards + 1) / 2
-        seen = beside(total_of(counts) / self.runs, fair)
-        return f"a {self.sample.unit} has {seen} {what} on average, against {fair:g} by chance"
+        _, what = self.extreme_side()
+        expected, _ = self.fair_mean_and_variance()
+        seen = beside(self.statistic(), expected)
+        return f"a {self.sample.unit} has {seen} {what} on average, against {expected:g} expected"
 
 
 class FixedPoints(Test):
-    """Do too many cards, or too few, end where they began?"""
+    """Counts the cards that end where they began. A fair deck's mean and variance are both 1."""
 
     key = "fixed_points"
+    question = "Do too many cards, or too few, end where they began?"
 
     def tally(self, batch: Batch) -> Counts:
         """[k]: how many decks had k cards that ended where they began."""
-        at_home = batch.decks == np.arange(self.cards, dtype=batch.decks.dtype)[:, None]
-        return np.bincount(at_home.sum(axis=0, dtype=np.uint16), minlength=self.cards + 1)
+        start = np.arange(self.cards, dtype=batch.decks.dtype)[:, None]
+        in_place = (batch.decks == start).sum(axis=0, dtype=np.uint16)
+        return np.bincount(in_place, minlength=self.cards + 1)
 
-    def chances(self) -> Chances:
-        """[k]: the chance that a fair shuffle leaves k cards in place."""
+    def probabilities(self) -> Probabilities:
+        """[k]: the probability that a fair shuffle leaves k cards in place."""
         n = self.cards
         none_in_place = list(accumulate((-1) ** m / factorial(m) for m in range(n + 1)))
         return np.array([none_in_place[n - k] * (1 / factorial(k)) for k in range(n + 1)])
 
-    def law(self) -> tuple[float, float]:
+    def statistic(self) -> float:
+        return total_of(self.counts) / self.runs
+
+    def p_value(self) -> float:
         total = total_of(self.counts)
         if self.cards * self.runs <= EXACT_UP_TO:
-            tails = exact_tails(self.chances(), self.runs, total)
+            tails = exact_tails(self.probabilities(), self.runs, total)
         elif self.cards < 4:
             tails = normal_tails(self.runs, self.runs, total)
         else:
             tails = stats.poisson.cdf(total, self.runs), stats.poisson.sf(total - 1, self.runs)
-        return total / self.runs, 2 * min(tails)
+        return 2 * min(tails)
+
+    def power(self, runs: int, threshold: float) -> float:
+        mean, variance = mean_and_variance(self.counts)
+        return normal_power(mean - 1, variance**0.5, runs, threshold)
 
     def finding(self, failed: Failed) -> str:
-        total, unit = total_of(self.counts), self.sample.unit
-        mean, fair = total / self.runs, f"against 1 a {unit} by chance"
-        if not total:
-            return f"no card ended where it began in {counted(self.runs, unit)}, {fair}"
-        seen = f"{beside(mean, 1)} cards a {unit} end where they began, {fair}"
-        variance = self.counts @ (np.arange(self.cards + 1) - mean) ** 2 / self.runs
-        swings = variance > 2 * mean  # if cards stay put one by one, the two are about equal
-        if swings and abs(mean - 1) < 3 * (variance / self.runs) ** 0.5:
-            return f"{seen}. That average may be all luck, for the number swings far too widely"
-        return seen
+        unit = self.sample.unit
+        expected = f"against 1 a {unit} expected"
+        mean, variance = mean_and_variance(self.counts)
+        if mean == 0:
+            return f"no card ended where it began in {counted(self.runs, unit)}, {expected}"
+        average = f"{beside(mean, 1)} cards a {unit} end where they began, {expected}"
+
+        # If cards stay in place one by one, the variance is about equal to the mean.
+        varies_widely = variance > 2 * mean
+        standard_error = (variance / self.runs) ** 0.5
+        if varies_widely and abs(mean - 1) < 3 * standard_error:
+            return (
+                f"the number of cards left in place varies too widely from {unit} to {unit}. "
+                f"That makes its average a poor guide: {average}"
+            )
+        return average
 
 
 class Parity(Test):
-    """Are half the orders odd, that is, reached by an odd number of swaps?"""
+    """Counts the odd orders: those that are reached by an odd number of swaps."""
 
     key = "parity"
+    question = "Do half the orders take an odd number of swaps to make?"
 
     def tally(self, batch: Batch) -> Counts:
         """How many orders were even and how many odd, with an odd number of pairs reversed."""
         odd = np.zeros(batch.runs, np.uint8)
         for i in range(1, self.cards):
-            odd ^= np.bitwise_xor.reduce((batch.decks[:i] > batch.decks[i]).view(np.uint8))
+            reversed_pairs = batch.decks[:i] > batch.decks[i]
+            odd ^= np.bitwise_xor.reduce(reversed_pairs.view(np.uint8))
         return np.bincount(odd, minlength=2)
 
-    def law(self) -> tuple[float, float]:
-        return self.counts[1], 2 * stats.binom.cdf(self.counts.min(), self.runs, 0.5)
+    def statistic(self) -> float:
+        return float(self.counts[1])
+
+    def p_value(self) -> float:
+        return float(2 * stats.binom.cdf(self.counts.min(), self.runs, 0.5))
+
+    def power(self, runs: int, threshold: float) -> float:
+        mean, variance = mean_and_variance(self.counts)
+        return normal_power((mean - 0.5) / 0.5, variance**0.5 / 0.5, runs, threshold)
 
     def finding(self, failed: Failed) -> str:
         odd = f"{self.counts[1]:,} of {counted(self.runs, self.sample.unit)}"
-        return f"{odd} took an odd number of swaps to make, against half by chance"
+        return f"{odd} took an odd number of swaps to make, against half expected"
 
 
 class Repeats(Test):
-    """Does the very same order come up again too often?"""
+    """Counts the pairs of runs that gave the same result."""
 
     key = "repeats"
+    question = "Does the very same order come up again too often?"
 
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
-        self._prints, self._done = np.empty(0, np.uint64), 0
+        self.different = 0  # how many different results came up
+        self._fingerprints = np.empty(0, np.uint64)
+        self._done = 0
         self._commonest: list[int] = []  # the first few runs that gave the commonest result
 
     def possible(self) -> int:
@@ -299,94 +336,126 @@ class Repeats(Test):
         return factorial(self.cards)
 
     def fewest_runs(self) -> int:
-        return 2 if self.possible() >= 5040 else MANY_RUNS  # Poisson's law holds for rare repeats
+        """The Poisson distribution holds for any number of runs, if repeats are rare."""
+        return 2 if self.possible() >= 5040 else MANY_RUNS
 
     def tally(self, batch: Batch) -> NDArray[np.uint64]:
         """A 64-bit fingerprint of each deck, so that the decks themselves need not be kept."""
         return np.asarray(np.einsum("p,pr->r", multipliers(self.cards), batch.decks))
 
     def add(self, tally: NDArray[np.uint64]) -> None:
-        """After the last batch: how many pairs were equal, and how often the commonest came up."""
-        if not self._done:
-            self._prints = np.empty(self.runs, np.uint64)
-        self._prints[self._done : self._done + len(tally)] = tally
+        if self._done == 0:
+            self._fingerprints = np.empty(self.runs, np.uint64)
+        self._fingerprints[self._done : self._done + len(tally)] = tally
         self._done += len(tally)
         if self._done == self.runs:
-            prints, self._prints = self._prints, np.empty(0, np.uint64)
-            if len(self.sample.lines):
-                values, copies = np.unique(prints, return_counts=True)
-                self._commonest = np.flatnonzero(prints == values[copies.argmax()])[:6].tolist()
-            prints.sort()
-            same = np.concatenate([[False], prints[1:] == prints[:-1], [False]])
-            starts, ends = np.flatnonzero(same[1:] != same[:-1]).reshape(-1, 2).T
-            copies = (ends - starts + 1).astype(np.int64)
-            self.counts = np.array([(copies * (copies - 1) // 2).sum(), copies.max(initial=1)])
+            self._count(self._fingerprints)
+            self._fingerprints = np.empty(0, np.uint64)
+
+    def _count(self, fingerprints: NDArray[np.uint64]) -> None:
+        """Set `counts` to how many pairs are equal, and how often the commonest result came up."""
+        if len(self.sample.lines):
+            values, copies = np.unique(fingerprints, return_counts=True)
+            commonest = values[copies.argmax()]
+            self._commonest = np.flatnonzero(fingerprints == commonest)[:6].tolist()
+
+        fingerprints.sort()  # in place, since np.unique needs several times the memory
+        same = np.concatenate([[False], fingerprints[1:] == fingerprints[:-1], [False]])
+        starts, ends = np.flatnonzero(same[1:] != same[:-1]).reshape(-1, 2).T
+        copies = (ends - starts + 1).astype(np.int64)
+        pairs = (copies * (copies - 1) // 2).sum()
+        self.counts = np.array([pairs, copies.max(initial=1)])
+        self.different = self.runs - int(same.sum())
+
+    def match_probability(self) -> float:
+        """The probability that two fair runs match: as equals, or by a 64-bit accident."""
+        return 1 / self.possible() + 2.0**-64
 
     def expected(self) -> float:
-        """How many pairs match by chance: as equals, or by a 64-bit accident."""
-        return comb(self.runs, 2) * (1 / self.possible() + 2.0**-64)
+        return comb(self.runs, 2) * self.match_probability()
 
-    def law(self) -> tuple[float, float]:
-        pairs, mean = int(self.counts[0]), self.expected()
-        p = mean / comb(self.runs, 2)
-        if self.runs * p < 0.01:
-            return pairs, stats.poisson.sf(pairs - 1, mean)
+    def statistic(self) -> float:
+        return float(self.counts[0])
+
+    def p_value(self) -> float:
+        return self._upper_tail(self.statistic(), self.runs)
+
+    def _upper_tail(self, pairs: float, runs: int) -> float:
+        """The probability that so many fair runs give at least so many equal pairs."""
+        p = self.match_probability()
+        mean = comb(runs, 2) * p
+        if runs * p < 0.01:
+            return float(stats.poisson.sf(pairs - 1, mean))
         # Three equal decks make three pairs at once, which gives the count a longer tail than
         # Poisson's. Match its mean, variance and skew; for very many runs this becomes chi-square.
         variance = mean * (1 - p)
-        third = variance * (1 - 2 * p) + 6 * comb(self.runs, 3) * (p**2 - p**3)
-        return pairs, stats.pearson3.sf(pairs - 0.5, third / variance**1.5, mean, variance**0.5)
+        third_moment = variance * (1 - 2 * p) + 6 * comb(runs, 3) * (p**2 - p**3)
+        _, above = gamma_tails((mean, variance, third_moment), pairs)
+        return float(above)
+
+    def power(self, runs: int, threshold: float) -> float:
+        mean = self.statistic() * comb(runs, 2) / comb(self.runs, 2)
+        # Twenty counts that are equally likely with the flaw. What fraction of them would fail?
+        counts = np.round(mean + mean**0.5 * stats.norm.ppf(np.linspace(0.025, 0.975, 20)))
+        return float(np.mean([self._upper_tail(count, runs) <= threshold for count in counts]))
 
     def finding(self, failed: Failed) -> str:
-        (pairs, commonest), unit = self.counts, self.sample.unit
+        pairs, commonest = self.counts
+        unit = self.sample.unit
         seen = f"{counted(pairs, 'pair')} of {unit}s {'is' if pairs == 1 else 'are'} identical"
-        fair = amount(self.expected()) if self.expected() > 0.001 else "practically none"
+        expected = amount(self.expected()) if self.expected() > 0.001 else "practically none"
         most = f"the commonest {unit} came up {counted(commonest, 'time')}"
         lines = [str(self.sample.lines[run]) for run in self._commonest]
         if len(set(lines)) > 1:
-            last = "more" if commonest > 5 else lines[-1]
-            most += f", in {self.sample.line_word}s {', '.join(lines[:-1])} and {last}"
-        return f"{seen}, against {fair} by chance; {most}"
+            if commonest > 5:
+                lines[-1] = "more"
+            most += f", in {self.sample.line_word}s {listed(lines)}"
+        return f"{seen}, against {expected} expected; {most}"
 
 
-class Steps(Test):
-    """Does one deck give away anything about the next?"""
+class Steps(TableTest):
+    """Counts where the card in each position of one deck is found in the next deck."""
 
     key = "steps"
+    question = "Does one deck give away anything about the next?"
     _last: Decks | None = None
 
     def fewest_runs(self) -> int:
         return MANY_RUNS
 
-    def tally(self, batch: Batch) -> tuple[Counts, Decks]:
+    def tally(self, batch: Batch) -> tuple[Counts, Decks, Decks]:
         """[a, b]: how often the card at a in one deck was at b in the next. And the end decks."""
         places = batch.places
-        return count_pairs(places[:, :-1], places[:, 1:], self.cards), places[:, [0, -1]]
+        counts = count_pairs(places[:, :-1], places[:, 1:], self.cards)
+        return counts, places[:, 0].copy(), places[:, -1].copy()
 
-    def add(self, tally: tuple[Counts, Decks]) -> None:
-        counts, (first, last) = tally[0], tally[1].T
+    def add(self, tally: tuple[Counts, Decks, Decks]) -> None:
+        counts, first, last = tally
         if self._last is not None:  # the step from one batch into the next
             counts[self._last, first] += 1
-        self.counts, self._last = self.counts + counts, last
+        self.counts = self.counts + counts
+        self._last = last
 
-    def law(self) -> tuple[float, float]:
-        return table_law(self.counts, (self.runs - 1) / self.cards, self.cards)
+    def freedom(self) -> int:
+        return (self.cards - 1) ** 2
+
+    def statistic(self) -> float:
+        return table_statistic(self.counts, (self.runs - 1) / self.cards, self.cards)
 
     def finding(self, failed: Failed) -> str:
-        n, expected = self.cards, (self.runs - 1) / self.cards
-        a, b = worst_cell(self.counts - expected)
+        n = self.cards
+        expected = (self.runs - 1) / n
+        a, b = most_extreme(self.counts - expected)
+        count = self.counts[a, b]
         moves = f"the card that is {place(a, n)} in one deck is {place(b, n)} in the next"
         if self.sample.unit == "step":
-            moves = f"a place whose card lands {place(a, n)} in one step "
+            moves = f"a position whose card lands {place(a, n)} in one step "
             moves += f"has its card land {place(b, n)} in the next"
-        luck = luck_in(self.counts[a, b], self.runs - 1, 1 / n, n * n)
-        return f"{moves} {how_often(self.counts[a, b], expected)}. {luck}"
+        words = f"{moves} {how_often(count, expected)}"
+        return self.in_context(words, failed, count, self.runs - 1, 1 / n, cells=n * n)
 
 
 ORDER_TESTS = (Position, Drift, Neighbours, Rising, FixedPoints, Parity, Repeats, Steps)
-
-
-# What several tests share.
 
 
 def count_pairs(first: Decks, second: Decks, size: int) -> Counts:
@@ -401,63 +470,3 @@ def count_pairs(first: Decks, second: Decks, size: int) -> Counts:
 def multipliers(count: int) -> NDArray[np.uint64]:
     """Fixed, unrelated 64-bit numbers to make fingerprints from."""
     return np.random.default_rng(0).integers(2**64, size=count, dtype=np.uint64)
-
-
-def total_of(counts: Counts) -> int:
-    """The sum of the values, if counts[k] of them were k."""
-    return int(counts @ np.arange(len(counts), dtype=np.int64))
-
-
-def worst_cell(gaps: Chances) -> tuple[int, int]:
-    """The row and the column of the largest gap, whatever its sign."""
-    return divmod(int(abs(gaps).argmax()), len(gaps.T))
-
-
-def luck_in(worst: int, trials: int, chance: float, cells: int) -> str:
-    """How far to trust a table's worst count. A table may fail with that one's chance fair."""
-    # One count by itself is binomial, even if the cards move together.
-    tails = stats.binom.cdf(worst, trials, chance), stats.binom.sf(worst - 1, trials, chance)
-    if 2 * min(tails) * cells > 0.01:
-        return "That count is the worst of many, and may be all luck"
-    return "That count is the worst of many"
-
-
-def table_law(counts: Counts, expected: Any, cards: int) -> tuple[float, float]:
-    """Chi-square for a table of where the cards went, and its p-value."""
-    pearson = ((counts - expected) ** 2 / expected).sum()
-    # Each deck puts every card in exactly one place, so Pearson's sum runs n/(n-1) too high.
-    statistic, (rows, columns) = pearson * (cards - 1) / cards, counts.shape
-    return statistic, stats.chi2.sf(statistic, (rows - 1) * (columns - 1))
-
-
-def exact_tails(chances: Chances, runs: int, total: int) -> tuple[float, float]:
-    """The chances that `runs` draws add up to at most, and to at least, `total`."""
-    sums = np.ones(1)
-    for _ in range(runs):
-        sums = np.convolve(sums, chances)
-    return float(sums[: total + 1].sum()), float(sums[total:].sum())
-
-
-def normal_tails(mean: float, variance: float, total: float) -> tuple[float, float]:
-    """The same two chances from the bell curve. The halves allow for a total being whole."""
-    spread = variance**0.5
-    return stats.norm.cdf(total + 0.5, mean, spread), stats.norm.sf(total - 0.5, mean, spread)
-
-
-def shift_to_catch(freedom: int, bar: float) -> float:
-    """How far a bias must raise a chi-square's mean, to be caught nine times in ten."""
-    critical = stats.chi2.isf(min(bar, 0.5), freedom)
-    power = partial(stats.ncx2.sf, critical, freedom)
-    return float(optimize.brentq(lambda shift: power(shift) - 0.9, 1e-9, 4 * critical + 50))
-
-
-def excess_to_catch(freedom: int, bar: float, mean: float, variance: float) -> float:
-    """By what share of its mean one count must be too high, to be caught nine times in ten."""
-    critical = stats.chi2.isf(min(bar, 0.5), freedom)
-    luck = stats.norm.ppf(np.linspace(0.005, 0.995, 100))
-
-    def power(excess: float) -> float:
-        gaps = excess * mean + luck * (variance * (1 + excess)) ** 0.5  # a larger count varies more
-        return float(stats.chi2.sf(critical - gaps**2 / variance, max(freedom - 1, 1e-9)).mean())
-
-    return float(optimize.brentq(lambda excess: power(excess) - 0.9, 0, 1e6))

@@ -14,10 +14,12 @@ import pytest
 from scipy import stats
 
 from cardlab import Card, Deck, audit, audit_orders, compare, shuffles
-from cardlab.fairness import audits, batched, many_orders
-from cardlab.fairness.order_tests import Parity, Sample
+from cardlab.fairness import batched, many_orders, runner
+from cardlab.fairness.base import Sample
+from cardlab.fairness.order_tests import Parity
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cards", "runs"), [(3, 30), (5, 200), (8, 12), (52, 30)])
 def test_false_alarms_stay_under_alpha(cards, runs):
     orders = many_orders(shuffles.library_shuffle, cards, 300 * runs, seed=1)
@@ -25,6 +27,7 @@ def test_false_alarms_stay_under_alpha(cards, runs):
     assert alarms <= stats.binom.isf(0.001, 300, 0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["position", "neighbours", "steps"])
 def test_chi_square_statistics_have_the_right_scale(key):
     reports = [audit(shuffles.fisher_yates, 5, 200, seed, tests=[key]) for seed in range(400)]
@@ -102,7 +105,7 @@ def test_a_pass_says_what_it_could_have_missed():
     few, many = (audit(shuffles.fisher_yates, runs=runs, seed=1) for runs in (400, 40_000))
     assert "no bias found" in repr(few)
     assert f"about {few.could_miss:.0%}" in few._repr_html_()
-    assert f"one place {few.could_miss_one:.1f} times as often" in few._repr_html_()
+    assert f"one position {few.could_miss_one:.1f} times as often" in few._repr_html_()
     assert few.could_miss == pytest.approx(10 * many.could_miss)
     assert 0.11 < few.could_miss < 0.14  # the naive swap is 11% off, and needs about 500 runs
 
@@ -157,7 +160,7 @@ def test_an_exception_keeps_its_own_traceback():
 def test_the_same_seed_gives_the_same_report_with_any_number_of_threads(monkeypatch):
     reports = []
     for threads in (1, 3):
-        monkeypatch.setattr(audits, "THREADS", threads)
+        monkeypatch.setattr(runner, "THREADS", threads)
         reports.append(audit(shuffles.fisher_yates, runs=45_000, seed=1))
     assert reports[0] == reports[1] != audit(shuffles.fisher_yates, runs=45_000, seed=2)
 
@@ -256,12 +259,12 @@ def test_bad_tables(orders, start, complaint):
         audit_orders(orders, start)
 
 
-def test_the_tests_share_alpha_and_the_report_shows_the_bar():
+def test_the_tests_share_alpha_and_the_report_shows_the_threshold():
     report = audit(shuffles.fisher_yates, runs=200, seed=33)
     smallest = min(test.p_value for test in report.tests.values())
     assert 0.01 / 7 < smallest < 0.01
     assert (report.p_value, report.biased) == (pytest.approx(7 * smallest), False)
-    assert "each one fails at a p-value of 0.0014 or less" in repr(report)
+    assert "fails if its p-value is at most 0.0014." in repr(report)
     for alpha, biased in (6.99 * smallest, False), (7.01 * smallest, True):
         assert audit(shuffles.fisher_yates, runs=200, seed=33, alpha=alpha).biased is biased
 
@@ -290,7 +293,7 @@ def test_a_shuffle_with_a_deck_of_its_own_is_shown_how_to_wrap(tmp_path):
     report = audit(lambda cards: Deck().shuffle(), runs=40, tests=["parity"])
     assert repr(report).startswith("The cards came back unchanged every time")
     assert not audit(list.reverse, runs=40).warnings
-    assert not audit(lambda cards: None, cards=2, runs=2).warnings  # luck could do that
+    assert not audit(lambda cards: None, cards=2, runs=2).warnings  # chance could do that
     for own_deck in Deck().shuffle, lambda: None:
         with pytest.raises(ValueError, match="wrap it like this"):
             audit(own_deck)
@@ -312,4 +315,4 @@ def test_counts_do_not_overflow_where_a_tally_has_32_bits():
     test = Parity(Sample(6 * 10**9, "ab", "ab"))
     for _ in range(3):
         test.add(np.array([10**9, 10**9], np.int32))
-    assert test.law() == (3 * 10**9, pytest.approx(1, abs=1e-4))
+    assert (test.statistic(), test.p_value()) == (3 * 10**9, pytest.approx(1, abs=1e-4))

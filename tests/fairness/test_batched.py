@@ -8,7 +8,8 @@ from scipy import stats
 
 from cardlab import exact_odds, shuffles
 from cardlab.fairness import many_orders
-from cardlab.fairness.batched import TWINS, sorted_decks, twin_of
+from cardlab.fairness.batched import sorted_decks, twin_of
+from cardlab.fairness.twins import TWINS
 
 VARIANTS = [
     *TWINS,

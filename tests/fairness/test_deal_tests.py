@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import combinations, permutations
 
 import numpy as np
@@ -6,7 +7,8 @@ from scipy import stats
 
 from cardlab import audit_deals, pictures, shuffles
 from cardlab.fairness import many_orders
-from cardlab.fairness.deal_tests import cumulants
+from cardlab.fairness.deal_tests import Dealing
+from cardlab.fairness.pair_moments import cumulants
 
 TWO_KINDS = np.array([0] * 24 + [1] * 36)
 
@@ -38,7 +40,7 @@ def test_the_pairs_match_a_count_of_every_deal():
     assert cumulants((4, 3, 1), (4, 3)) == pytest.approx(expected)
 
 
-def test_copies_is_close_to_its_exact_law():
+def test_copies_is_close_to_its_exact_distribution():
     lands = [2] * 9 + [3] * 8 + [4] * 2 + [1]
     deals = [[["land"] * k + ["spell"] * (7 - k)] for k in lands * 3]
     pairs = [k * (k - 1) // 2 + (7 - k) * (6 - k) // 2 for k in range(8)]
@@ -59,6 +61,7 @@ def test_seats_is_pearsons_sum_with_the_unseen_cards_scaled_for_the_deck():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cards", "hands", "size", "deck", "deals"),
     [(range(52), 4, 13, None, 16), (range(52), 6, 2, None, 40), (TWO_KINDS, 1, 7, "0*24 1*36", 10)],
@@ -74,10 +77,10 @@ def test_a_favoured_seat_is_named():
     for deck in decks[:200]:
         deck[:] = np.roll(deck, 13 - deck.tolist().index(39))
     report = audit_deals(decks.reshape(-1, 4, 13))
-    share = (decks[:, 13:26] == 39).sum() / 600
+    fraction = (decks[:, 13:26] == 39).sum() / 600
     assert report.failed == ["seats"]
     assert report.tests["seats"].finding.startswith(
-        f"East holds the ace of spades in {share:.0%} of deals, against 25%."
+        f"East holds the ace of spades in {fraction:.0%} of deals, against 25% expected."
     )
     assert "East holds" in pictures.show_report(report, report.tests).alt
 
@@ -117,11 +120,28 @@ def test_the_report_says_what_was_left_out():
     report = audit_deals(dealt([*range(52)] * 6, 3, 2, 20), "standard*6")
     assert {"suits", "ranks"} <= set(report.tests)
     assert "until there are 53 deals: seats" in repr(report)
-    assert "nothing to count in such hands: repeats" in repr(report)
+    assert "do not apply to such hands: repeats" in repr(report)
     with pytest.raises(ValueError, match="copies test needs at least 10 deals, not 3"):
         audit_deals(dealt(TWO_KINDS, 1, 7, 3), "0*24 1*36")
 
 
+def test_the_count_in_one_deal_is_hypergeometric():
+    deck = Counter(land=5, spell=3, bomb=1)
+    sample = Dealing(10, [*deck], [*deck], deck=deck, sizes=[4, 2], seats="AB")
+    expected = stats.hypergeom.stats(9, [[5], [3], [1]], [4, 2, 3])
+    assert np.array(sample.one_deal(sample.copies)) == pytest.approx(np.array(expected))
+
+
+def test_a_pass_speaks_for_the_rarest_card_in_the_smallest_hand():
+    deals = dealt([0] * 12 + [1] * 2 + [2] * 6, 1, 10, 1000)[:, 0].tolist()
+    report = audit_deals([[deal[:8], deal[8:]] for deal in deals], "0*12 1*2 2*6", tests="seats")
+    mean, variance = 1000 * np.array(stats.hypergeom.stats(20, 2, 2))
+    gap = (report.could_miss_one - 1) * mean
+    power = stats.ncx2.sf(stats.chi2.isf(0.01, 4), 4, gap**2 / variance)
+    assert power == pytest.approx(0.9, abs=0.04)
+
+
+@pytest.mark.slow
 def test_what_a_pass_could_have_missed_is_caught_nine_times_in_ten():
     rng, caught = np.random.default_rng(1), 0
     ratio = audit_deals(dealt(range(52), 1, 5, 500), tests=["seats"]).could_miss_one
@@ -132,6 +152,7 @@ def test_what_a_pass_could_have_missed_is_caught_nine_times_in_ten():
     assert caught / 300 == pytest.approx(0.9, abs=0.07)  # 4 standard errors
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("deals", "caught"), [(12, False), (60, True)])
 def test_a_pass_says_when_even_a_card_that_always_comes_could_be_missed(deals, caught):
     records = np.split(dealt(range(52), 1, 52, 100 * deals)[:, 0], 100)

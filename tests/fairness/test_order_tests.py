@@ -1,4 +1,4 @@
-"""Each law is pinned to an independent calculation, and each finding to a planted flaw."""
+"""Each p-value is pinned to an independent calculation, and each finding to a planted flaw."""
 
 import re
 from collections import Counter
@@ -48,7 +48,7 @@ def smaller_tail(measure, orders, seen):
         [[0, 1, 2, 3, 4], [2, 3, 0, 1, 4]],
     ],
 )
-def test_small_laws_match_a_count_of_every_outcome(orders):
+def test_small_samples_match_a_count_of_every_outcome(orders):
     for key, measure, sides in (
         ("rising", descents, 4),
         ("fixed_points", fixed, 2),
@@ -58,7 +58,7 @@ def test_small_laws_match_a_count_of_every_outcome(orders):
         assert result(orders, key).p_value == pytest.approx(min(1, sides * tail)), key
 
 
-def test_rising_for_many_runs_follows_the_bell_curve():
+def test_rising_for_many_runs_follows_the_normal_distribution():
     orders = many_orders(partial(shuffles.riffle, times=5), 7, 3000, seed=1)
     one_deck = [descents(order) for order in permutations(range(7))]
     gaps = [
@@ -70,12 +70,12 @@ def test_rising_for_many_runs_follows_the_bell_curve():
 
 
 @pytest.mark.parametrize("cards", [3, 20])
-def test_fixed_points_for_many_runs_is_close_to_the_exact_law(cards):
+def test_fixed_points_for_many_runs_is_close_to_the_exact_distribution(cards):
     in_place = 1580 // cards  # so many decks are not shuffled, and in the rest every card moves
     orders = [range(cards)] * in_place + [np.roll(range(cards), 1)] * (1500 - in_place)
     deranged = [round(factorial(k) / exp(1)) if k else 1 for k in range(cards + 1)]
-    law = [comb(cards, k) * deranged[cards - k] / factorial(cards) for k in range(cards + 1)]
-    totals = np.fft.irfft(np.fft.rfft(law, 2**15) ** 1500)
+    one_deck = [comb(cards, k) * deranged[cards - k] / factorial(cards) for k in range(cards + 1)]
+    totals = np.fft.irfft(np.fft.rfft(one_deck, 2**15) ** 1500)
     exact = 2 * totals[sum(map(fixed, orders)) :].sum()
     assert result(orders, "fixed_points").p_value == pytest.approx(exact, rel=0.1)
 
@@ -180,6 +180,7 @@ def test_no_typical_error_is_quoted_once_the_cards_are_seen_to_move_together():
     assert "typical" in audit(shuffles.sattolo, runs=1000, seed=1).tests["position"].finding
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("runs", [300, 3000])
 def test_what_a_pass_could_have_missed_is_caught_nine_times_in_ten(runs):
     n, rng = 12, np.random.default_rng(1)
@@ -201,7 +202,7 @@ def test_what_a_pass_could_have_missed_is_caught_nine_times_in_ten(runs):
         assert caught / 300 == pytest.approx(0.9, abs=0.07)  # 4 standard errors
 
 
-def test_drift_is_spearmans_correlation_with_its_exact_law_for_few_cards():
+def test_drift_is_spearmans_correlation_with_its_exact_distribution_for_few_cards():
     orders = [[4, 3, 2, 0, 1], [3, 4, 1, 2, 0]]
 
     def products(order):
@@ -234,7 +235,7 @@ def test_drift_stands_in_for_position_only_under_30_runs():
     assert audit(shuffles.naive_swap, runs=500, seed=1, tests=["drift"]).biased
 
 
-def test_drift_for_many_runs_follows_the_bell_curve():
+def test_drift_for_many_runs_follows_the_normal_distribution():
     orders = many_orders(shuffles.naive_swap, 6, 400, seed=1)
     every = np.array(list(permutations(range(6)))) @ np.arange(6)
     z = (abs((orders @ np.arange(6)).sum() - 400 * every.mean()) - 0.5) / (20 * every.std())
@@ -246,7 +247,7 @@ def test_drift_for_many_runs_follows_the_bell_curve():
 )
 def test_a_finding_says_which_way_a_count_is_off(first, words):
     finding = result([[0, 1]] * first + [[1, 0]] * (100 - first), "position").finding
-    assert finding.startswith(f"Card 0 lands first about {words} times, against 50 by chance)")
+    assert f"card 0 lands first about {words} times, against 50 expected)" in finding.lower()
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -256,29 +257,28 @@ def test_no_card_is_blamed_for_a_cut(seed):
     for report in audit_orders(cuts), audit_orders(chain, chained=True):
         assert report.biased
         for key in {"position", "steps"} & set(report.failed):
-            assert "may be all luck" in report.tests[key].finding
+            assert "No single count stands out" in report.tests[key].finding
 
 
-def test_a_count_that_stands_out_by_itself_is_not_put_down_to_luck():
+def test_a_count_that_stands_out_by_itself_is_blamed():
     tests = audit(shuffles.riffle, runs=1000, seed=1).tests
-    assert tests["position"].finding.endswith("worst of many.")
-    assert "luck" not in tests["fixed_points"].finding
+    assert tests["position"].finding.endswith("the most extreme of 2,704 counts.")
+    assert "poor guide" not in tests["fixed_points"].finding
 
 
 def test_a_fair_count_is_not_blamed_when_its_table_fails_for_another_reason():
-    assert "may be all luck;" in audit(shuffles.sattolo, runs=300, seed=1).tests["position"].finding
+    few = audit(shuffles.sattolo, runs=300, seed=1).tests
+    assert few["position"].finding.startswith("The 2,704 counts, taken together, are too uneven")
     tests = audit(shuffles.sattolo, seed=1).tests  # by now a card that never stays put stands out
-    assert ("luck" in tests["position"].finding, "luck" in tests["neighbours"].finding) == (0, 1)
-    seats = audit_deals(many_orders(shuffles.cut, 52, 100, seed=1).reshape(-1, 4, 13)).tests[
-        "seats"
-    ]
-    assert "may be all luck" in seats.finding
+    assert "No single count" not in tests["position"].finding
+    deals = many_orders(shuffles.naive_swap, 52, 300, seed=1).reshape(-1, 4, 13)
+    assert "No single count" in audit_deals(deals).tests["seats"].finding
 
 
 def test_an_average_of_a_few_unmoved_decks_is_not_trusted():
     cuts = [np.roll(range(52), 0 if k < 4 else k) for k in range(52)]
     assert result(cuts, "fixed_points").failed
-    assert "may be all luck" in result(cuts, "fixed_points").finding
+    assert "average a poor guide" in result(cuts, "fixed_points").finding
 
 
 @pytest.mark.parametrize("runs", [10, 100])

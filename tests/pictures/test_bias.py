@@ -1,5 +1,7 @@
-"""Each panel of a report shows a planted flaw where it is, beside the right law."""
+"""Each panel of a report shows a planted flaw where it is, beside the right distribution."""
 
+import subprocess
+import sys
 from itertools import pairwise, permutations
 
 import numpy as np
@@ -10,7 +12,7 @@ from cardlab import audit, audit_deals, audit_orders, pictures, shuffles
 from cardlab.fairness import many_orders
 from cardlab.fairness.order_tests import ORDER_TESTS
 from cardlab.pictures import charts
-from cardlab.pictures.bias import PANELS
+from cardlab.pictures.panels import PANELS
 
 EVERY_ORDER = np.array(list(permutations(range(5))))
 
@@ -28,7 +30,7 @@ def test_every_test_has_a_panel():
     assert {test.key for test in ORDER_TESTS} <= set(PANELS)
 
 
-def test_more_than_the_fair_share_is_red_and_less_is_blue():
+def test_more_than_expected_is_red_and_less_is_blue():
     table = np.array([[3, 3], [1, 1]])
     image = np.asarray(pictures.heat_maps({"x": table}).frames[0].convert("RGB"), int)
     height, width, _ = image.shape
@@ -41,10 +43,10 @@ def test_more_than_the_fair_share_is_red_and_less_is_blue():
 def test_a_table_is_reddest_at_the_planted_cell_and_names_the_cards_as_recorded(key, row, column):
     favoured = [order for order in EVERY_ORDER + 1 if order[0] == 4 or (4, 2) in pairwise(order)]
     ax = panel(audit_orders([*EVERY_ORDER + 1, *favoured]), key)
-    shares = ax.images[0].get_array()
-    y, x = np.unravel_index(shares.argmax(), shares.shape)
+    ratios = ax.images[0].get_array()
+    y, x = np.unravel_index(ratios.argmax(), ratios.shape)
     assert (ax.get_yticklabels()[y].get_text(), x) == (row, column)
-    assert shares.mean() == pytest.approx(1, abs=0.05)
+    assert ratios.mean() == pytest.approx(1, abs=0.05)
 
 
 @pytest.mark.parametrize("key", ["rising", "fixed_points", "parity"])
@@ -96,3 +98,10 @@ def test_a_histogram_shades_the_upper_tail(monkeypatch):
     ax = pictures.histogram([1, 2, 2, 7, 7, 9], "x", "Six values.", tail=7)
     shaded = [bar for bar in ax.patches if bar.get_hatch() and bar.get_height()]
     assert [(bar.get_center()[0], bar.get_height()) for bar in shaded] == [(7, 2), (9, 1)]
+
+
+def test_heat_maps_load_no_statistics():
+    heavy = "{'scipy', 'cardlab.fairness', 'cardlab.records'}"
+    code = f"import sys, cardlab; cardlab.pictures.heat_maps; assert not {heavy} & {{*sys.modules}}"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

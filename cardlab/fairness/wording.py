@@ -1,0 +1,108 @@
+"""Numbers as a report says them."""
+
+from collections.abc import Sequence
+
+SMALLEST_P = 1e-300
+
+
+def p_text(p_value: float, threshold: float) -> str:
+    """A p-value to two figures, or to four if it is close to the threshold; never as 0.
+
+    >>> p_text(0.03456, 0.01), p_text(0.01004, 0.01), p_text(0.0, 0.01)
+    ('0.035', '0.01004', '< 1e-300')
+    """
+    if p_value < 10 * SMALLEST_P:  # an overall p-value is a few times its smallest test's
+        return f"< {SMALLEST_P}"
+    if f"{p_value:.2g}" == f"{threshold:.2g}":
+        return f"{p_value:.4g}"
+    return f"{p_value:.2g}"
+
+
+def place(position: int, cards: int) -> str:
+    """A position, counted from 0 as in Python and in the pictures.
+
+    >>> [place(position, 54) for position in (0, 1, 53)]
+    ['first', 'at position 1', 'last']
+    """
+    if position == 0:
+        return "first"
+    if position == cards - 1:
+        return "last"
+    return f"at position {position}"
+
+
+def how_often(seen: int, expected: float) -> str:
+    """A count beside what a fair shuffle would give.
+
+    >>> how_often(270, 200)
+    'about 35% too often (270 times, against 200 expected)'
+    """
+    size = f"about {too_often(seen / expected)}" if seen else "far too seldom"
+    return f"{size} ({counted(seen, 'time')}, against {amount(expected)} expected)"
+
+
+def too_often(ratio: float) -> str:
+    """How a count compares with the expected one.
+
+    >>> too_often(0.7), too_often(1.3), too_often(2.5)
+    ('30% too seldom', '30% too often', '2.5 times as often as it should')
+    """
+    if ratio >= 2:
+        return f"{amount(ratio)} times as often as it should"
+    if ratio > 1:
+        return f"{percent(ratio - 1)} too often"
+    return f"{percent(1 - ratio)} too seldom"
+
+
+def beside(number: float, other: float) -> str:
+    """The number, with enough decimals to show how it differs from the other.
+
+    >>> beside(24.71, 26.5), beside(26.4712, 26.5)
+    ('24.7', '26.471')
+    """
+    for decimals in range(1, 6):
+        if abs(number - other) >= 10 ** (1 - decimals):
+            return f"{number:.{decimals}f}"
+    return f"{number:.2f}"
+
+
+def against(seen: float, expected: float) -> str:
+    """The words that follow an average, to say what a fair shuffle would give."""
+    return f"against {beside(expected, seen)} expected"
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}" if number == 1 else f"{number:,} {thing}s"
+
+
+def amount(number: float) -> str:
+    return f"{number:,.0f}" if number >= 10 else f"{number:.2g}"
+
+
+def percent(fraction: float) -> str:
+    return f"{amount(100 * fraction)}%"
+
+
+def rounded(number: float) -> int:
+    """An estimate, to two significant figures.
+
+    >>> rounded(1625), rounded(7.6)
+    (1600, 8)
+    """
+    return round(float(f"{number:.2g}"))
+
+
+def listed(things: Sequence[str]) -> str:
+    """Several things in a sentence.
+
+    >>> listed(["4", "8", "15"])
+    '4, 8 and 15'
+    """
+    if len(things) == 1:
+        return things[0]
+    return f"{', '.join(things[:-1])} and {things[-1]}"
+
+
+def sentence(words: str) -> str:
+    """The words with a capital letter and a full stop."""
+    return f"{words[0].upper()}{words[1:]}."
