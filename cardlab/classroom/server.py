@@ -11,6 +11,9 @@ from jupyter_server.services.contents.largefilemanager import AsyncLargeFileMana
 from cardlab.classroom.course import Notebook
 
 FIRST_LESSON = "00_start_here.ipynb"
+# These settings turn off JupyterLab's one-key commands, such as X to cut a cell. A beginner who
+# clicks on a picture or a paragraph, and then types, would set them off without meaning to.
+JUPYTER_SETTINGS = Path(__file__).parent / "jupyter_settings"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -51,6 +54,8 @@ def open_lessons(folder: Path, options: Sequence[str]) -> None:
     }
     if sys.platform != "win32" and os.geteuid() == 0 and "--allow-root" not in options:
         defaults["--ServerApp.allow_root"] = "True"  # as in a container
+    config_folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(JUPYTER_SETTINGS)]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_folders))
     given = {option.split("=")[0] for option in options}
     arguments = [f"{name}={value}" for name, value in defaults.items() if name not in given]
     sys.argv = ["jupyter-lab", *arguments, *options]  # Jupyter reads some of them from here

@@ -8,8 +8,6 @@ import ipywidgets as ui
 from cardlab import shuffles
 from cardlab.adapter import Shuffle, name_of
 from cardlab.arguments import Seed, kind_of
-from cardlab.fairness import compare
-from cardlab.fairness.batched import twin_of
 from cardlab.pictures import Picture, heat_maps
 from cardlab.widgets.panel import Panel, row
 from cardlab.widgets.plain import paragraph
@@ -17,6 +15,9 @@ from cardlab.widgets.plain import paragraph
 SIZES = (3, 4, 10, 26, 52, 54)
 RUNS = (100, 1000, 10_000, 100_000, 1_000_000)
 MOST_SLOW_RUNS = 10_000  # a button cannot be interrupted, so it must not start a long wait
+NONE = -1  # the choice of no shuffle
+OUTDATED = "The results below are for the old settings. Press Shuffle and test to update them."
+FADED = "<style>.cardlab-outdated { opacity: 0.35; }</style>"
 MENU: list[Shuffle] = [
     *shuffles.METHODS.values(),
     partial(shuffles.random_swaps, swaps=200),
@@ -30,51 +31,84 @@ class FairnessPanel(Panel):
     def __init__(self, *chosen: Shuffle, tests: list[str] | None = None, seed: Seed = None) -> None:
         super().__init__()
         chosen = chosen or (shuffles.fisher_yates, shuffles.naive_swap, shuffles.sattolo)
-        self.methods = [*chosen, *(method for method in MENU if method not in chosen)]
-        self.tests = None if tests is None else ["position", *kind_of(tests, Iterable, "tests")]
+        others = [method for method in MENU if method not in chosen]
+        self.methods = [*chosen, *others]
+        self.tests = None
+        if tests is not None:  # the maps are drawn from the position test
+            self.tests = ["position", *kind_of(tests, Iterable, "tests")]
+
         names = [(name_of(method), i) for i, method in enumerate(self.methods)]
-        self.menus = [
-            self.menu(f"Shuffle {i + 1}", [("none", -1), *names], i if i < len(chosen) else -1)
-            for i in range(3)
-        ]
+        self.menus = []
+        for i in range(3):
+            first_choice = i if i < len(chosen) else NONE
+            self.menus.append(self.menu(f"Shuffle {i + 1}", [("none", NONE), *names], first_choice))
         self.cards = self.menu("Cards", SIZES, 52)
         self.runs = self.menu("Runs", [(f"{runs:,}", runs) for runs in RUNS], 10_000)
-        self.status, self.view, self.verdicts = ui.HTML(), ui.HTML(), ui.HTML()
+        self.status = ui.HTML()
+        self.outdated = ui.HTML()
+        self.view = ui.HTML()
+        self.verdicts = ui.HTML()
+        self.results = ui.VBox([self.view, self.verdicts])
         self.measure(seed)
+
         go = self.button("Shuffle and test", self.measure, main=True)
         controls = row(self.cards, self.runs, go, self.status)
-        self.lay_out(row(*self.menus), controls, self.problem, self.view, self.verdicts)
+        self.lay_out(row(*self.menus), controls, self.problem, self.outdated, self.results)
+
+    def settings(self) -> list[int]:
+        return [menu.value for menu in [*self.menus, self.cards, self.runs]]
 
     def measure(self, seed: Seed = None) -> None:
-        chosen = [self.methods[menu.value] for menu in self.menus if menu.value >= 0]
+        # The auditor needs scipy, which is slow to load, and no other widget should wait for it.
+        from cardlab.fairness import compare
+        from cardlab.fairness.batched import twin_of
+
+        cards = self.cards.value
+        runs = self.runs.value
+        chosen = [self.methods[menu.value] for menu in self.menus if menu.value != NONE]
         if not chosen:
             raise ValueError("Choose at least one shuffle.")
         for method in chosen:
-            if twin_of(method) is None and self.runs.value > MOST_SLOW_RUNS:
+            if twin_of(method) is None and runs > MOST_SLOW_RUNS:
                 raise ValueError(
                     f"{name_of(method)} shuffles one deck at a time, so the panel gives it at "
                     f"most {MOST_SLOW_RUNS:,} runs. For more, call audit in a cell."
                 )
         self.status.value = paragraph("Shuffling…", style="margin-left:10px")
         try:
-            size = {"cards": self.cards.value, "runs": self.runs.value}
-            self.reports = compare(*chosen, **size, seed=seed, tests=self.tests)
+            self.reports = compare(*chosen, cards=cards, runs=runs, seed=seed, tests=self.tests)
         finally:
             self.status.value = ""
-        self.tables = {
-            f"{i}. {report.name}\n{report.verdict}": report.tests["position"].counts
-            for i, report in enumerate(self.reports, 1)
-        }
+        self._measured = self.settings()
+        self._show_maps()
+        self._show_verdicts()
+
+    def _show_maps(self) -> None:
+        self.tables = {}
+        for number, report in enumerate(self.reports, start=1):
+            title = f"{number}. {report.name}\n{report.verdict}"
+            self.tables[title] = report.tests["position"].counts
         # A picture for each, so that a narrow window stacks them and does not shrink them.
         maps = [heat_maps({title: table}).html() for title, table in self.tables.items()]
         boxes = "".join(f'<div style="flex:0 1 390px">{image}</div>' for image in maps)
         self.view.value = f'<div style="display:flex;flex-wrap:wrap;gap:8px">{boxes}</div>'
-        asked = ", ".join(self.reports[0].tests)
-        heading = f"{size['runs']:,} runs of {size['cards']} cards. Tests run: {asked}."
+
+    def _show_verdicts(self) -> None:
+        tests = ", ".join(self.reports[0].tests)
+        heading = f"{self.runs.value:,} runs of {self.cards.value} cards. Tests run: {tests}."
         if self.tests is not None:
             heading += " A full audit runs seven tests, and can fail a shuffle that passes here."
         verdicts = f"<div class='jp-RenderedHTMLCommon'>{self.reports._repr_html_()}</div>"
         self.verdicts.value = paragraph(heading) + verdicts
+
+    def draw(self) -> None:
+        """Mark the results as old if the menus have changed since they were measured."""
+        if self.settings() == self._measured:
+            self.outdated.value = ""
+            self.results.remove_class("cardlab-outdated")
+        else:
+            self.outdated.value = FADED + paragraph(OUTDATED, style="font-weight:bold")
+            self.results.add_class("cardlab-outdated")
 
     def still(self) -> Picture:
         return heat_maps(self.tables)

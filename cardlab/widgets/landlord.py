@@ -24,12 +24,18 @@ class DouDizhuTable(Panel):
         seed: Seed = None,
     ) -> None:
         super().__init__()
-        self.shuffle, self.seats, self.route = shuffle, checked_seats(seats), route
+        self.shuffle = shuffle
+        self.seats = checked_seats(seats)
+        self.route = route
         ways = [("one card at a time", False), ("blocks of 17", True)]
         self.blocks = self.menu("Deal out", ways, False, self.redeal)
-        self.dealt, self.plays = self._fresh(seed), 0
-        self.slider = self.watch(ui.IntSlider(max=DEALT, description="Cards dealt"), self.rest)
-        self.view, self.text = ui.HTML(), ui.HTML()
+        self.dealt = self._fresh(seed)
+        self.plays = 0
+        self.slider = ui.IntSlider(max=DEALT, description="Cards dealt")
+        self.watch(self.slider, self.rest)
+        self.view = ui.HTML()
+        self.text = ui.HTML()
+        self._starting_movie = False
         controls = row(
             self.button("Deal", self.deal, main=True),
             self.button("Replay", self.replay),
@@ -49,28 +55,39 @@ class DouDizhuTable(Panel):
         self.rest()
 
     def replay(self) -> None:
-        self.slider.value = DEALT
+        movie = self.still()
         self.plays += 1
+        self._starting_movie = True  # or moving the slider would show the finished table first
+        self.slider.value = DEALT
+        self._starting_movie = False
+
         # A browser plays a GIF again only if its address is new, and ignores what follows a "#".
-        image = self.still().html("gif", loop=False)
+        image = movie.html("gif", loop=False)
         self.view.value = image.removesuffix('">') + f'#{self.plays}">'
-        self.text.value = paragraph(f"The deal ends with:\n{_hands_in_words(self.dealt)}")
+        hands = paragraph(_hands_in_words(self.dealt))
+        self.text.value = _shown_after(len(movie.frames) / movie.fps, hands, self.plays)
 
     def step(self) -> None:
         self.slider.value = (self.slider.value + 1) % (DEALT + 1)
 
     def rest(self) -> None:
         """Show the table at rest, with as many cards dealt as the slider says."""
+        if self._starting_movie:
+            return
         count = self.slider.value
         if count == DEALT:
             words = _hands_in_words(self.dealt)
         elif count:
-            seat = SEATS[seat_of(count - 1, self.dealt.blocks) or 0]
-            words = f"Card {count}, the {self.dealt.order[count - 1].name}, goes to seat {seat}."
+            card = self.dealt.order[count - 1]
+            seat = seat_of(count - 1, self.dealt.blocks)
+            assert seat is not None  # the landlord's three cards are not dealt
+            words = f"Card {count}, the {card.name}, goes to seat {SEATS[seat]}."
         else:
             words = "All 54 cards are in the pile."
-        frame = paste(Timeline(self.dealt, self.seats, self.route).after(count), self.seats)
-        self.view.value, self.text.value = Picture([frame], words).html(), paragraph(words)
+        timeline = Timeline(self.dealt, self.seats, self.route)
+        frame = paste(timeline.after(count), self.seats)
+        self.view.value = Picture([frame], words).html()
+        self.text.value = paragraph(words)
 
     def still(self) -> Picture:
         return deal_movie(self.dealt, self.seats, self.route)
@@ -79,6 +96,13 @@ class DouDizhuTable(Panel):
         deck = Deck(jokers=True, seed=seed)
         deck.shuffle(self.shuffle)
         return deal(deck, self.blocks.value)
+
+
+def _shown_after(seconds: float, html: str, play: int) -> str:
+    """HTML that the browser keeps hidden at first. A new `play` makes it start the wait again."""
+    hidden = "<style>@keyframes cardlab-wait { from, to { visibility: hidden; } }</style>"
+    style = f"animation: cardlab-wait {seconds:.2f}s"
+    return f'{hidden}<div data-play="{play}" style="{style}">{html}</div>'
 
 
 def _hands_in_words(dealt: Deal) -> str:

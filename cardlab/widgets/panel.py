@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets as ui
 
 from cardlab.pictures import Picture
+from cardlab.widgets.keys import key_guard
 from cardlab.widgets.plain import paragraph
 
 Action = Callable[[], object]
@@ -18,6 +19,7 @@ class Panel(ui.VBox):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__(layout={"max_width": "820px"})
+        self.add_class("cardlab-panel")  # keys.js guards whatever has this class
         self.buttons: dict[str, ui.Button] = {}
         self.problem = ui.HTML()
         self._lock = threading.RLock()  # clicks and clocks may come on different threads
@@ -30,7 +32,11 @@ class Panel(ui.VBox):  # type: ignore[misc]
         raise NotImplementedError
 
     def lay_out(self, *rows: ui.Widget) -> None:
-        self.children = list(dict.fromkeys([*rows, self.problem]))  # errors go last, unless placed
+        """Show these rows from top to bottom. Errors go last, unless `problem` is among them."""
+        children = [*rows, key_guard()]
+        if self.problem not in children:
+            children.append(self.problem)
+        self.children = children
         self.draw()
 
     def run(self, action: Action) -> None:
@@ -68,7 +74,8 @@ class Panel(ui.VBox):  # type: ignore[misc]
         data = self.still()._repr_mimebundle_()
         data["text/html"] += paragraph("This is a picture. Run the cell to use its buttons.")
         data["text/plain"] = f"{type(self).__name__}: run this cell to use its buttons."
-        return data | {VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.model_id}}
+        data[VIEW] = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return data
 
 
 def row(*controls: ui.Widget) -> ui.HBox:

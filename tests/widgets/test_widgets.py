@@ -62,18 +62,17 @@ def test_neither_deal_nor_hint_can_end_a_round():
     click(table, "Deal", "Deal", "Hint", "Hint", "Hint", "Hint")
     assert (table.game.round, table.game.in_play, table.game.computer_score) == (1, True, 0)
     for label in "Deal", "Hint":
-        assert not table.buttons[label].disabled
-        assert "cardlab-faded" in table.buttons[label]._dom_classes
+        assert table.buttons[label].disabled
     assert "last hint" in table.message.value
     table.close()
 
 
-def test_between_hands_the_faded_buttons_take_a_click_and_do_nothing():
+def test_between_hands_a_late_click_does_nothing():
     table = TwentyFourTable("solvable", "beginner", seed=1, clock=lambda: 0)
     click(table, "Deal", "Reveal")
     table.typed.value, before = str(solve(table.game.hand)), table.message.value
-    for label in "Reveal", "No solution", "Check", "Hint":
-        assert not table.buttons[label].disabled
+    for label in "Reveal", "No solution", "Check", "Hint", "+", "Undo":
+        assert table.buttons[label].disabled
         click(table, label)
     assert (table.message.value, table.game.score, table.game.computer_score) == (before, 0, 1)
     table.close()
@@ -86,6 +85,16 @@ def test_undo_clears_the_verdict_and_keeps_the_hint():
     assert "✗" in table.message.value
     click(table, "Undo")
     assert ("✗" in table.message.value, "Hint:" in table.message.value) == (False, True)
+
+
+def test_hints_stay_after_a_wrong_answer():
+    table = TwentyFourTable("solvable", seed=1)
+    click(table, "Deal", "Hint", "Hint")
+    assert table.message.value.count("Hint:") == 2
+    enter(table, "0")
+    assert ("✗" in table.message.value, table.message.value.count("Hint:")) == (True, 2)
+    click(table, "Reveal")
+    assert "Hint:" not in table.message.value
 
 
 def test_clicking_with_a_slip_and_undo():
@@ -122,6 +131,52 @@ def test_a_target_that_is_not_whole_is_refused():
     table.target.value = 2.5
     assert "not 2.5" in table.problem.value
     assert table.game.target == 24
+
+
+def test_the_table_never_asks_about_a_new_game_before_the_first_deal():
+    table = TwentyFourTable(seed=1)
+    assert table.question.layout.display == "none"
+    table.target.value = 2.5  # refused, so the menus differ from the game
+    click(table, "Undo")
+    assert table.question.layout.display == "none"
+    table.buttons["Deal"].click()
+    assert ("not 2.5" in table.problem.value, table.game.round) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "obeyed"),
+    [
+        ("target", 36, lambda game: game.target == 36),
+        ("hands", "easy", lambda game: game.level == "easy"),
+        ("up_to_ten", False, lambda game: game.rounds == 13),
+        ("opponent", "champion", lambda game: game.pace == 1.3),
+    ],
+)
+def test_the_game_after_this_one_obeys_the_menus(option, value, obeyed):
+    table = TwentyFourTable(turns=True, up_to_ten=True, seed=1)
+    click(table, "Deal")
+    game = table.game
+    getattr(table, option).value = value
+    click(table, *["Reveal", "Deal"] * 9, "Reveal")
+    assert (table.game, table.question.layout.display) == (game, "none")
+    assert "Game over" in table.score.value
+    click(table, "Deal")
+    assert (table.game.round, obeyed(table.game)) == (1, True)
+
+
+def test_by_turns_a_double_click_on_deal_skips_nothing():
+    now = [0]
+    table = TwentyFourTable("easy", "champion", True, True, seed=1, clock=lambda: now[0])
+    for hand in range(1, 11):
+        now[0] += 1
+        click(table, "Deal", "Deal")
+        assert table.game.round == hand
+        assert ("computer's turn" in table.message.value) == (hand % 2 == 0)
+        click(table, "Reveal")
+    assert "The computer wins. You 0, computer 10." in table.score.value
+    now[0] += 1
+    click(table, "Deal")
+    assert table.game.round == 1
 
 
 def test_the_clock_runs_only_during_a_round():
@@ -178,8 +233,15 @@ def test_the_fairness_panel():
 
     panel = widgets.FairnessPanel(mine, tests=["position"], seed=1)
     assert "Tests run: position. A full audit" in panel.verdicts.value
+    assert panel.outdated.value == ""
+    for menu, other in (panel.menus[2], 3), (panel.cards, 10), (panel.runs, 1000):
+        measured, menu.value = menu.value, other
+        assert "old settings" in panel.outdated.value
+        menu.value = measured
+        assert panel.outdated.value == ""
     panel.menus[1].label, panel.cards.value, panel.runs.value = "sattolo", 4, 100
     click(panel, "Shuffle and test")
+    assert panel.outdated.value == ""
     assert [(r.name, r.cards, r.runs, r.biased) for r in panel.reports] == [
         ("mine", 4, 100, True),
         ("sattolo", 4, 100, True),
@@ -187,6 +249,7 @@ def test_the_fairness_panel():
     panel.runs.value = 10**6
     panel.buttons["Shuffle and test"].click()
     assert "at most 10,000 runs" in panel.problem.value
+    assert "old settings" in panel.outdated.value
 
 
 def test_the_dou_dizhu_table():
@@ -203,6 +266,15 @@ def test_the_dou_dizhu_table():
     assert (dealt.blocks, "image/gif" in shown, dealt.order == first.order) == (True, True, False)
     click(table, "Replay")
     assert (table.dealt, table.view.value == shown) == (dealt, False)
+
+
+def test_the_finished_hands_are_not_shown_before_the_deal():
+    table, shown = widgets.DouDizhuTable(seed=1), []
+    table.view.observe(lambda change: shown.append(change.new), names="value")
+    click(table, "Deal")
+    assert ["image/gif" in html for html in shown] == [True]
+    movie = table.still()
+    assert f"cardlab-wait {len(movie.frames) / movie.fps:.2f}s" in table.text.value
 
 
 def test_an_error_in_a_handler_shows_in_the_widget():
@@ -244,6 +316,7 @@ def test_every_control_has_a_label_and_every_widget_a_picture(make):
     assert "<img alt=" in shown["text/html"]
     assert "Run the cell" in shown["text/html"]
     assert Image.open(io.BytesIO(base64.b64decode(shown["image/png"]))).n_frames == 1
+    assert any("cardlabGuardsKeys" in str(getattr(row, "value", "")) for row in panel.children)
     waiting = [panel]
     while waiting:
         widget = waiting.pop()
