@@ -62,7 +62,11 @@ if (!window.cardlabGuardsKeys) {
     }
     if (isForNotebook(event, current)) {
       current.removeEventListener("keydown", stop);
-      delete event.target.dataset.lmSuppressShortcuts; // ipywidgets sets this on its text boxes
+      if (takesText(event.target)) {
+        // ipywidgets lets no key out of a text box, so press the same key outside it.
+        event.preventDefault();
+        current.dispatchEvent(new KeyboardEvent("keydown", event));
+      }
       return;
     }
     if (focusHasFallen) {
