@@ -9,9 +9,12 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from cardlab.classroom.server import JUPYTER_SETTINGS
+
 FOLDERS = Path(os.environ.get("CARDLAB_FOLDERS", "/srv/cardlab"))
 HANDOUT = "cardlab handout . --no-solutions"  # it adds what is missing, and overwrites nothing
-STUDENTS, TEACHERS = "cardlab-students", "cardlab-teachers"
+STUDENTS = "cardlab-students"
+TEACHERS = "cardlab-teachers"
 
 
 def prepare(spawner: Any) -> None:
@@ -27,6 +30,8 @@ def prepare(spawner: Any) -> None:
 c: Any = get_config()  # type: ignore[name-defined]  # noqa: F821 (JupyterHub provides it)
 c.JupyterHub.bind_url = "http://127.0.0.1:8000"  # put a proxy with HTTPS in front of this
 c.PAMAuthenticator.allowed_groups = {STUDENTS, TEACHERS}
+# Otherwise the hub turns a name into small letters, and finds no account for Ada or McCoy.
+c.PAMAuthenticator.pam_normalize_username = True
 c.Spawner.pre_spawn_hook = prepare
 # The lessons are written by the student's own account, and never by root.
 c.Spawner.cmd = ["sh", "-c", f'cd "$JUPYTERHUB_ROOT_DIR" && {HANDOUT} && exec "$@"', "sh"]
@@ -37,5 +42,7 @@ c.Spawner.args = [
     "--KernelManager.transport=ipc",
 ]
 c.Spawner.default_url = "/lab/tree/00_start_here.ipynb"
-c.Spawner.environment = {"OMP_NUM_THREADS": "1"}
-c.Spawner.start_timeout = c.Spawner.http_timeout = 600  # a whole class signs in at the same moment
+c.Spawner.environment = {"OMP_NUM_THREADS": "1", "JUPYTER_CONFIG_PATH": str(JUPYTER_SETTINGS)}
+# A whole class signs in at the same moment.
+c.Spawner.start_timeout = 600
+c.Spawner.http_timeout = 600

@@ -1,10 +1,13 @@
-"""Imports run one way, and lessons use only the names that will stay."""
+"""Imports run one way, load no more than is needed, and are all declared."""
 
 import ast
 import json
+import re
 import subprocess
 import sys
+import tomllib
 from importlib import import_module
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
@@ -13,25 +16,31 @@ import cardlab
 from cardlab.classroom.course import originals
 
 PACKAGE = Path(cardlab.__file__).parent
+ROOT = Path(__file__).parent.parent
+LESSONS = [path for path in originals() if path.suffix == ".ipynb"]
 LAYERS = [
-    *(
-        "arguments",
-        "files",
-        "cards",
-        "adapter",
-        "shuffles",
-        "deck",
-        "doudizhu",
-        "records",
-        "fairness",
-    ),
-    *("twentyfour", "pictures", "widgets", "exercises", "classroom", "cli", "__main__"),
+    "arguments",
+    "files",
+    "cards",
+    "adapter",
+    "shuffles",
+    "deck",
+    "doudizhu",
+    "twentyfour",
+    "records",
+    "fairness",
+    "pictures",
+    "widgets",
+    "exercises",
+    "classroom",
+    "cli",
+    "__main__",
 ]
-BANNED = {"twentyfour": {"fairness", "scipy"}}
-for layer in LAYERS[: LAYERS.index("widgets")]:
-    BANNED.setdefault(layer, set()).update(
-        {"ipywidgets"} if layer == "pictures" else {"ipywidgets", "matplotlib"}
-    )
+# The first layer that may import each of these libraries.
+FIRST_USER = {"scipy": "fairness", "matplotlib": "pictures", "ipywidgets": "widgets"}
+# A report saves itself as a page with pictures. It imports this only when it is asked to.
+UPWARDS = "cardlab.pictures.page"
+STATISTICS = {"scipy", "cardlab.records", "cardlab.fairness"}
 
 
 def imports_in(code):
@@ -42,18 +51,33 @@ def imports_in(code):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+def code_of(path):
+    text = path.read_text(encoding="utf-8")
+    if path.suffix == ".py":
+        return text
+    cells = json.loads(text)["cells"]
+    return "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+
+
+def run_afresh(code):
+    """Run code in a new Python, and return the modules that it has loaded by the end."""
+    script = f"{code}\nimport sys\nprint(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return set(done.stdout.splitlines()[-1].split())
+
+
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_from_those_before_it(layer):
-    paths = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/*.py")]
+    paths = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")]
     assert paths
+    allowed = LAYERS[: LAYERS.index(layer) + 1]
     for path in paths:
-        for name in imports_in(path.read_text(encoding="utf-8")):
-            top, second, *_ = f"{name}.".split(".")
-            assert not {top, second} & BANNED.get(layer, set()), (path.name, name)
-            assert top != "cardlab" or second in LAYERS[: LAYERS.index(layer) + 1], (
-                path.name,
-                name,
-            )
+        for name in imports_in(code_of(path)):
+            library, part, *_ = f"{name}.".split(".")
+            if library == "cardlab" and not name.startswith(UPWARDS):
+                assert part in [*allowed, "__version__"], (path.name, name)
+            assert FIRST_USER.get(library, layer) in allowed, (path.name, name)
             assert not name.startswith("matplotlib.pyplot"), path.name
 
 
@@ -64,24 +88,74 @@ def test_every_part_has_a_layer():
     assert parts == {*LAYERS, "__init__"}
 
 
-@pytest.mark.parametrize(
-    "path", [p for p in originals() if p.suffix == ".ipynb"], ids=lambda p: p.stem
-)
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_imports_only_public_names(path):
-    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
-    code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-    for name in imports_in(code):
+    for name in imports_in(code_of(path)):
         module, _, last = name.rpartition(".")
-        if name.startswith("cardlab"):
+        if name.startswith("cardlab."):
             assert module.count(".") <= 1, name
             assert last in import_module(module).__all__, name
 
 
-def test_every_public_name_loads_on_first_use_and_not_before():
-    code = (
-        "import sys, cardlab.cli; assert 'numpy' not in sys.modules; "
-        "assert cardlab.twentyfour.Game and cardlab.shuffles.cut and cardlab.doudizhu.deal; "
-        "from cardlab import *; assert not hasattr(cardlab, 'Game')"
+def test_the_core_loads_by_itself():
+    loaded = run_afresh(
+        "import cardlab\n"
+        "cardlab.Deck().shuffle(cardlab.shuffles.cut)\n"
+        "assert cardlab.solve([4, 6]) and cardlab.twentyfour.Game and cardlab.doudizhu.deal\n"
+        "assert not hasattr(cardlab, 'Game')"
     )
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    assert not loaded & {*STATISTICS, "matplotlib", "ipywidgets"}
+
+
+def test_the_command_starts_without_scipy():
+    assert "scipy" not in run_afresh("import cardlab.cli")
+
+
+@pytest.mark.slow
+def test_the_auditor_loads_on_first_use():
+    loaded = run_afresh("import cardlab\ncardlab.fairness.many_orders\nfrom cardlab import *")
+    assert loaded >= STATISTICS
+
+
+def test_cards_and_the_24_table_load_no_statistics():
+    loaded = run_afresh(
+        "from cardlab import Deck\n"
+        "from cardlab.pictures import show_cards\n"
+        "from cardlab.widgets import TwentyFourTable\n"
+        "show_cards(Deck().deal(4))._repr_mimebundle_()\n"
+        "table = TwentyFourTable('easy')\n"
+        "table._repr_mimebundle_()\n"
+        "table.buttons['Deal'].click()\n"
+        "table.buttons['Hint'].click()\n"
+        "assert 'Hint:' in table.message.value"
+    )
+    assert not loaded & STATISTICS
+
+
+def plain_name(requirement):
+    """The name alone, as pip compares it: "Jupyter_Client>=7" is "jupyter-client"."""
+    return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
+
+
+def undeclared(paths, requirements, providers):
+    """The libraries that these files import, and that none of the requirements provides."""
+    declared = set(map(plain_name, requirements))
+    own = {"cardlab", *(path.stem for path in paths)}
+    imported = {name.split(".")[0] for path in paths for name in imports_in(code_of(path))}
+    return {
+        library
+        for library in imported - own - sys.stdlib_module_names
+        if declared.isdisjoint(map(plain_name, providers.get(library, [library])))
+    }
+
+
+def test_every_library_that_is_imported_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    providers = packages_distributions()
+    for_users = project["project"]["dependencies"]
+    assert undeclared([*PACKAGE.rglob("*.py"), *LESSONS], for_users, providers) == set()
+
+    groups = project["dependency-groups"].values()
+    for_developers = [item for group in groups for item in group if isinstance(item, str)]
+    paths = [*ROOT.glob("tests/**/*.py"), ROOT / "conftest.py"]
+    assert undeclared(paths, for_users + for_developers, providers) == set()

@@ -23,26 +23,40 @@ class Model:
     """The formula in hardness.py, for many hands at once and for any weights."""
 
     def __init__(self, hands: list[tuple[int, ...]]) -> None:
-        trees = [(i, tree) for i, hand in enumerate(hands) for tree in all_trees(hand)]
-        self.owner = np.array([i for i, _ in trees])
-        self.trees = np.array([list(hardness.tree_features(t).values()) for _, t in trees], float)
-        self.hands = np.array([list(hardness.hand_features(h).values()) for h in hands], float)
+        owners = []
+        tree_rows = []
+        for i, hand in enumerate(hands):
+            for tree in all_trees(hand):
+                owners.append(i)
+                tree_rows.append(list(hardness.tree_features(tree).values()))
+        hand_rows = [list(hardness.hand_features(hand).values()) for hand in hands]
+        self.owner = np.array(owners)  # for each tree, which hand it belongs to
+        self.trees = np.array(tree_rows, float)
+        self.hands = np.array(hand_rows, float)
 
     def log_seconds(self, weights: Floats) -> Floats:
         tree_weights, hand_weights, (floor, power) = np.split(weights, [self.trees.shape[1], -2])
         ease = np.bincount(self.owner, np.exp(-self.trees @ tree_weights))
-        return np.asarray(np.log(floor + np.exp(self.hands @ hand_weights) / ease**power))
+        seconds = floor + np.exp(self.hands @ hand_weights) / ease**power
+        return np.asarray(np.log(seconds))
 
     def fit(self, observed: Floats, use: NDArray[np.bool_]) -> Floats:
         """Least squares on the logarithm, so that a few very slow hands do not decide the fit."""
-        start = np.r_[np.zeros(self.trees.shape[1] + self.hands.shape[1]), 4, 0.5]
-        return np.asarray(least_squares(lambda w: (self.log_seconds(w) - observed)[use], start).x)
+
+        def residuals(weights: Floats) -> Floats:
+            errors = self.log_seconds(weights) - observed
+            return errors[use]
+
+        features = self.trees.shape[1] + self.hands.shape[1]
+        first_guess = [0.0] * features + [4, 0.5]  # the last two are the floor and the power
+        return np.asarray(least_squares(residuals, first_guess).x)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
-    with parser.parse_args().file.open(encoding="utf-8", newline="") as file:
+    path = parser.parse_args().file
+    with path.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     hands = [tuple(sorted(map(int, row["hand"].split()))) for row in rows]
     observed = np.log([float(row["seconds"]) for row in rows])
@@ -51,9 +65,11 @@ def main() -> None:
     fold = np.random.default_rng(0).permutation(len(hands)) % FOLDS
     held_out = np.zeros(len(hands))
     for k in range(FOLDS):
-        held_out[fold == k] = model.log_seconds(model.fit(observed, fold != k))[fold == k]
+        predicted = model.log_seconds(model.fit(observed, use=fold != k))
+        held_out[fold == k] = predicted[fold == k]
 
-    weights = iter(model.fit(observed, fold >= 0).round(3).tolist())
+    fitted = model.fit(observed, use=np.full(len(hands), True))
+    weights = iter(fitted.round(3).tolist())
     print("TREE_WEIGHTS =", {name: next(weights) for name in hardness.TREE_WEIGHTS})
     print("HAND_WEIGHTS =", {name: next(weights) for name in hardness.HAND_WEIGHTS})
     print(f"FLOOR, POWER = {next(weights)}, {next(weights)}")

@@ -24,7 +24,9 @@ import requests
 import websocket
 
 CONFIG = Path(__file__).resolve().parent.parent / "hub" / "jupyterhub_config.py"
-HUB, LESSON, PATIENCE = "http://127.0.0.1:8000", "03_is_it_fair.ipynb", 900
+HUB = "http://127.0.0.1:8000"
+LESSON = "03_is_it_fair.ipynb"
+PATIENCE = 900  # seconds
 LOG = Path(tempfile.gettempdir(), "cardlab-hub.log")  # it is kept, to explain any failure
 PASSWORD = secrets.token_hex()
 
@@ -34,7 +36,8 @@ class Learner(requests.Session):
 
     def __init__(self, name: str, password: str = PASSWORD) -> None:
         super().__init__()
-        self.trust_env, self.home = False, f"/user/{name}/"
+        self.trust_env = False  # the hub is on this machine, so no proxy may be used
+        self.home = f"/user/{name}/"
         self.get(f"{HUB}/hub/login")
         form = {"username": name, "password": password, "_xsrf": self.cookies["_xsrf"]}
         self.post(f"{HUB}/hub/login", form).raise_for_status()
@@ -53,34 +56,40 @@ class Learner(requests.Session):
 
     def run_lesson(self) -> float:
         """The seconds from starting a kernel to the end of the last cell."""
-        start, cells = time.monotonic(), self.api("GET", f"contents/{LESSON}")["content"]["cells"]
+        start = time.monotonic()
+        cells = self.api("GET", f"contents/{LESSON}")["content"]["cells"]
         kernel = self.api("POST", "kernels", {})["id"]
         url = f"{HUB}{self.home}api/kernels/{kernel}/channels"
         cookie = self.prepare_request(requests.Request("GET", url)).headers["Cookie"]
         socket = websocket.create_connection(url.replace("http", "ws"), PATIENCE, cookie=cookie)
-        for cell in (cell for cell in cells if cell["cell_type"] == "code"):
-            header = {
-                "msg_id": secrets.token_hex(),
-                "msg_type": "execute_request",
-                "version": "5.3",
-            }
-            content = {"code": cell["source"], "silent": False}
-            message = {"header": header, "parent_header": {}, "metadata": {}, "content": content}
-            socket.send(json.dumps(message | {"channel": "shell"}))
-            while (reply := json.loads(socket.recv()))["msg_type"] != "execute_reply":
-                pass
-            assert reply["content"]["status"] == "ok", reply["content"]
+        for cell in cells:
+            if cell["cell_type"] == "code":
+                execute(socket, cell["source"])
         socket.close()
         return time.monotonic() - start
+
+
+def execute(socket: Any, code: str) -> None:
+    """Run code in the kernel at the other end of a websocket, and wait until it has finished."""
+    request = {
+        "channel": "shell",
+        "header": {"msg_id": secrets.token_hex(), "msg_type": "execute_request", "version": "5.3"},
+        "parent_header": {},
+        "metadata": {},
+        "content": {"code": code, "silent": False},
+    }
+    socket.send(json.dumps(request))
+    reply = json.loads(socket.recv())
+    while reply["msg_type"] != "execute_reply":
+        reply = json.loads(socket.recv())
+    assert reply["content"]["status"] == "ok", reply["content"]
 
 
 @contextmanager
 def hub(names: list[str], folder: Path) -> Iterator[Any]:
     with ExitStack() as undo:
-        for group, members in (
-            ("cardlab-students", names),
-            ("cardlab-teachers", ["cardlab-teacher"]),
-        ):
+        groups = {"cardlab-students": names, "cardlab-teachers": ["cardlab-teacher"]}
+        for group, members in groups.items():
             subprocess.run(["groupadd", group], check=True)
             undo.callback(subprocess.run, ["groupdel", group])
             for name in members:
@@ -111,37 +120,54 @@ def memory_of(server: Any) -> int:
     return total
 
 
+def measure(names: list[str], server: Any) -> list[Learner]:
+    """Sign everyone in at once, and then have them all run the lesson."""
+    with ThreadPoolExecutor(len(names)) as pool:
+        start = time.monotonic()
+        learners = list(pool.map(Learner, names))
+        print(f"{len(names)} signed in after {time.monotonic() - start:.0f} s", flush=True)
+        runs = [pool.submit(learner.run_lesson) for learner in learners]
+        memory = []
+        while wait(runs, timeout=10).not_done:
+            memory.append(memory_of(server))
+    memory.append(memory_of(server))
+    seconds = [run.result() for run in runs]
+    gigabytes = max(memory) / 1e9
+    print(f"The lesson took {min(seconds):.0f} to {max(seconds):.0f} s, and {gigabytes:.1f} GB")
+    return learners
+
+
+def check_that_work_is_kept(learner: Learner, name: str) -> None:
+    saved = learner.api("GET", f"contents/{LESSON}")
+    saved["content"]["cells"][0]["source"] += "\nMy own words."
+    learner.api("PUT", f"contents/{LESSON}", saved)
+    learner.api("DELETE", f"users/{name}/server", at="/hub/")
+    assert "My own words." in str(Learner(name).api("GET", f"contents/{LESSON}"))
+    print("A later sign-in kept the saved work")
+
+
+def mark_as_the_teacher(folders: Path, names: list[str]) -> None:
+    for lesson in folders.glob("*/*.ipynb"):
+        if lesson.name != LESSON or lesson.parent.name not in names:
+            lesson.unlink()  # marking everything would take long, and show no more
+    command = f"{sys.executable} -m cardlab mark {folders} && cut -d, -f1-4 marks.csv"
+    subprocess.run(["su", "-", "cardlab-teacher", "-c", command], check=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--learners", type=int, choices=range(1, 61), default=30, metavar="1-60")
-    names = [f"cardlab-learner{n}" for n in range(parser.parse_args().learners)]
-    with tempfile.TemporaryDirectory() as name, hub(names, folder := Path(name)) as server:
-        folder.chmod(0o755)
+    count = parser.parse_args().learners
+    names = [f"cardlab-learner{n}" for n in range(count)]
+    names[0] = "cardlab-Learner0"  # an account may have a capital letter
+    with tempfile.TemporaryDirectory() as scratch, hub(names, Path(scratch)) as server:
+        Path(scratch).chmod(0o755)
         with suppress(requests.HTTPError):
             Learner(names[0], "wrong")
             raise AssertionError("A wrong password was let in.")
-        with ThreadPoolExecutor(len(names)) as pool:
-            start, peak = time.monotonic(), 0
-            learners = list(pool.map(Learner, names))
-            print(f"{len(names)} signed in after {time.monotonic() - start:.0f} s", flush=True)
-            runs = [pool.submit(learner.run_lesson) for learner in learners]
-            while wait(runs, 10).not_done:
-                peak = max(peak, memory_of(server))
-            seconds, peak = sorted(run.result() for run in runs), max(peak, memory_of(server))
-        print(f"The lesson took {seconds[0]:.0f} to {seconds[-1]:.0f} s, and {peak / 1e9:.1f} GB")
-
-        saved = learners[0].api("GET", f"contents/{LESSON}")
-        saved["content"]["cells"][0]["source"] += "\nMy own words."
-        learners[0].api("PUT", f"contents/{LESSON}", saved)
-        learners[0].api("DELETE", f"users/{names[0]}/server", at="/hub/")
-        assert "My own words." in str(Learner(names[0]).api("GET", f"contents/{LESSON}"))
-        print("A later sign-in kept the saved work")
-
-        for lesson in (folder / "class").glob("*/*.ipynb"):
-            if lesson.name != LESSON or lesson.parent.name not in names[:2]:
-                lesson.unlink()  # marking everything would take long, and show no more
-        command = f"{sys.executable} -m cardlab mark {folder / 'class'} && cut -d, -f1-4 marks.csv"
-        subprocess.run(["su", "-", "cardlab-teacher", "-c", command], check=True)
+        learners = measure(names, server)
+        check_that_work_is_kept(learners[0], names[0])
+        mark_as_the_teacher(Path(scratch, "class"), names[:2])
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ class Server:
     address: str
     token: str
 
-    def open(self, name="", height=1600):
+    def open(self, name="", height=900):
         """Open a notebook by name, or else the page that the server leads to."""
         page = self.browser.new_page(viewport={"width": 1200, "height": height})
         path = f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}" if name else ""
@@ -106,7 +106,7 @@ class Server:
         nbformat.write(notebook, self.lessons / name)
         return name
 
-    def run(self, *cells, height=1600):
+    def run(self, *cells, height=900):
         """Open a new notebook of these cells, and run it."""
         name = self.write("from cardlab.widgets import *", *cells)
         return self.open(name, height).run_all()

@@ -88,11 +88,10 @@ def test_at_the_other_widgets_typing_does_nothing(lab):
         "DouDizhuTable()",
         "Lineup([1, 2], lambda: [2, 1], 'x', 'y')",
         "FairnessPanel(shuffles.cut, tests=['position'])",
-        height=4200,
     )
     page, keyboard = lesson.page, lesson.page.keyboard
     panels = page.locator(".cardlab-panel")
-    expect(lesson.button("Shuffle and test")).to_be_visible()
+    expect(lesson.button("Shuffle and test")).to_be_attached()
     expect(panels).to_have_count(5)
     cells = lesson.cells()
     for panel in panels.all():

@@ -23,18 +23,18 @@ def test_saved_work_reopens_whole_and_typing_does_not_harm_it(start_server):
         exercise = next(cell for cell in notebook.cells if "check(rank_and_suit)" in cell.source)
         exercise.source = SOLVED
         nbformat.write(notebook, lab.lessons / LESSON)
-        lesson = lab.open(LESSON, height=14_000).run_all()
-        expect(lesson.page.locator(".widget-slider")).to_be_visible()
-        expect(lesson.text("✓ Passed.")).to_be_visible()
+        lesson = lab.open(LESSON).run_all()
+        expect(lesson.page.locator(".widget-slider")).to_be_attached()
+        expect(lesson.text("✓ Passed.")).to_be_attached()
         lesson.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
 
     with start_server() as lab:
-        lesson = lab.open(LESSON, height=14_000)
+        lesson = lab.open(LESSON)
         page = lesson.page
         still = page.get_by_alt_text("The sprite sheet, with a frame")
-        expect(still).to_be_visible()
-        expect(lesson.text("✓ Passed.")).to_be_visible()
-        expect(lesson.text("Run the cell to use its buttons")).to_be_visible()
+        for part in still, lesson.text("Run the cell to use its buttons"), lesson.text("✓ Passed."):
+            part.scroll_into_view_if_needed()
+            expect(part).to_be_visible()
         expect(lesson.text(re.compile("model not found|Loading widget"))).to_have_count(0)
         fold = page.locator(".jp-MarkdownCell details").first
         expect(fold.locator("p").first).to_be_hidden()

@@ -18,7 +18,7 @@ def lab(start_server):
 
 
 def test_deal_reveal_type_and_click(lab):
-    lesson = lab.open(height=6000).run_all()  # the first lesson, where the command leads
+    lesson = lab.open().run_all()  # the first lesson, where the command leads
     page, box = lesson.page, lesson.answer
     hand = lesson.deal(1)
     lesson.button("Reveal").click()
