@@ -25,9 +25,10 @@ def refresh(path: Path) -> None:
     ).execute(cwd=path.parent)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
-        cell.metadata = {
-            key: cell.metadata[key] for key in ("tags", "jupyter") if key in cell.metadata
-        }
+        tags = cell.metadata.get("tags")
+        cell.metadata = {"deletable": False}  # so that a mistyped key cannot cut a cell out
+        if tags:
+            cell.metadata["tags"] = tags
     keep_stills(notebook)
     nbformat.write(notebook, path)
 

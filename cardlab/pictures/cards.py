@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.collections import PathCollection
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.patches import BoxStyle
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from cardlab.arguments import kind_of, whole_number
 from cardlab.cards import BIG_JOKER, RANKS, SUITS, Card
@@ -236,15 +236,36 @@ def show_pixels(pixels: Any, alt: str = "Part of the sprite sheet.") -> Picture:
     return Picture([on_felt(Image.fromarray(pixels), margin=8).quantize()], alt)
 
 
-def show_cards(cards: Iterable[Card | int]) -> Picture:
-    """Cards side by side, thirteen to a row, overlapping if there are many."""
+def show_cards(cards: Iterable[Card | int], labels: Iterable[object] | None = None) -> Picture:
+    """Cards side by side, thirteen to a row. `labels` gives a few characters to write under each.
+
+    >>> show_cards([0, 15], labels=[0, 15])
+    0: ace of diamonds, 15: three of clubs
+    """
     numbers = [number_of(card) for card in kind_of(cards, Iterable, "The cards")]
-    across, step = max(1, min(len(numbers), 13)), 2 * (WIDTH + 8) if len(numbers) <= 8 else 100
-    rows = max(1, ceil(len(numbers) / 13))
-    image = Image.new("RGBA", (step * (across - 1) + 2 * WIDTH, 2 * (HEIGHT + 8) * rows - 16))
+    names = [name_of(n) for n in numbers]
+    texts = []
+    if labels is not None:
+        texts = [str(label) for label in kind_of(labels, Iterable, "The labels")]
+        if len(texts) != len(numbers):
+            raise ValueError(f"Give a label for each of {len(numbers)} cards, not {len(texts)}.")
+        names = [f"{text}: {name}" for text, name in zip(texts, names, strict=True)]
+
+    # Everything is drawn at twice its size, to be sharp on any screen.
+    across = max(1, min(len(numbers), 13))
+    down = max(1, ceil(len(numbers) / 13))
+    step = 2 * (WIDTH + 8) if len(numbers) <= 8 else 100  # many cards overlap
+    row_height = 2 * (HEIGHT + (34 if texts else 8))
+    image = Image.new("RGBA", (step * (across - 1) + 2 * WIDTH, row_height * down - 16))
+    font = ImageFont.truetype(findfont("DejaVu Sans:bold"), 34)
     for i, n in enumerate(numbers):
-        image.alpha_composite(sprite(n, 2), (i % 13 * step, i // 13 * 2 * (HEIGHT + 8)))
-    alt = ", ".join(map(name_of, numbers)) or "no cards"
+        x = i % 13 * step
+        y = i // 13 * row_height
+        image.alpha_composite(sprite(n, 2), (x, y))
+        if texts:
+            middle = (x + min(step, 2 * WIDTH) / 2, y + 2 * HEIGHT + 26)
+            ImageDraw.Draw(image).text(middle, texts[i], "white", font, anchor="mm")
+    alt = ", ".join(names) or "no cards"
     return Picture([on_felt(image, margin=24).quantize()], alt, density=2)
 
 

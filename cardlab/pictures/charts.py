@@ -1,15 +1,15 @@
-"""The lessons' charts and tree diagrams, in one style. No meaning rests on colour alone."""
+"""The lessons' charts, in one style. No meaning rests on colour alone."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import count, cycle
+from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle
 from math import ceil
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogFormatter, MaxNLocator
-from numpy.typing import ArrayLike
+from matplotlib.ticker import LogFormatter, MaxNLocator
+from numpy.typing import ArrayLike, NDArray
 
 from cardlab.arguments import kind_of, numbers, one_of
 from cardlab.pictures.picture import (
@@ -23,9 +23,9 @@ from cardlab.pictures.picture import (
     new_figure,
     picture,
 )
-from cardlab.twentyfour.expressions import SCHOOL_SIGNS, Expression, Tree, as_text, evaluate
 
 LINES = [(BLUE, "o-"), (ORANGE, "s--"), (GREEN, "^-."), (PINK, "D:"), (SKY, "v-")]
+PLAIN_NUMBERS = "{x:,.10g}"  # 10,000 and not 1e4
 Marks = Mapping[str, float] | None
 
 
@@ -39,7 +39,7 @@ def bar_chart(bars: Mapping[Any, Any], x: str, y: str, alt: str, marks: Marks = 
         ax.xaxis.set_major_locator(MaxNLocator(12, integer=True))
     else:
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}  # hides a line behind it
-        ax.bar_label(drawn, fmt=lambda height: f"{round(height, 2):,.10g}", padding=2, bbox=backing)
+        ax.bar_label(drawn, fmt=_bar_height, padding=2, bbox=backing)
     _mark(ax.axhline, marks)
     label(ax, x, y)
     return picture(figure, alt)
@@ -56,14 +56,15 @@ def line_chart(
 ) -> Picture:
     """A line for each key. `log` names the axes that have a logarithmic scale: "x", "y" or "xy"."""
     figure, ax = _chart()
-    across, log = numbers(xs, "xs"), one_of(log, "log", ("", "x", "y", "xy", "yx"))
+    across = numbers(xs, "xs")
+    one_of(log, "log", ("", "x", "y", "xy", "yx"))
     kind_of(lines, Mapping, "The lines", "a dict from names to lists of numbers")
     for (name, ys), (colour, style) in zip(lines.items(), cycle(LINES)):
         dots: dict[str, Any] = {"markersize": 5, "markevery": 1 + len(across) // 50}
         ax.plot(across, numbers(ys, "Each line"), style, color=colour, label=name, **dots)
     ax.set(xscale="log" if "x" in log else "linear", yscale="log" if "y" in log else "linear")
     for axis in ax.xaxis, ax.yaxis:
-        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+        axis.set_major_formatter(PLAIN_NUMBERS)
         axis.set_minor_formatter(LogFormatter())
     _mark(ax.axhline, marks)
     label(ax, x, y)
@@ -85,27 +86,74 @@ def histogram(
     figure, ax = _chart()
     numbers(values, "The values")
     data = np.asarray(values)
-    low, high = data.min(), data.max()
-    if data.dtype.kind in "iu":  # bins that hold equally many whole numbers
-        width = 1 + (high - low) // 45
-        edges = np.arange(low - 0.5, high + width, width)
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    else:
-        edges = np.linspace(low, high, 36)
-    if tail is not None:  # move the bins a little, so that the shading starts between two bars
-        start = float(numbers(tail, "The tail", 0)) - (0.5 if data.dtype.kind in "iu" else 0)
-        width = edges[1] - edges[0]
-        edges = np.append(edges, edges[-1] + width) - (edges[0] - start) % width
-    ax.hist(data, edges.tolist(), color=SKY, edgecolor="white", linewidth=0.5)
+    edges = _bin_edges(data, tail)
+    if np.issubdtype(data.dtype, np.integer):
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    ax.hist(data, edges, color=SKY, edgecolor="white", linewidth=0.5)
     if tail is not None:
         name = f"at least {tail:.3g}: {(data >= tail).mean():.1%}"
-        ax.hist(data[data >= tail], edges.tolist(), fc=ORANGE, ec="white", hatch="//", label=name)
+        ax.hist(data[data >= tail], edges, fc=ORANGE, ec="white", hatch="//", label=name)
     grid = np.linspace(*ax.get_xlim(), 300)
     for name, density in kind_of(curves or {}, Mapping, "The curves", "a dict").items():
         kind_of(density, Callable, "Each curve", "a function")
         ax.plot(grid, density(grid) * data.size * (edges[1] - edges[0]), color=INK, label=name)
     _mark(ax.axvline, marks)
-    label(ax, x, "how many")
+    label(ax, x, "how many times")
+    return picture(figure, alt)
+
+
+def _bin_edges(data: NDArray[Any], tail: float | None) -> list[float]:
+    """Where a histogram's bars begin and end. The shaded tail starts between two of them."""
+    is_whole = np.issubdtype(data.dtype, np.integer)
+    low = float(data.min())
+    high = float(data.max())
+    if is_whole:  # every bar must hold equally many whole numbers
+        width = 1 + (high - low) // 45
+        edges = np.arange(low - 0.5, high + width, width)
+    else:
+        edges = np.histogram_bin_edges(data, bins=35)
+        width = edges[1] - edges[0]
+    if tail is not None:
+        start = float(numbers(tail, "The tail", 0))
+        if is_whole:
+            start -= 0.5
+        shift = (edges[0] - start) % width
+        edges = np.append(edges, edges[-1] + width) - shift
+    return [float(edge) for edge in edges]
+
+
+def interval_chart(intervals: ArrayLike, truth: float, x: str, alt: str) -> Picture:
+    """A level line for each pair (low, high). Those that miss the true value are picked out."""
+    figure, ax = _chart()
+    ends = numbers(intervals, "The intervals", 2)
+    if ends.shape[1] != 2:
+        raise ValueError(f"Each interval must be a pair (low, high), not {ends.shape[1]} numbers.")
+    truth = float(numbers(truth, "The true value", 0))
+    low, high = ends.T
+    rows = np.arange(len(ends)) + 1
+    hit = (low <= truth) & (truth <= high)
+    missed = ~hit
+    ax.hlines(rows[hit], low[hit], high[hit], SKY, lw=2, label=f"contain it: {hit.sum()}")
+    ax.hlines(rows[missed], low[missed], high[missed], ORANGE, lw=4, label=f"miss: {missed.sum()}")
+    ax.axvline(truth, color=INK, linestyle=":", linewidth=2, label="the true value")
+    label(ax, x, "experiment")
+    return picture(figure, alt)
+
+
+def estimate_chart(happened: Sequence[bool], p: float, x: str, y: str, alt: str) -> Picture:
+    """The proportion of trials so far in which an event happened, and its true probability p."""
+    figure, ax = _chart()
+    trials = np.arange(len(happened)) + 1
+    right = max(100, 2 * len(happened))
+    sizes = np.geomspace(1, right, 200)
+    margin = 2 * np.sqrt(p * (1 - p) / sizes)
+    ax.fill_between(sizes, p - margin, p + margin, color=SKY, alpha=0.4, label="2 standard errors")
+    ax.axhline(p, color=INK, linestyle=":", label="true probability")
+    marker = "o" if len(happened) <= 20 else ""
+    ax.plot(trials, np.cumsum(happened) / trials, color=ORANGE, marker=marker, label="estimate")
+    ax.set(xscale="log", xlim=(0.9, right), ylim=(-0.03, 1.03))
+    ax.xaxis.set_major_formatter(PLAIN_NUMBERS)
+    label(ax, x, y)
     return picture(figure, alt)
 
 
@@ -137,52 +185,16 @@ def _chart() -> tuple[Figure, Axes]:
     return figure, figure.add_subplot()
 
 
+def _bar_height(height: float) -> str:
+    """Two decimal places, or more if that would show a small number as 0."""
+    if abs(height) < 0.1:
+        return np.format_float_positional(height, precision=2, fractional=False, trim="-")
+    return f"{round(height, 2):,.10g}"
+
+
 def _mark(draw_line: Callable[..., Any], marks: Marks) -> None:
     marks = kind_of(marks or {}, Mapping, "The marks", "a dict from names to numbers")
     styles = cycle([(ORANGE, "--"), (INK, ":"), (GREEN, "-.")])
     for (name, level), (colour, dashes) in zip(marks.items(), styles, strict=False):
         level = float(numbers(level, "Each mark", 0))
         draw_line(level, color=colour, linestyle=dashes, linewidth=2, label=name)
-
-
-def show_trees(*trees: Tree | Expression) -> Picture:
-    """Trees side by side. Beside each operation stands the value that it makes."""
-    roots = [tree.tree if isinstance(tree, Expression) else tree for tree in trees]
-    if not roots:
-        raise ValueError("show_trees needs at least one tree, such as (6, '*', 4).")
-    alt = f"Drawn as a tree: {'; '.join(map(as_text, roots))}."  # as_text refuses what is no tree
-    levels = max(map(_depth, roots))
-    figure = new_figure(min(740, 340 * len(roots)), 90 + 58 * levels, layout="constrained")
-    for i, root in enumerate(roots):
-        ax, columns = figure.add_subplot(1, len(roots), i + 1), count()
-        _draw(ax, root, 0, columns)
-        ax.set(xlim=(-0.6, next(columns) - 0.4), ylim=(-levels - 0.4, 0.5))
-        ax.set_title(Expression(root).pretty(), fontsize=13)
-        ax.set_axis_off()
-    return picture(figure, alt)
-
-
-def _draw(ax: Axes, tree: Tree, y: int, columns: Iterator[int]) -> float:
-    """Leaves take the columns in turn, and an operation sits midway above its two parts."""
-    if isinstance(tree, int):
-        x, text = float(next(columns)), str(tree)
-        box, colour = {"boxstyle": "round,pad=0.4", "fc": "white", "ec": INK}, INK
-    else:
-        left, right = (_draw(ax, part, y - 1, columns) for part in (tree[0], tree[2]))
-        x, text = (left + right) / 2, SCHOOL_SIGNS[tree[1]]
-        box, colour = {"boxstyle": "circle,pad=0.25", "fc": BLUE, "ec": BLUE}, "white"
-        ax.plot([left, x, right], [y - 1, y, y - 1], color=INK, linewidth=1.2)
-        ax.annotate(_value(tree), (x, y), (16, 4), textcoords="offset points", color=BLUE)
-    ax.text(x, y, text, color=colour, fontsize=14, ha="center", va="center", bbox=box)
-    return x
-
-
-def _depth(tree: Tree) -> int:
-    return 0 if isinstance(tree, int) else 1 + max(_depth(tree[0]), _depth(tree[2]))
-
-
-def _value(tree: Tree) -> str:
-    try:
-        return f"= {evaluate(tree)}"
-    except ZeroDivisionError:
-        return "has no value"

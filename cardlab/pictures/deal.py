@@ -5,11 +5,14 @@ the lesson does it, and many times faster by Pillow.
 """
 
 import math
+import os
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from numbers import Real
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,9 +25,11 @@ from PIL import Image
 from cardlab.arguments import kind_of
 from cardlab.cards import Card
 from cardlab.doudizhu import HAND_SIZE, SEATS, Deal, seat_of
+from cardlab.files import write_whole
 from cardlab.pictures.cards import BACK, GOLD, HEIGHT, WIDTH, on_felt, sheet, sprite
 from cardlab.pictures.picture import (
     FELT,
+    REST,
     Picture,
     in_palette,
     new_figure,
@@ -44,6 +49,7 @@ SEAT_PLACES: dict[str, Point] = {"A": (160, 200), "B": (400, 80), "C": (640, 200
 SCALE, FAN = 0.8, 14  # the size of a card on the table, and how much of it shows in a hand
 # Frames from one card's start to the next's, from the pile to a seat, and from there into the hand.
 GAP, FLIGHT, SLIDE = 2, 8, 3
+INTERVAL = 50  # milliseconds from one frame to the next
 DEALT = 3 * HAND_SIZE
 FRAMES = (DEALT - 1) * GAP + FLIGHT + SLIDE + 2
 
@@ -196,7 +202,22 @@ def deal_animation(deal: Deal, seats: Seats = None, route: Route = glide) -> Fun
             layer.set_extent((x - across, x + across, y - up, y + up))
         return layers
 
-    return FuncAnimation(figure, update, frames=FRAMES, interval=50)
+    rest = [FRAMES - 1] * (REST // INTERVAL - 1)  # time to read the finished hands
+    return _SafeAnimation(figure, update, frames=[*range(FRAMES), *rest], interval=INTERVAL)
+
+
+class _SafeAnimation(FuncAnimation):
+    """A failed save leaves the old file alone. matplotlib's own would write the frames so far."""
+
+    def save(self, filename: str | os.PathLike[str], *args: Any, **options: Any) -> None:
+        path = Path(filename)
+        if path.suffix in (".htm", ".html"):  # a page may come with a folder of frames
+            super().save(path, *args, **options)
+            return
+        with TemporaryDirectory() as folder:
+            draft = Path(folder, path.name)
+            super().save(draft, *args, **options)
+            write_whole({path: draft.read_bytes()})
 
 
 def deal_movie(deal: Deal, seats: Seats = None, route: Route = glide) -> Picture:

@@ -23,7 +23,9 @@ from cardlab.files import write_whole
 BLUE, ORANGE, GREEN, PINK, SKY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9"
 INK, FELT = "#1d2330", "#17603f"
 CLEAR = 255  # the last of a movie's 256 colours lets the frame before show through
-FORMATS = (".png", ".gif", ".jpg", ".jpeg", ".pdf", ".webp")
+REST = 2000  # milliseconds for which a movie shows its last frame
+MOVIE_FORMATS = (".png", ".gif")
+FORMATS = (*MOVIE_FORMATS, ".jpg", ".jpeg", ".pdf", ".webp")
 
 
 @dataclass(frozen=True)
@@ -49,22 +51,31 @@ class Picture:
     def encoded(self, kind: str = "png", loop: bool = True) -> bytes:
         """The bytes of a PNG or a GIF. A movie rests on its last frame before it starts again."""
         options: dict[str, Any] = {}
-        if changes := [_changes(*pair) for pair in pairwise(self.frames)]:
-            times = [round(1000 / self.fps)] * len(changes) + [2000]
-            options = {"save_all": True, "append_images": changes, "duration": times}
-            options |= {"transparency": CLEAR, "blend": 1} | ({"loop": 0} if loop else {})
-        self.frames[0].save(file := io.BytesIO(), kind, optimize=False, **options)
+        if len(self.frames) > 1:
+            changes = [_changes(before, after) for before, after in pairwise(self.frames)]
+            options = {
+                "save_all": True,
+                "append_images": changes,
+                "duration": [round(1000 / self.fps)] * len(changes) + [REST],
+                "transparency": CLEAR,
+                "blend": 1,
+            }
+            if loop:
+                options["loop"] = 0  # 0 means without end
+        file = io.BytesIO()
+        self.frames[0].save(file, kind, optimize=False, **options)
         return file.getvalue()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a file. A movie's name must end in .gif or .png."""
         path = Path(kind_of(path, (str, os.PathLike), "The path", "the name of a file"))
-        allowed = FORMATS[:2] if len(self.frames) > 1 else FORMATS
+        allowed = MOVIE_FORMATS if len(self.frames) > 1 else FORMATS
         suffix = one_of(path.suffix.lower(), "The file's ending", allowed)
-        if suffix in FORMATS[:2]:
+        if suffix in MOVIE_FORMATS:
             data = self.encoded(suffix[1:])
         else:
-            kind, file = Image.registered_extensions()[suffix], io.BytesIO()
+            kind = Image.registered_extensions()[suffix]
+            file = io.BytesIO()
             self.frames[0].convert("RGB").save(file, kind, resolution=96 * self.density)
             data = file.getvalue()
         write_whole({path: data})
@@ -117,13 +128,18 @@ def photograph(figure: Figure) -> Image.Image:
     return Image.fromarray(np.array(canvas.buffer_rgba()))
 
 
-def picture(figure: Figure, alt: str, dpi: int = 150) -> Picture:
-    """A matplotlib figure as a picture, with its description."""
+def picture(figure: Figure, alt: str, dpi: int = 150, cropped: bool = False) -> Picture:
+    """A matplotlib figure as a picture, with its description.
+
+    It is shown as wide as the figure, or if `cropped`, as wide as what was drawn.
+    """
     # A tight box grows to hold every label, so that none is ever clipped.
-    figure.savefig(file := io.BytesIO(), format="png", dpi=dpi, bbox_inches="tight")
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=dpi, bbox_inches="tight")
     image = Image.open(file).convert("RGB")
     small = image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    return Picture([small], alt, density=image.width / (100 * figure.get_figwidth()))
+    density = dpi / 100 if cropped else image.width / (100 * figure.get_figwidth())
+    return Picture([small], alt, density)
 
 
 def movie(animation: Animation, alt: str = "An animation.", fps: float = 20) -> Picture:
@@ -140,7 +156,8 @@ class _Camera(AbstractMovieWriter):
     """A movie writer that keeps the frames in memory."""
 
     def setup(self, fig: Figure, outfile: Any, dpi: float | None = None) -> None:
-        self.fig, self.frames = fig, list[Image.Image]()
+        self.fig = fig
+        self.frames: list[Image.Image] = []
 
     def grab_frame(self, **_: Any) -> None:
         self.frames.append(photograph(self.fig).convert("RGB"))

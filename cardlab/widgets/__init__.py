@@ -2,6 +2,7 @@
 
 from cardlab.widgets.comparing import FairnessPanel
 from cardlab.widgets.crop import CropSlider
+from cardlab.widgets.estimate import RunningEstimate
 from cardlab.widgets.landlord import DouDizhuTable
 from cardlab.widgets.lineup import Lineup
 from cardlab.widgets.plain import HiddenAnswer, show_source
@@ -14,6 +15,7 @@ __all__ = [
     "FairnessPanel",
     "HiddenAnswer",
     "Lineup",
+    "RunningEstimate",
     "StepThrough",
     "TwentyFourTable",
     "show_source",

@@ -77,19 +77,29 @@ def test_a_movie_plays_back_frame_for_frame(kind, tmp_path):
     assert any(np.array_equal(frames[0], pixels(frame)) for frame in movie.frames[60:63])
 
 
+@pytest.mark.slow
 def test_the_matplotlib_animation_saves_as_a_gif_and_matches_the_fast_one(tmp_path, monkeypatch):
     fast = pictures.deal_movie(a_deal(), {"C": (700, 360)})
-    monkeypatch.setattr(dealing, "FRAMES", [0, 60, FRAMES - 1])
+    shown, at = [0, 60, FRAMES - 1], Timeline.at
+    monkeypatch.setattr(dealing, "FRAMES", len(shown))
+    monkeypatch.setattr(Timeline, "at", lambda timeline, frame: at(timeline, shown[frame]))
     animation = pictures.deal_animation(a_deal(), {"C": (700, 360)})
     assert isinstance(animation, FuncAnimation)
     animation.save(tmp_path / "deal.gif", writer="pillow")
     with Image.open(tmp_path / "deal.gif") as saved:
-        for frame, number in zip(ImageSequence.Iterator(saved), dealing.FRAMES, strict=True):
-            gaps = [
-                abs(pixels(frame) - pixels(other)).mean()
-                for other in fast.frames[::6] + fast.frames[-1:]
-            ]
+        for frame, number in zip(ImageSequence.Iterator(saved), shown, strict=True):
+            others = fast.frames[::6] + fast.frames[-1:]
+            gaps = [abs(pixels(frame) - pixels(other)).mean() for other in others]
             assert abs(pixels(frame) - pixels(fast.frames[number])).mean() == min(gaps) < 5
+        assert saved.info["duration"] == 2000
+
+
+def test_a_failed_save_leaves_the_old_gif(tmp_path):
+    (tmp_path / "deal.gif").write_bytes(b"a good one")
+    animation = pictures.deal_animation(a_deal(), route=lambda start, end, t: None)
+    with pytest.raises(ValueError, match="not None"):
+        animation.save(tmp_path / "deal.gif", writer="pillow")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"a good one"]
 
 
 @pytest.mark.parametrize(

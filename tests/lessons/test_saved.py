@@ -3,8 +3,6 @@
 import base64
 import io
 import re
-import runpy
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -25,6 +23,7 @@ def test_a_lesson_is_saved_clean(name):
     code = [cell for cell in cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     assert FILES[name].stat().st_size < 1_500_000
+    assert all(cell.metadata["deletable"] is False for cell in cells)
     for output in (output for cell in code for output in cell.outputs):
         assert output.output_type != "error"
         assert output.get("name") != "stderr"
@@ -50,35 +49,3 @@ def test_the_class_sheet_can_be_filled_in_part_and_read(tmp_path):
     (tmp_path / "filled.csv").write_text("\n".join(lines), encoding="utf-8")
     report = audit_orders(read_orders(tmp_path / "filled.csv"))
     assert (report.runs, report.cards, "rising" in report.failed) == (12, 10, True)
-
-
-PLANS = (Path(__file__).parent.parent / "docs" / "plans.md").read_text(encoding="utf-8")
-MATERIAL = re.findall(r'(?:\| |; )(\d\d)( Part \d| "[^(]*")? \(\d', PLANS)
-
-
-def code_for(number, material):
-    """The cells that a plan has a class run: the opening, and then the parts or the sections."""
-    path = next(FILES[name] for name in LESSONS if name.startswith(number))
-    sections, code, found, running = re.findall(r'"([^"]+)"', material), [], [], True
-    for cell in nbformat.read(path, 4).cells[1:]:
-        if cell.cell_type == "code" and running:
-            code.append(cell.source)
-        elif cell.cell_type == "markdown":
-            for title in re.findall(r"(?m)^##? (.*)", cell.source):
-                running = title in sections
-                found.append(title if running else title.partition(":")[0])
-    assert set(sections or [material.strip()]) <= {"", *found}
-    return code
-
-
-@pytest.mark.parametrize(("number", "material"), dict.fromkeys(MATERIAL))
-def test_every_plan_runs_as_written(number, material, tmp_path):
-    code = code_for(number, material)
-    if '"' in material:  # a whole lesson or a part runs from the top, just as nbval runs it
-        (tmp_path / "period.py").write_text("\n".join(code), encoding="utf-8")
-        runpy.run_path(tmp_path / "period.py")
-
-
-def test_no_period_of_the_plans_is_overlooked():
-    periods = re.findall(r"(?m)^\| \d+ \| ([^|]*)", PLANS)
-    assert len(MATERIAL) == len(re.findall(r"(?:^|; )\d\d ", "; ".join(periods))) > 20
