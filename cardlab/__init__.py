@@ -18,6 +18,7 @@ from cardlab.twentyfour import difficulty, hints, judge, solutions, solve
 
 if TYPE_CHECKING:  # for editors; when the program runs, __getattr__ provides these
     from cardlab.fairness import (
+        assert_fair,
         audit,
         audit_deals,
         audit_orders,
@@ -32,6 +33,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Card",
     "Deck",
+    "assert_fair",
     "audit",
     "audit_deals",
     "audit_orders",

@@ -11,6 +11,7 @@ import numpy as np
 from cardlab.cards import Card, flaw_in
 
 Shuffle = Callable[..., Any]
+KEEP_EVERY_CARD = "a shuffle must keep every card exactly once."
 HOW_TO_WRAP = (
     "A shuffle must reorder the list that it is given, or return the new order. If yours keeps a "
     "deck of its own, wrap it like this: "
@@ -18,7 +19,7 @@ HOW_TO_WRAP = (
 )
 
 
-def adapt(shuffle: Shuffle) -> Callable[[list[int], Any], list[int]]:
+def adapt(shuffle: Shuffle) -> Callable[[list[Any], Any], list[Any]]:
     """Wrap `shuffle` so that it takes (cards, rng) and returns the new order as a list.
 
     >>> adapt(list.reverse)([0, 1, 2], None), adapt(lambda cards: cards[::-1])([0, 1, 2], None)
@@ -26,7 +27,7 @@ def adapt(shuffle: Shuffle) -> Callable[[list[int], Any], list[int]]:
     """
     call = _with_rng(shuffle)
 
-    def shuffled(cards: list[int], rng: Any) -> list[int]:
+    def shuffled(cards: list[Any], rng: Any) -> list[Any]:
         try:
             result = call(cards, rng)
         except AttributeError as error:
@@ -49,8 +50,31 @@ def adapt(shuffle: Shuffle) -> Callable[[list[int], Any], list[int]]:
     return shuffled
 
 
-def _with_rng(shuffle: Shuffle) -> Callable[[list[int], Any], Any]:
+def _with_rng(shuffle: Shuffle) -> Callable[[list[Any], Any], Any]:
     """Pass `rng` on only to a second parameter that is required, or to one of that name."""
+    _refuse_if_no_function(shuffle)
+    try:
+        signature = inspect.signature(shuffle)
+    except ValueError:  # some compiled functions do not say what they take
+        return lambda cards, rng: shuffle(cards)
+    names = list(signature.parameters)
+    if isinstance(shuffle, partial) and shuffle.args and names[:1] == ["rng"]:
+        raise ValueError("Options must be given by name, as in partial(riffle, times=7).")
+
+    if _rng_is_second(signature) and _accepts(signature, "cards", "rng"):
+        return shuffle
+    if "rng" in names[1:] and _accepts(signature, "cards", rng="rng"):
+        return lambda cards, rng: shuffle(cards, rng=rng)
+    if _accepts(signature, "cards"):
+        return lambda cards, rng: shuffle(cards)
+    advice = "Fill in any other options with functools.partial." if names[1:] else HOW_TO_WRAP
+    raise ValueError(
+        f"{name_of(shuffle)} takes ({', '.join(names)}), but a shuffle must take (cards) or "
+        f"(cards, rng). {advice}"
+    )
+
+
+def _refuse_if_no_function(shuffle: Shuffle) -> None:
     if isinstance(shuffle, list | tuple):
         advice = HOW_TO_WRAP  # audit(Deck().shuffle) hands the cards to Deck as its method
         if all(map(callable, shuffle)):
@@ -60,29 +84,80 @@ def _with_rng(shuffle: Shuffle) -> Callable[[list[int], Any], Any]:
         raise ValueError(
             f"A shuffle must be a function of (cards) or (cards, rng), not {reprlib.repr(shuffle)}."
         )
-    try:
-        signature = inspect.signature(shuffle)
-    except ValueError:  # some compiled functions do not say what they take
-        return lambda cards, rng: shuffle(cards)
-    if isinstance(shuffle, partial) and shuffle.args and [*signature.parameters][:1] == ["rng"]:
-        raise ValueError("Options must be given by name, as in partial(riffle, times=7).")
-    later = list(signature.parameters.values())[1:]
-    second = next((p for p in later[:1] if p.kind <= p.POSITIONAL_OR_KEYWORD), None)
-    by_place = second is not None and (second.default is second.empty or second.name == "rng")
-    by_name = not by_place and any(parameter.name == "rng" for parameter in later)
-    arguments = ["cards", "rng"] if by_place else ["cards"]
-    options = {"rng": "rng"} if by_name else {}
+
+
+def _rng_is_second(signature: inspect.Signature) -> bool:
+    parameters = list(signature.parameters.values())
+    if len(parameters) < 2:
+        return False
+    second = parameters[1]
+    if second.kind not in (second.POSITIONAL_ONLY, second.POSITIONAL_OR_KEYWORD):
+        return False
+    return second.default is second.empty or second.name == "rng"
+
+
+def _accepts(signature: inspect.Signature, *arguments: str, **options: str) -> bool:
     try:
         signature.bind(*arguments, **options)
     except TypeError:
-        advice = "Fill in any other options with functools.partial." if later else HOW_TO_WRAP
+        return False
+    return True
+
+
+def refuse_if_it_takes_no_cards(shuffle: Shuffle) -> None:
+    """For a function that makes a deck of its own, show the audit that does work."""
+    try:
+        signature = inspect.signature(shuffle)
+    except (TypeError, ValueError):
+        return
+    if not signature.parameters:
+        name = name_of(shuffle) if name_of(shuffle).isidentifier() else "your_function"
         raise ValueError(
-            f"{name_of(shuffle)} takes ({', '.join(signature.parameters)}), but a shuffle must "
-            f"take (cards) or (cards, rng). {advice}"
-        ) from None
-    if by_name:
-        return lambda cards, rng: shuffle(cards, rng=rng)
-    return shuffle if by_place else lambda cards, rng: shuffle(cards)
+            f"{name_of(shuffle)} takes no cards. If it returns a shuffled deck, audit its results: "
+            f"audit_orders([{name}() for _ in range(10_000)])\n{HOW_TO_WRAP}"
+        )
+
+
+def on_numbers(shuffle: Shuffle, deck: list[Any], names: Sequence[str]) -> Shuffle:
+    """A shuffle of the caller's own cards, as a shuffle of their places in `deck`.
+
+    >>> on_numbers(sorted, ["b", "c", "a"], names="bca")([0, 1, 2], None)
+    [2, 0, 1]
+    """
+    shuffled = adapt(shuffle)
+    name = name_of(shuffle)
+    places = {id(card): place for place, card in enumerate(deck)}
+    for place, card in enumerate(deck):
+        if places[id(card)] != place:
+            raise ValueError(
+                f"The cards hold {reprlib.repr(card)} more than once, and an audit must tell them "
+                "apart. Number them, as in cards=list(enumerate(deck)), or give only how many."
+            )
+
+    def place_of(card: Any) -> int:
+        if id(card) in places:
+            return places[id(card)]
+        if card in deck:  # the shuffle made copies
+            return deck.index(card)
+        raise ValueError(f"{name} returned {reprlib.repr(card)}, which is not one of the cards.")
+
+    def shuffled_numbers(numbers: list[int], rng: Any) -> list[int]:
+        cards = shuffled([deck[number] for number in numbers], rng)
+        order = [place_of(card) for card in cards]
+        if sorted(order) != sorted(numbers):
+            flaw = flaw_in(order, numbers, lambda place: names[place].removeprefix("the "))
+            raise ValueError(f"{name} left the deck with {flaw}; {KEEP_EVERY_CARD}")
+        return order
+
+    shuffled_numbers.__name__ = name
+    return shuffled_numbers
+
+
+def is_mystery(shuffle: Shuffle) -> bool:
+    """Is it a puzzle, whose flaw no report may name? Its maker says so with `mystery = True`."""
+    if isinstance(shuffle, partial) and is_mystery(shuffle.func):
+        return True
+    return getattr(shuffle, "mystery", False) is True
 
 
 def name_of(shuffle: Shuffle) -> str:
@@ -106,7 +181,5 @@ def checked(order: Sequence[Any], cards: int, who: str) -> list[int]:
         pass
     if any(isinstance(card, Card) for card in order):
         raise ValueError(f"{who} must give each card as its number: use int(card).")
-    raise ValueError(
-        f"{who} left the deck with {flaw_in(order, deck, 'card {}'.format)}; "
-        "a shuffle must keep every card exactly once."
-    )
+    flaw = flaw_in(order, deck, "card {}".format)
+    raise ValueError(f"{who} left the deck with {flaw}; {KEEP_EVERY_CARD}")

@@ -1,4 +1,4 @@
-"""Measure the audit's false alarms and power, and size the class activity. Prints Markdown."""
+"""Measure the audit: its false alarms, its power, its estimates and its names. Prints Markdown."""
 
 import argparse
 from collections.abc import Callable, Iterable
@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab import audit, audit_deals, shuffles
+from cardlab import audit, audit_deals, audit_orders, shuffles
 from cardlab.adapter import Shuffle
-from cardlab.fairness import many_orders
+from cardlab.fairness import Report, many_orders, twins
+from cardlab.fairness.batched import sorted_decks
 
 RNG = np.random.default_rng(1)
 GRID = sorted({round(2 ** (k / 3)) for k in range(3, 57)})  # each step is about a quarter more
@@ -41,6 +42,9 @@ GAMES: dict[str, tuple[Iterable[int], int, int, str | None]] = {
     "6 from 49": (range(1, 50), 1, 6, "1-49"),
     "Three hands of two, six decks": ([*range(52)] * 6, 3, 2, "standard*6"),
     "7 from two kinds": (TWO_KINDS, 1, 7, "0*24 1*36"),
+    "7 from three kinds, one rare": ([0] * 24 + [1] * 35 + [2], 1, 7, "0*24 1*35 2*1"),
+    "A coin": ([1, 2], 1, 1, "1-2"),
+    "A die": (range(1, 7), 1, 1, "1-6"),
 }
 
 
@@ -93,7 +97,7 @@ def fair_deals(cards: Iterable[int], hands: int, size: int, deals: int) -> Deals
 
 
 def deal_false_alarms() -> None:
-    sizes = {10: 10_000, 30: 10_000, 60: 10_000, 100: 10_000, 1000: 1000, 10_000: 1000}
+    sizes = {10: 3000, 30: 3000, 200: 3000, 1000: 1000, 10_000: 400}
     row(["Game", *(f"{deals:,} deals" for deals in sizes)])
     row(["---"] * (1 + len(sizes)))
     worst = -np.inf
@@ -139,22 +143,163 @@ def better_of_two(deals: int) -> Deals:
     return np.where(gap_a <= gap_b, a, b)
 
 
+def lower_of_two(deals: int) -> Deals:
+    """Half the time, the lower of two hands of five, with aces high."""
+    a, b = (fair_deals(range(52), 1, 5, deals) for _ in range(2))
+    value_a, value_b = (((hand - 1) % 13).sum(axis=2, keepdims=True) for hand in (a, b))
+    cheats = RNG.random((deals, 1, 1)) < 0.5
+    return np.where(cheats & (value_b < value_a), b, a)
+
+
+def aces_withheld(deals: int) -> Deals:
+    """Three times in four, a hand of five with an ace is dealt again, once."""
+    a, b = (fair_deals(range(52), 1, 5, deals) for _ in range(2))
+    has_ace = (a % 13 == 0).any(axis=2, keepdims=True)
+    cheats = RNG.random((deals, 1, 1)) < 0.75
+    return np.where(cheats & has_ace, b, a)
+
+
+def nothing_from_last_hand(deals: int) -> Deals:
+    hands = [RNG.choice(52, 5, replace=False)]
+    while len(hands) < deals:
+        hands.append(RNG.choice(np.setdiff1d(np.arange(52), hands[-1]), 5, replace=False))
+    return np.array(hands)[:, None]
+
+
+def balls_take_turns(deals: int) -> Deals:
+    """Six from 48, where no ball comes again until all have come; then the draws are mixed."""
+    draws = fair_deals(range(1, 49), 8, 6, deals // 8 + 1).reshape(-1, 1, 6)
+    return RNG.permutation(draws[:deals])
+
+
+DEAL_FLAWS: dict[str, tuple[Callable[[int], Deals], str | None]] = {
+    "Dou Dizhu: the naive swap, dealt in blocks": (naive_blocks, None),
+    "Bridge: North gets one card twice as often": (north_favoured, None),
+    "Bridge: tricks gathered and riffled twice": (tricks_riffled, None),
+    "7 from two kinds: the better mixed of two hands": (better_of_two, "0*24 1*36"),
+    "6 from 49: one ball never comes": (partial(fair_deals, range(1, 49), 1, 6), "1-49"),
+    "Five cards: half the time, the lower of two hands": (lower_of_two, None),
+    "Five cards: a hand with an ace is mostly dealt again": (aces_withheld, None),
+    "Five cards: none from the last hand": (nothing_from_last_hand, None),
+    "6 from 48: every ball equally often": (balls_take_turns, "1-48"),
+}
+
+
 def deal_power() -> None:
-    flaws: dict[str, tuple[Callable[[int], Deals], str | None]] = {
-        "Dou Dizhu: the naive swap, dealt in blocks": (naive_blocks, None),
-        "Bridge: North gets one card twice as often": (north_favoured, None),
-        "Bridge: tricks gathered and riffled twice": (tricks_riffled, None),
-        "7 from two kinds: the better mixed of two hands": (better_of_two, "0*24 1*36"),
-        "6 from 49: one ball never comes": (partial(fair_deals, range(1, 49), 1, 6), "1-49"),
-    }
+    def report_on(name: str, deals: int) -> Report:
+        make, deck = DEAL_FLAWS[name]
+        return audit_deals(make(deals), deck, 0.05)
 
     def is_caught(name: str, deals: int) -> bool:
-        return audit_deals(flaws[name][0](deals), flaws[name][1], 0.05).biased
+        return report_on(name, deals).biased
 
-    row(["Flaw", "Deals"])
-    row(["---"] * 2)
-    for name in flaws:
-        row([name, runs_needed(partial(is_caught, name), 10)])
+    row(["Flaw", "Deals", "`runs_to_catch` from 10,000", "from 100,000"])
+    row(["---"] * 4)
+    for name in DEAL_FLAWS:
+        estimates = [estimated(partial(report_on, name, deals), 3) for deals in (10_000, 100_000)]
+        row([name, runs_needed(partial(is_caught, name), 10), *estimates])
+
+
+def complaints() -> None:
+    """How often a player's complaint is caught, in a record of a likely length."""
+    row(["Flaw", "Deals", "Caught at α = 0.01"])
+    row(["---"] * 3)
+    for name, deals in zip(list(DEAL_FLAWS)[-4:], (250, 250, 30, 200), strict=True):
+        make, deck = DEAL_FLAWS[name]
+        caught = np.mean([audit_deals(make(deals), deck).biased for _ in range(1000)])
+        row([name, deals, f"{caught:.1%}"])
+
+
+def estimated(make_report: Callable[[], Report], audits: int) -> str:
+    """The lowest and highest `runs_to_catch` of several audits."""
+    estimates = [make_report().runs_to_catch for _ in range(audits)]
+    found = [runs for runs in estimates if runs]
+    if len(found) < audits:
+        return "not always caught"
+    if min(found) == max(found):
+        return f"{found[0]:,}"
+    return f"{min(found):,} to {max(found):,}"
+
+
+def estimates() -> None:
+    row(["Flaw", "`runs_to_catch` from 10,000", "from 100,000"])
+    row(["---"] * 3)
+    for name, (shuffle, _) in FLAWS.items():
+        few, many = (partial(audit, shuffle, 52, runs, RNG, 0.05) for runs in (10_000, 100_000))
+        row([name, estimated(few, 3), estimated(many, 3)])
+
+
+def orders_by(shuffle: Shuffle, **options: int) -> Callable[[], Deals]:
+    return partial(many_orders, partial(shuffle, **options), 52, 10_000, RNG)
+
+
+def swapped_with(loop: Iterable[int], positions: int) -> Deals:
+    """Each position of the loop in turn is swapped with one of the first so many."""
+    decks = sorted_decks(52, 10_000)
+    for i in loop:
+        twins.swap(decks, i, twins.draw(RNG, positions, 10_000))
+    return decks.T
+
+
+def riffled_and_cut() -> Deals:
+    riffled = orders_by(shuffles.riffle, times=4)()
+    return np.take_along_axis(riffled, orders_by(shuffles.cut)(), axis=1)
+
+
+def sometimes_unshuffled() -> Deals:
+    decks = orders_by(shuffles.fisher_yates)()
+    decks[RNG.random(len(decks)) < 0.02] = np.arange(52)
+    return decks
+
+
+def sometimes_stale() -> Deals:
+    decks = orders_by(shuffles.fisher_yates)()
+    stale = 1 + np.flatnonzero(RNG.random(len(decks) - 1) < 0.05)
+    decks[stale] = decks[stale - 1]
+    return decks
+
+
+def last_card_stays() -> Deals:
+    return np.insert(many_orders(shuffles.fisher_yates, 51, 10_000, RNG), 51, 51, axis=1)
+
+
+def deranged() -> Deals:
+    decks = many_orders(shuffles.fisher_yates, 52, 30_000, RNG)
+    return decks[(decks != np.arange(52)).all(axis=1)][:10_000]
+
+
+def naming() -> None:
+    """How often a flaw gets its right name, or any name if it has none: 10,000 decks of 52."""
+    flaws: dict[str, tuple[Callable[[], Deals], str]] = {
+        "Naive swap, upwards": (orders_by(shuffles.naive_swap), "naive_swap"),
+        "Naive swap, downwards": (partial(swapped_with, range(51, -1, -1), 52), "naive_swap"),
+        "The same, stopping at 1": (partial(swapped_with, range(51, 0, -1), 52), "naive_swap"),
+        "Sattolo": (orders_by(shuffles.sattolo), "sattolo"),
+        "10 random swaps": (orders_by(shuffles.random_swaps, swaps=10), "random_swaps"),
+        "100 random swaps": (orders_by(shuffles.random_swaps, swaps=100), "random_swaps"),
+        "2 riffles": (orders_by(shuffles.riffle, times=2), "riffle"),
+        "7 riffles": (orders_by(shuffles.riffle, times=7), "riffle"),
+        "One cut": (orders_by(shuffles.cut), "cut"),
+        "8-bit seed": (orders_by(shuffles.small_seed, bits=8), "small_seed"),
+        "16-bit seed": (orders_by(shuffles.small_seed), "small_seed"),
+        "Random comparator": (orders_by(shuffles.random_comparator), ""),
+        "Sort by 1,000 keys": (orders_by(shuffles.random_keys), ""),
+        "8-bit `rand() % n`": (orders_by(shuffles.modulo_bias), ""),
+        "Even orders only": (orders_by(shuffles.even_only), ""),
+        "20 overhand shuffles": (orders_by(shuffles.overhand, times=20), ""),
+        "A naive swap that never draws the last": (partial(swapped_with, range(52), 51), ""),
+        "4 riffles and a cut": (riffled_and_cut, ""),
+        "1 deck in 50 unshuffled": (sometimes_unshuffled, ""),
+        "1 deck in 20 the same as the last": (sometimes_stale, ""),
+        "The last card never moves": (last_card_stays, ""),
+        "No card ever in place": (deranged, ""),
+    }
+    row(["Flaw", "Right name", "Wrong name", "No name"])
+    row(["---"] * 4)
+    for flaw, (make, right) in flaws.items():
+        names = [audit_orders(make()).resembles for _ in range(20)]
+        named = [name for name in names if name]
+        row([flaw, named.count(right), len(named) - named.count(right), names.count("")])
 
 
 def classroom() -> None:
@@ -170,8 +315,9 @@ def classroom() -> None:
 
 
 def main() -> None:
-    tables = {"false-alarms": false_alarms, "power": power, "classroom": classroom}
-    tables |= {"deal-false-alarms": deal_false_alarms, "deal-power": deal_power}
+    of_orders = false_alarms, power, estimates, naming, classroom
+    of_deals = deal_false_alarms, deal_power, complaints
+    tables = {table.__name__.replace("_", "-"): table for table in of_orders + of_deals}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     tables[parser.parse_args().table]()

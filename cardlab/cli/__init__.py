@@ -1,13 +1,16 @@
 """The `cardlab` command. Each subcommand is a module here, with `add_arguments` and `run`."""
 
 import argparse
+import inspect
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
+from cardlab import __version__
 from cardlab.cli.console import survive_any_console
 
 COMMANDS = {
@@ -17,6 +20,7 @@ COMMANDS = {
     "solve": "make 24 from some cards",
     "play": "play 24 in the terminal",
     "audit": "test a shuffle, or a record of decks or deals, for bias",
+    "compare": "audit several shuffles or records, in one table",
     "worksheet": "write printable 24 puzzles",
 }
 
@@ -50,20 +54,28 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:  # Python would exit with 1, which a caller takes for "biased"
         trouble = f"Something went wrong: {error!r}"
     with suppress(OSError):
-        print(f"cardlab: {trouble}", file=sys.stderr)
+        print(f"cardlab: {_as_text(trouble)}", file=sys.stderr)
     return 2
+
+
+def _as_text(message: str) -> str:
+    """A message may quote a file's name or words. Spell out what a terminal would obey."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], message)
 
 
 def parse(words: list[str]) -> argparse.Namespace:
     """The options of a command line, with the function to call as `run`."""
     parser = Parser(prog="cardlab", description="Programming and statistics with a deck of cards.")
+    parser.add_argument("--version", action="version", version=f"cardlab {__version__}")
     choices = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         subparser = choices.add_parser(name, help=summary)
         if name == words[0]:  # load only this one, so that `solve` does not wait for scipy
             command = import_module(f"cardlab.cli.{name}")
             command.add_arguments(subparser)
-            subparser.description = command.run.__doc__
+            subparser.description = inspect.getdoc(command.run)
+            if subparser.epilog:  # its examples must keep their lines
+                subparser.formatter_class = argparse.RawDescriptionHelpFormatter
             subparser.set_defaults(run=command.run)
     if words[0] == "lessons":
         words = _with_jupyter_options(words)

@@ -1,10 +1,12 @@
 """Is a shuffle fair? Audits by experiment, and exact odds by enumeration."""
 
-from cardlab.fairness.audits import audit, audit_deals, audit_orders, compare
+from cardlab.fairness.audits import audit, audit_deals, audit_orders
 from cardlab.fairness.batched import many_orders
+from cardlab.fairness.comparison import Comparison, compare
 from cardlab.fairness.exact import Odds, exact_odds
 from cardlab.fairness.formulas import naive_swap_chances, riffle_distance
-from cardlab.fairness.report import Comparison, Report
+from cardlab.fairness.report import Report
+from cardlab.fairness.subjects import assert_fair
 from cardlab.records import Orders, read_deals, read_orders
 
 __all__ = [
@@ -12,6 +14,7 @@ __all__ = [
     "Odds",
     "Orders",
     "Report",
+    "assert_fair",
     "audit",
     "audit_deals",
     "audit_orders",

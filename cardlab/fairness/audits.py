@@ -1,12 +1,14 @@
 """Ask whether a shuffle, or a record of shuffled decks or of deals, is biased."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from cardlab import adapter
 from cardlab.adapter import HOW_TO_WRAP, Shuffle, name_of
 from cardlab.arguments import Seed, checked_cards, generator, whole_number, yes_or_no
 from cardlab.cards import Card
@@ -14,8 +16,11 @@ from cardlab.fairness.base import Sample, Test
 from cardlab.fairness.batched import Decks, MakeBatch, parts_of, shuffled_batches, twin_of
 from cardlab.fairness.deal_tests import DEAL_TESTS, Dealing
 from cardlab.fairness.order_tests import ORDER_TESTS
-from cardlab.fairness.report import Comparison, Report, Result
+from cardlab.fairness.player_tests import PLAYER_TESTS
+from cardlab.fairness.report import Origin, Report, Result
 from cardlab.fairness.runner import Keys, checked_alpha, choose, count
+from cardlab.fairness.seeding import globals_seeded_from
+from cardlab.fairness.stretches import changed_rules
 from cardlab.fairness.wording import SMALLEST_P, place, sentence
 from cardlab.records import as_deals, as_orders, phrase_for
 
@@ -24,7 +29,7 @@ MOST_RUNS = 100_000_000
 
 def audit(
     shuffle: Shuffle,
-    cards: int = 52,
+    cards: int | Iterable[Any] = 52,
     runs: int = 10_000,
     seed: Seed = None,
     alpha: float = 0.01,
@@ -32,48 +37,72 @@ def audit(
 ) -> Report:
     """Shuffle a sorted deck `runs` times and test the results.
 
+    `cards` is the size of the deck, or a list of your own cards in their starting order.
     `alpha` is how often a fair shuffle may be called biased, over all the tests together.
+    A `seed` also seeds `random` and `numpy.random` while the audit runs.
 
     >>> from cardlab import shuffles
     >>> audit(shuffles.cut, runs=100, seed=1).verdict
     'biased'
     """
-    cards, runs = checked_cards(cards), whole_number(runs, "The number of runs", 1, MOST_RUNS)
-    sample = Sample(runs, [str(n) for n in range(cards)], [f"card {n}" for n in range(cards)])
-    if cards in (52, 54):
-        deck = [Card(n) for n in range(cards)]
-        sample = Sample(runs, [str(card) for card in deck], [f"the {card.name}" for card in deck])
-    moved = twin_of(shuffle) is not None  # a built-in shuffle needs no help with wrapping
+    adapter.refuse_if_it_takes_no_cards(shuffle)
+    name = name_of(shuffle)
+    built_in = twin_of(shuffle) is not None
+    origin = Origin(seed=_seed_words(seed), mystery=adapter.is_mystery(shuffle))
+    runs = whole_number(runs, "The number of runs", 1, MOST_RUNS)
+    deck = list_or_size(cards)
+    if isinstance(deck, int):
+        sample = _sample_of([Card(n) if deck in (52, 54) else n for n in range(deck)], runs)
+    else:
+        sample = _sample_of(deck, runs)
+        if not built_in:
+            shuffle = adapter.on_numbers(shuffle, deck, sample.names)
+
+    start = np.arange(len(sample.names))
+    moved = built_in  # only other people's shuffles may need help with wrapping
 
     def watched(make: MakeBatch) -> Decks:
         nonlocal moved
         decks = make()
-        if not moved and np.any(np.arange(cards) != decks.T):
+        if not moved and np.any(start != decks.T):
             moved = True
         return decks
 
-    batches = shuffled_batches(shuffle, cards, runs, generator(seed))
-    chosen = [test(sample) for test in ORDER_TESTS]
-    report = _run(name_of(shuffle), chosen, tests, (partial(watched, b) for b in batches), alpha)
+    rng = generator(seed)
+    batches = (partial(watched, make) for make in shuffled_batches(shuffle, len(start), runs, rng))
+    with nullcontext() if seed is None or built_in else globals_seeded_from(rng):
+        report = _run(name, [test(sample) for test in ORDER_TESTS], tests, batches, alpha)
     if report.biased and not moved:
         unchanged = f"The cards came back unchanged every time. {HOW_TO_WRAP}"
-        return replace(report, warnings=(unchanged,))
-    return report
+        report = replace(report, warnings=(unchanged,))
+    return replace(report, origin=origin)
 
 
-def compare(
-    *shuffles: Shuffle,
-    cards: int = 52,
-    runs: int = 10_000,
-    seed: Seed = None,
-    alpha: float = 0.01,
-    tests: Keys = None,
-) -> Comparison:
-    """Audit several shuffles alike. The result is a tuple of reports that shows as one table."""
-    if not shuffles:
-        raise ValueError("compare needs at least one shuffle, such as shuffles.naive_swap.")
-    tests = list(tests) if isinstance(tests, Iterator) else tests
-    return Comparison(audit(shuffle, cards, runs, seed, alpha, tests) for shuffle in shuffles)
+def list_or_size(cards: Any) -> list[Any] | int:
+    """The caller's own cards as a list, or the size of the deck, if it is within the limit."""
+    is_list = np.iterable(cards) and not isinstance(cards, str | bytes)
+    if not is_list:
+        return checked_cards(cards)
+    deck = list(cards)
+    checked_cards(len(deck))
+    return deck
+
+
+def _sample_of(cards: Sequence[Any], runs: int) -> Sample:
+    """Call each card what it calls itself or, if it has no name, by its place at the start."""
+    labels = []
+    names = []
+    for number, card in enumerate(cards):
+        label = str(number) if str(card) == object.__repr__(card) else str(card)
+        labels.append(label)
+        names.append(f"the {card.name}" if isinstance(card, Card) else f"card {label}")
+    return Sample(runs, labels, names)
+
+
+def _seed_words(seed: Seed) -> str:
+    if seed is None:
+        return "none, so that each audit is a new sample"
+    return "a generator of the caller's" if isinstance(seed, np.random.Generator) else str(seed)
 
 
 def audit_orders(
@@ -92,35 +121,45 @@ def audit_orders(
     'No card ended where it began in 10 decks, against 1 a deck expected.'
     """
     record = as_orders(orders)
-    rows, cards = record.decks, len(record.faces)
-    first = np.arange(cards, dtype=rows.dtype) if start is None else record.numbered(start)
+    after = record.decks
+    cards = len(record.faces)
+    first = np.arange(cards, dtype=after.dtype) if start is None else record.numbered(start)
     if yes_or_no(chained, "chained"):
-        chain = rows if start is None else np.vstack([first, rows])
+        chain = after if start is None else np.vstack([first, after])
         if len(chain) < 2:
             raise ValueError("A chain needs at least 2 orders, or 1 and the order at the start.")
-        before, rows = chain[:-1], chain[1:]
+        before = chain[:-1]
+        after = chain[1:]
+        labels = [str(i) for i in range(cards)]
         names = [f"the card that was {place(i, cards)}" for i in range(cards)]
-        sample = Sample(len(rows), [str(i) for i in range(cards)], names, "step")
-        assumed = "Each shuffle is taken to start from the row before it. The first starts from "
-        assumed += f"this order, top card first: {record.spelled(chain[0])}."
+        assumed = (
+            "Each shuffle is taken to start from the row before it. The first starts from this "
+            f"order, top card first: {record.spelled(chain[0])}."
+        )
     else:
-        before, labels, names = np.broadcast_to(first, rows.shape), record.names, record.phrases
-        sample = Sample(len(rows), [labels[c] for c in first], [names[c] for c in first])
-        assumed = "Each shuffle is taken to start from this order, top card first: "
-        assumed += f"{record.spelled(first)}. A wrong start can hide a bias. If yours was "
-        assumed += "different, give it as start (--start on the command line)."
-
-    sample = replace(sample, lines=record.lines[-len(rows) :], line_word=record.unit)
+        before = np.broadcast_to(first, after.shape)
+        labels = [str(record.faces[card]) for card in first]
+        names = [phrase_for(record.faces[card]) for card in first]
+        assumed = (
+            "Each shuffle is taken to start from this order, top card first: "
+            f"{record.spelled(first)}. A wrong start can hide a bias. If yours was different, "
+            "give it as start (--start on the command line)."
+        )
+    runs = len(after)
+    unit = "step" if chained else "deck"
+    sample = Sample(runs, labels, names, unit, record.lines[-runs:], record.unit)
 
     def renumbered(part: slice) -> Decks:
         """Call each card by its position before the shuffle, so that every run starts sorted."""
-        moved = np.take_along_axis(before[part].argsort(kind="stable"), rows[part], axis=1)
-        return np.ascontiguousarray(moved.T, np.min_scalar_type(cards))
+        places = before[part].argsort(kind="stable")
+        decks = np.take_along_axis(places, after[part], axis=1)
+        return np.ascontiguousarray(decks.T, np.min_scalar_type(cards))
 
-    batches = (partial(renumbered, part) for part in parts_of(len(rows), cards))
+    batches = (partial(renumbered, part) for part in parts_of(runs, cards))
     report = _run(record.source, [test(sample) for test in ORDER_TESTS], tests, batches, alpha)
-    notes = (*report.notes, assumed, *record.notes[len(record.warnings) :])
-    return replace(report, notes=notes, warnings=record.warnings)
+    notes = (assumed, *record.notes[len(record.warnings) :])
+    origin = Origin(record.file_name, record.sha256, (*record.how_read, *notes))
+    return replace(report, notes=report.notes + notes, warnings=record.warnings, origin=origin)
 
 
 def audit_deals(deals: Any, deck: Any = None, alpha: float = 0.01, tests: Keys = None) -> Report:
@@ -133,14 +172,30 @@ def audit_deals(deals: Any, deck: Any = None, alpha: float = 0.01, tests: Keys =
     'biased'
     """
     record = as_deals(deals, deck)
-    labels, names = [*map(str, record.deck)], [*map(phrase_for, record.deck)]
-    game: dict[str, Any] = {"deck": record.deck, "sizes": record.sizes, "seats": record.seats}
-    sample = Dealing(len(record), labels, names, "deal", record.lines, record.unit, **game)
-    parts = parts_of(len(record), sum(record.sizes))
+    sample = Dealing(
+        runs=len(record),
+        labels=[str(face) for face in record.deck],
+        names=[phrase_for(face) for face in record.deck],
+        unit="draw" if record.replace else "deal",
+        lines=record.lines,
+        line_word=record.unit,
+        deck=record.deck,
+        sizes=record.sizes,
+        seats=record.seats,
+        dealt=record.cards,
+    )
+    parts = parts_of(len(record), record.deck.total())
     batches = (partial(np.ascontiguousarray, record.cards[part].T) for part in parts)
-    report = _run(record.source, [test(sample) for test in DEAL_TESTS], tests, batches, alpha)
-    notes, cards = (*report.notes, *record.notes), record.deck.total()
-    return replace(report, cards=cards, notes=notes, warnings=record.warnings, unit="deal")
+    known = [test(sample) for test in (*DEAL_TESTS, *PLAYER_TESTS)]
+    report = _run(record.source, known, tests, batches, alpha)
+    return replace(
+        report,
+        cards=record.deck.total(),
+        notes=report.notes + record.notes,
+        warnings=(*record.warnings, *changed_rules(sample)),
+        unit=sample.unit,
+        origin=Origin(record.file_name, record.sha256, (*record.how_read, *record.notes)),
+    )
 
 
 def _run(

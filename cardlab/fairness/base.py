@@ -21,7 +21,7 @@ class Sample:
     runs: int
     labels: Sequence[str]  # each card on an axis, such as "Q♠"
     names: Sequence[str]  # and in a sentence, such as "the queen of spades"
-    unit: str = "deck"  # what one run makes: a deck, a step from one deck to the next, or a deal
+    unit: str = "deck"  # what one run makes: a deck, a step between decks, a deal or a draw
     lines: Sequence[int] = ()  # where each run was recorded
     line_word: str = "line"
 

@@ -32,6 +32,7 @@ class Batch:
     def __init__(self, decks: Decks) -> None:
         self.decks = decks
         self.runs = decks.shape[1]
+        self.held: Decks | None = None  # for deals: [kind, hand], once a test has counted it
         self._places: Decks | None = None
 
     @property

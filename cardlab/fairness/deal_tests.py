@@ -6,12 +6,14 @@ A batch is an array [place, deal], with the hands one after another, and each ca
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 from math import ceil, comb, factorial, prod
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import stats
 
 from cardlab.cards import Card
 from cardlab.fairness import order_tests
@@ -40,6 +42,7 @@ class Dealing(Sample):
     deck: Counter[Any]
     sizes: Sequence[int]
     seats: Sequence[str]
+    dealt: Counts  # [deal, place]
 
     @property
     def copies(self) -> Counts:
@@ -57,6 +60,13 @@ class Dealing(Sample):
         unseen = self.deck.total() - sum(self.sizes)
         return [*self.sizes, unseen] if unseen else [*self.sizes]
 
+    def held(self, batch: Batch) -> Counts:
+        """[kind, hand]: how many cards of each kind each hand got in the batch."""
+        if batch.held is None:  # several tests ask
+            hands = [batch.decks[hand].ravel() for hand in self.hands]
+            batch.held = np.array([np.bincount(hand, minlength=len(self.deck)) for hand in hands]).T
+        return batch.held
+
     def one_deal(self, copies: Counts) -> tuple[Counts, Counts]:
         """[row, group]: the mean and variance of how many of copies[row] cards a group gets."""
         n = self.deck.total()
@@ -68,35 +78,64 @@ class Dealing(Sample):
 
 
 class Seats(TableTest):
-    """Counts how often each kind of card reaches each hand."""
+    """Counts how often each kind of card reaches each hand.
+
+    Chi-square needs large enough counts, so kinds that are too rare are pooled into one row.
+    """
 
     key = "seats"
     question = "Does each card reach each hand as often as it should?"
+    fewest_freedom = 1
     sample: Dealing
 
-    def applies(self) -> bool:
-        return self.freedom() > 0
+    @cached_property
+    def deals_needed(self) -> dict[int, int]:
+        """For each number of the rarest kinds that might share a row, the fewest deals it takes."""
+        copies = np.sort(self.sample.copies)
+        groups = self.sample.groups
+        needed = {}
+        for pooled in range(1, self.cards):
+            freedom = (self.cards - pooled) * (len(groups) - 1)
+            if freedom >= self.fewest_freedom:
+                rarest_row = min(copies[:pooled].sum(), copies[pooled])
+                rarest_cell = rarest_row / copies.sum() * min(groups)
+                # The fewer the cells, the larger each must be for chi-square to hold in its tail.
+                smallest = max(25 / freedom**0.5, 100 / freedom)
+                needed[pooled] = max(FEWEST_DEALS, ceil(smallest / rarest_cell))
+        return needed
 
-    def freedom(self) -> int:
-        return (self.cards - 1) * (len(self.sample.groups) - 1)
+    def applies(self) -> bool:
+        return bool(self.deals_needed)
 
     def fewest_runs(self) -> int:
-        """The fewer the cells, the larger the rarest must be for chi-square to hold in its tail."""
-        smallest = max(25 / self.freedom() ** 0.5, 100 / self.freedom())
-        means, _ = self.sample.one_deal(self.sample.copies)
-        return max(FEWEST_DEALS, ceil(smallest / means.min()))
+        return min(self.deals_needed.values())
+
+    def pooled(self) -> int:
+        """How many of the rarest kinds share the first row: as few as the deals allow."""
+        return min(pooled for pooled, deals in self.deals_needed.items() if deals <= self.runs)
+
+    def rows(self, table: Counts) -> Counts:
+        """A table with a row for each kind, sorted from the rarest kind, and pooled."""
+        table = table[self.sample.copies.argsort(kind="stable")]
+        pooled = self.pooled()
+        return np.concatenate([table[:pooled].sum(axis=0, keepdims=True), table[pooled:]])
+
+    def expected(self) -> Counts:
+        """[row, group]: the counts that fair deals give on average."""
+        means, _ = self.sample.one_deal(self.rows(self.sample.copies))
+        return self.runs * means
+
+    def freedom(self) -> int:
+        return (self.cards - self.pooled()) * (len(self.sample.groups) - 1)
 
     def tally(self, batch: Batch) -> Counts:
         """[kind, group]: how many cards of each kind went to each hand, or stayed unseen."""
-        hands = [batch.decks[hand].ravel() for hand in self.sample.hands]
-        counts = [np.bincount(hand, minlength=self.cards) for hand in hands]
-        if len(self.sample.groups) > len(hands):
-            counts.append(batch.runs * self.sample.copies - sum(counts))
-        return np.array(counts).T
+        held = self.sample.held(batch)
+        unseen = batch.runs * self.sample.copies - held.sum(axis=1)
+        return np.column_stack([held, unseen])[:, : len(self.sample.groups)]
 
     def statistic(self) -> float:
-        means, _ = self.sample.one_deal(self.sample.copies)
-        return table_statistic(self.counts, self.runs * means, self.sample.deck.total())
+        return table_statistic(self.rows(self.counts), self.expected(), self.sample.deck.total())
 
     def finding(self, failed: Failed) -> str:
         seats = self.sample.seats
@@ -116,15 +155,16 @@ class Seats(TableTest):
             expected = copies - expected
 
         seen = count / self.runs
+        unit = self.sample.unit
         if copies == 1:
-            often = f"in {percent(seen)} of deals, against {percent(expected)} expected"
+            often = f"in {percent(seen)} of {unit}s, against {percent(expected)} expected"
         else:
-            often = f"{beside(seen, expected)} times a deal, {against(seen, expected)}"
+            often = f"{beside(seen, expected)} times a {unit}, {against(seen, expected)}"
         words = f"{who} holds {self.sample.names[kind]} {often}"
         trials = self.runs * copies
         return self.in_context(words, failed, count, trials, expected / copies, cells=gaps.size)
 
-    def blind_spot(self, threshold: float) -> BlindSpot:
+    def blind_spot(self, threshold: float) -> BlindSpot | None:
         n = self.sample.deck.total()
         sizes = self.sample.sizes
         noncentrality = noncentrality_to_catch(self.freedom(), threshold)
@@ -133,9 +173,10 @@ class Seats(TableTest):
         # The rarest card in the smallest hand is the hardest to judge.
         copies = self.sample.copies
         cell = copies.argmin(), np.argmin(sizes)
-        means, variances = self.sample.one_deal(copies)
+        means, _ = self.sample.one_deal(copies)
+        _, variances = self.sample.one_deal(self.rows(copies))
         mean = self.runs * means[cell]
-        variance = self.runs * variances[cell]
+        variance = self.runs * variances[0, cell[1]]
         one_card = 1 + excess_to_catch(self.freedom(), threshold, mean, variance)
         always = float(min(*copies, *sizes) / means[cell])
         return BlindSpot(typical_error, one_card, always, "hands", "reaching one hand")
@@ -243,6 +284,13 @@ class Repeats(order_tests.Repeats):
 
     def possible(self) -> int:
         return factorial(self.cards) // prod(map(factorial, self.sample.groups))
+
+    def p_value(self) -> float:
+        if self.possible() > 2:
+            return super().p_value()
+        # A coin has too few outcomes for the gamma distribution, and an exact answer.
+        _, commonest = self.counts
+        return float(2 * stats.binom.sf(commonest - 1, self.runs, 0.5))
 
     def tally(self, batch: Batch) -> NDArray[np.uint64]:
         """Each card adds a number that depends on its hand, but not on its place in the hand."""

@@ -49,6 +49,19 @@ def riffled_probability(sequences: int, times: int, cards: int) -> Fraction:
     return Fraction(comb(piles + cards - sequences, cards), piles**cards)
 
 
+@cache
+def mean_rising_sequences(times: int, cards: int) -> float:
+    """The average number of rising sequences after so many riffles.
+
+    >>> round(mean_rising_sequences(7, 52), 1)
+    24.7
+    """
+    mean = 0.0
+    for sequences, orders in enumerate(eulerian(cards)):
+        mean += sequences * float(orders * riffled_probability(sequences, times, cards))
+    return mean
+
+
 def naive_swap_chances(cards: int) -> NDArray[np.float64]:
     """[card, position]: the exact probability that the naive swap puts each card in each place.
 

@@ -3,6 +3,7 @@
 from functools import cache
 from itertools import accumulate, permutations
 from math import comb, factorial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -327,6 +328,7 @@ class Repeats(Test):
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
         self.different = 0  # how many different results came up
+        self.replayed = 0  # in a record, how often the same two results came again in a row
         self._fingerprints = np.empty(0, np.uint64)
         self._done = 0
         self._commonest: list[int] = []  # the first few runs that gave the commonest result
@@ -354,11 +356,7 @@ class Repeats(Test):
 
     def _count(self, fingerprints: NDArray[np.uint64]) -> None:
         """Set `counts` to how many pairs are equal, and how often the commonest result came up."""
-        if len(self.sample.lines):
-            values, copies = np.unique(fingerprints, return_counts=True)
-            commonest = values[copies.argmax()]
-            self._commonest = np.flatnonzero(fingerprints == commonest)[:6].tolist()
-
+        as_recorded = fingerprints.copy() if len(self.sample.lines) else None
         fingerprints.sort()  # in place, since np.unique needs several times the memory
         same = np.concatenate([[False], fingerprints[1:] == fingerprints[:-1], [False]])
         starts, ends = np.flatnonzero(same[1:] != same[:-1]).reshape(-1, 2).T
@@ -366,6 +364,12 @@ class Repeats(Test):
         pairs = (copies * (copies - 1) // 2).sum()
         self.counts = np.array([pairs, copies.max(initial=1)])
         self.different = self.runs - int(same.sum())
+
+        if pairs and as_recorded is not None:
+            commonest = fingerprints[starts[copies.argmax()]]
+            self._commonest = np.flatnonzero(as_recorded == commonest)[:6].tolist()
+            two_in_a_row = 3 * as_recorded[:-1] + as_recorded[1:]
+            self.replayed = len(two_in_a_row) - len(np.unique(two_in_a_row))
 
     def match_probability(self) -> float:
         """The probability that two fair runs match: as equals, or by a 64-bit accident."""
@@ -378,30 +382,32 @@ class Repeats(Test):
         return float(self.counts[0])
 
     def p_value(self) -> float:
-        return self._upper_tail(self.statistic(), self.runs)
+        return float(self._upper_tail(self.statistic(), self.runs))
 
-    def _upper_tail(self, pairs: float, runs: int) -> float:
+    def _upper_tail(self, pairs: Any, runs: int) -> Any:
         """The probability that so many fair runs give at least so many equal pairs."""
         p = self.match_probability()
         mean = comb(runs, 2) * p
         if runs * p < 0.01:
-            return float(stats.poisson.sf(pairs - 1, mean))
+            return stats.poisson.sf(pairs - 1, mean)
         # Three equal decks make three pairs at once, which gives the count a longer tail than
         # Poisson's. Match its mean, variance and skew; for very many runs this becomes chi-square.
         variance = mean * (1 - p)
         third_moment = variance * (1 - 2 * p) + 6 * comb(runs, 3) * (p**2 - p**3)
         _, above = gamma_tails((mean, variance, third_moment), pairs)
-        return float(above)
+        return above
 
     def power(self, runs: int, threshold: float) -> float:
         mean = self.statistic() * comb(runs, 2) / comb(self.runs, 2)
         # Twenty counts that are equally likely with the flaw. What fraction of them would fail?
         counts = np.round(mean + mean**0.5 * stats.norm.ppf(np.linspace(0.025, 0.975, 20)))
-        return float(np.mean([self._upper_tail(count, runs) <= threshold for count in counts]))
+        return float(np.mean(self._upper_tail(counts, runs) <= threshold))
 
     def finding(self, failed: Failed) -> str:
         pairs, commonest = self.counts
         unit = self.sample.unit
+        if pairs == 0:
+            return f"no two {unit}s are identical"
         seen = f"{counted(pairs, 'pair')} of {unit}s {'is' if pairs == 1 else 'are'} identical"
         expected = amount(self.expected()) if self.expected() > 0.001 else "practically none"
         most = f"the commonest {unit} came up {counted(commonest, 'time')}"

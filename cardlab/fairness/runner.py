@@ -25,7 +25,8 @@ def checked_alpha(alpha: Any) -> float:
 def choose(known: Sequence[Test], keys: Keys) -> tuple[list[Test], tuple[str, ...]]:
     """Those of the tests named in `keys` that can be run, and notes about those that cannot."""
     asked = _asked_for(known, keys)
-    runs = "deals" if asked[0].sample.unit == "deal" else "runs"
+    unit = asked[0].sample.unit
+    runs = "runs" if unit in ("deck", "step") else f"{unit}s"
     chosen = []
     left_out = defaultdict(list)
     for test in asked:

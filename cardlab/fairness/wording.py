@@ -92,6 +92,15 @@ def rounded(number: float) -> int:
     return round(float(f"{number:.2g}"))
 
 
+def about(runs: int) -> str:
+    """An estimated number of runs. Below 20, the estimate is too rough to quote.
+
+    >>> about(1600), about(8)
+    ('about 1,600', 'under 20')
+    """
+    return "under 20" if runs < 20 else f"about {runs:,}"
+
+
 def listed(things: Sequence[str]) -> str:
     """Several things in a sentence.
 

@@ -56,26 +56,41 @@ def heat_map(ax: Axes, ratios: Any, span: float) -> AxesImage:
 
 
 def show_report(report: "Report", tests: Iterable[str] | None = None) -> Picture:
-    """A panel for each test that failed, or for the first test if none did, or for those named."""
+    """A panel for each test that failed, or for those named.
+
+    If none failed, it draws the first test beside a fair shuffle's, which is just as uneven.
+    """
     # These load scipy, which a picture of a card should not have to wait for.
     from cardlab.fairness import Report
-    from cardlab.pictures.panels import PANELS
+    from cardlab.fairness.display import printable
+    from cardlab.fairness.simulation import fair_counterparts
+    from cardlab.pictures.panels import PANELS, draw_beside_fair
 
     kind_of(report, Report, "The report", "the result of an audit")
     if isinstance(tests, str):
         tests = [tests]
-    tests = tests or report.failed or list(report.tests)[:1]
-    keys = [one_of(key, "A test", report.tests) for key in kind_of(tests, Iterable, "tests")]
+    asked = kind_of(tests or report.failed, Iterable, "tests")
+    keys = [one_of(key, "A test", report.tests) for key in asked]
 
-    across = min(len(keys), 2)
-    down = ceil(len(keys) / across)
+    across = 1 if len(keys) == 1 else 2
+    down = max(1, ceil(len(keys) / across))
     figure = new_figure(460 if across == 1 else 740, 40 + 300 * down, layout="constrained")
-    figure.suptitle(textwrap.fill(f"{report.name}: {report.verdict}", 48), parse_math=False)
+    heading = printable(f"{report.name}: {report.verdict}")
+    figure.suptitle(textwrap.fill(heading, 48), parse_math=False)
     for i, key in enumerate(keys):
         ax = figure.add_subplot(down, across, i + 1)
         result = report.tests[key]
         PANELS[key](ax, result.test)
-        title = f"{key}: {'failed' if result.failed else 'passed'}"
-        ax.set_title(title, fontsize=11, pad=30 if ax.get_legend() else 6)
+        _set_title(ax, f"{key}: {'failed' if result.failed else 'passed'}")
+    if not keys:
+        key, result = next(iter(report.tests.items()))
+        ax, fair_ax = figure.subplots(1, 2)
+        draw_beside_fair(ax, result.test, fair_ax, fair_counterparts({key: result.test})[key])
+        _set_title(ax, f"{key}: passed")
+        _set_title(fair_ax, "a fair shuffle, as many times")
     findings = [f"{key}: {report.tests[key].finding}" for key in keys if key in report.failed]
-    return picture(figure, " ".join([f"{report.name}: {report.verdict}.", *findings]))
+    return picture(figure, printable(" ".join([f"{heading}.", *findings])))
+
+
+def _set_title(ax: Axes, title: str) -> None:
+    ax.set_title(title, fontsize=11, pad=30 if ax.get_legend() else 6)

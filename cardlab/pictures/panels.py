@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
+from scipy import stats
 
-from cardlab.fairness import deal_tests, order_tests
+from cardlab.fairness import deal_tests, order_tests, player_tests
+from cardlab.fairness.base import Test
+from cardlab.fairness.display import printable
 from cardlab.pictures.bias import SCALE, heat_map
 from cardlab.pictures.charts import label
-from cardlab.pictures.picture import BLUE, INK, SKY
+from cardlab.pictures.picture import BLUE, INK, ORANGE, SKY
 
 
 def position(ax: Axes, test: order_tests.Position) -> None:
@@ -55,6 +58,7 @@ def repeats(ax: Axes, test: order_tests.Repeats) -> None:
     what = [f"identical {test.sample.unit}s"]
     _bars(ax, what, test.counts[:1], [test.expected()], "", "pairs")
     ax.set_xlim(-1.5, 1.5)
+    ax.set_ylim(0, max(1, ax.get_ylim()[1]))  # or an expected 1e-12 would fill the panel
 
 
 def steps(ax: Axes, test: order_tests.Steps) -> None:
@@ -68,10 +72,9 @@ def seats(ax: Axes, test: deal_tests.Seats) -> None:
     means, _ = sample.one_deal(sample.copies)
     ratios = (test.counts / (test.runs * means))[:, : len(sample.seats)]
     gaps = abs(ratios - 1).max(axis=1)
-    furthest = sample.labels[gaps.argmax()]
+    furthest = _short(sample.labels[gaps.argmax()])
     span = max(0.5, gaps.max())  # with few deals, random variation alone is large
     _ratios(ax, ratios.T, f"card (the furthest off is {furthest})", "", span)
-    ax.xaxis.label.set_parse_math(False)
     ax.set_aspect("auto")
     _name_ticks(ax.xaxis, sample.labels)
     _name_ticks(ax.yaxis, sample.seats)
@@ -84,7 +87,34 @@ def pairs(ax: Axes, test: deal_tests.Pairs) -> None:
     ax.axvline(test.mean, color=INK, linestyle=":", label="expected")
     for axis in ax.xaxis, ax.yaxis:
         axis.set_major_locator(MaxNLocator(6, integer=True))
-    label(ax, f"pairs of {test.alike} in a deal's hands", "deals")
+    label(ax, f"pairs of {test.alike} in a deal's hands", f"{test.sample.unit}s")
+
+
+def rank_counts(ax: Axes, test: player_tests.RankCounts) -> None:
+    hand = test.extreme.hand
+    ranks = range(len(test.labels))
+    expected = [test.fair(rank, hand).mean for rank in ranks]
+    _bars(ax, ranks, test.counts[:, hand], expected, _of_seat("card", test), "times it came")
+    _name_ticks(ax.xaxis, test.labels, most=14)
+
+
+def strength(ax: Axes, test: player_tests.Strength) -> None:
+    cards = test.runs * test.sample.sizes[test.extreme.hand]
+    _on_curve(ax, test.extreme, 1 / cards, _of_seat("average value of a card", test))
+
+
+def overlap(ax: Axes, test: player_tests.Overlap) -> None:
+    what = f"cards that came again in the next {test.sample.unit}"
+    _on_curve(ax, test.extreme, 1, _of_seat(what, test))
+
+
+def evenness(ax: Axes, test: player_tests.Evenness) -> None:
+    gaps, variances = test.gaps()
+    z_scores = (gaps / variances**0.5).ravel()
+    middles = np.arange(-4, 5)
+    counts = np.bincount(z_scores.round().clip(-4, 4).astype(int) + 4, minlength=len(middles))
+    expected = len(z_scores) * (stats.norm.cdf(middles + 0.5) - stats.norm.cdf(middles - 0.5))
+    _bars(ax, middles, counts, expected, "standard deviations from expected", "counts")
 
 
 PANELS: dict[str, Callable[[Axes, Any], None]] = {
@@ -100,7 +130,78 @@ PANELS: dict[str, Callable[[Axes, Any], None]] = {
     "suits": pairs,
     "ranks": pairs,
     "copies": pairs,
+    "rank_counts": rank_counts,
+    "strength": strength,
+    "overlap": overlap,
+    "evenness": evenness,
 }
+
+_COLOURS = "Red means more often than expected, and blue less often."
+_BARS = "The bars show what came up, and the dots what is expected."
+_PAIRS = "The bars count the deals with so many pairs. The two lines should be close together."
+_CURVE = "The curve shows where fair results fall, and the line where this one fell."
+CAPTIONS = {
+    "position": f"Each square is one card in one position. {_COLOURS}",
+    "drift": "Each dot is one card. The trend should be nearly level.",
+    "neighbours": f"Each square is one card followed by another. {_COLOURS}",
+    "rising": f"Each deck is split into runs of cards that are still in order. {_BARS}",
+    "fixed_points": _BARS,
+    "parity": _BARS,
+    "repeats": "The bar shows how many pairs were identical, and the dot how many are expected.",
+    "steps": f"Each square is a move from one position to another. {_COLOURS}",
+    "seats": f"Each stripe is one card in one hand. {_COLOURS}",
+    "suits": _PAIRS,
+    "ranks": _PAIRS,
+    "copies": _PAIRS,
+    "rank_counts": _BARS,
+    "strength": _CURVE,
+    "overlap": _CURVE,
+    "evenness": "Fair counts spread out as the dots do. Counts that are too even all stay near 0.",
+}
+
+
+def draw_beside_fair(ax: Axes, test: Test, fair_ax: Axes, fair_test: Test) -> None:
+    """Draw a test's panel, and the same test's for a fair shuffle, on the same scale."""
+    PANELS[test.key](ax, test)
+    PANELS[test.key](fair_ax, fair_test)
+    if test.key == "rising":  # it draws a deck or its inverse, and a fair deck's inverse is fair
+        fair_ax.set_xlabel(ax.get_xlabel())
+    if ax.images:
+        limits = [*ax.images[0].get_clim(), *fair_ax.images[0].get_clim()]
+        for image in ax.images[0], fair_ax.images[0]:
+            image.set_clim(min(limits), max(limits))
+    else:
+        across = [*ax.get_xlim(), *fair_ax.get_xlim()]
+        up = [*ax.get_ylim(), *fair_ax.get_ylim()]
+        for axes in ax, fair_ax:
+            axes.set(xlim=(min(across), max(across)), ylim=(min(up), max(up)))
+
+
+def _of_seat(words: str, test: player_tests.PlayerTest) -> str:
+    """An axis label, which names the most extreme hand if there are several."""
+    seats = test.sample.seats
+    return words if len(seats) == 1 else f"{words}\n({_short(seats[test.extreme.hand])})"
+
+
+def _short(name: str) -> str:
+    """A user's word for an axis, where matplotlib would take $...$ for a formula."""
+    name = printable(name)
+    if len(name) > 14:
+        name = name[:13] + "…"
+    return name.replace("$", r"\$")
+
+
+def _on_curve(ax: Axes, question: player_tests.Question, scale: float, x: str) -> None:
+    """The normal curve of a fair total, and a line at the total that was seen."""
+    mean = scale * question.mean
+    deviation = scale * question.variance**0.5
+    values = mean + deviation * np.linspace(-4, 4, 81)
+    ax.fill_between(values, stats.norm.pdf(values, mean, deviation), color=SKY, label="if fair")
+    ax.axvline(scale * question.seen, color=ORANGE, linewidth=2.5, label="observed")
+    ax.set(yticks=[], ylim=(0, None))
+    ax.xaxis.set_major_locator(MaxNLocator(5))
+    ax.xaxis.set_major_formatter("{x:,.10g}")
+    label(ax, x, "how likely")
 
 
 def _ratios(ax: Axes, ratios: Any, x: str, y: str, span: float = 0.5) -> None:
@@ -110,13 +211,16 @@ def _ratios(ax: Axes, ratios: Any, x: str, y: str, span: float = 0.5) -> None:
     ax.set(xlabel=x, ylabel=y)
 
 
-def _name_ticks(axis: Any, names: Sequence[str]) -> None:
+def _name_ticks(axis: Any, names: Sequence[str], most: int = 10) -> None:
     """Mark an axis with the names that the report uses, and not with the cards' numbers."""
-    step = 13 if len(names) in (52, 54) else 1 + (len(names) - 1) // 10
+    step = 13 if len(names) in (52, 54) else 1 + (len(names) - 1) // most
     # The jokers lie side by side, too close for a mark each.
     labels = ["jokers" if step > 1 and "joker" in name else name for name in names[::step]]
-    labels = [name.replace(" joker", "\njoker") for name in labels]
-    axis.set_ticks(range(0, len(names), step), labels, parse_math=False)
+    labels = [_short(name).replace(" joker", "\njoker") for name in labels]
+    axis.set_ticks(range(0, len(names), step), labels)
+    crowded = sum(map(len, labels)) > 28 or (len(labels) > 10 and "jokers" in labels)
+    if axis.axis_name == "x" and crowded:
+        axis.set_tick_params(labelrotation=90)
 
 
 def _histogram(ax: Axes, counts: Any, expected: Any, x: str, y: str) -> None:

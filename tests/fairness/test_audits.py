@@ -193,7 +193,7 @@ def test_compare_has_a_row_for_each_shuffle_and_escapes_names():
     table = compare(shuffles.fisher_yates, mine, runs=100, seed=1, tests=["position"])
     assert [report.biased for report in table] == [False, True]
     assert table[0] == audit(shuffles.fisher_yates, runs=100, seed=1, tests=["position"])
-    assert len(repr(table).splitlines()) == 3
+    assert [line.split()[0] for line in repr(table).splitlines()[1:3]] == [r.name for r in table]
     assert "<b>mine" not in table._repr_html_() + table[1]._repr_html_()
 
 

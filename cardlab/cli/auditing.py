@@ -1,0 +1,120 @@
+"""What `cardlab audit` and `cardlab compare` share: their options, and the audit of one source."""
+
+import argparse
+import json
+import os
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardlab.arguments import whole_number
+from cardlab.cli import reading
+from cardlab.fairness import Comparison, Orders, Report, audit_deals, audit_orders
+from cardlab.fairness.deal_tests import DEAL_TESTS
+from cardlab.fairness.order_tests import ORDER_TESTS
+from cardlab.fairness.player_tests import PLAYER_TESTS
+from cardlab.fairness.wording import counted
+from cardlab.shuffles import METHODS
+
+RUNS = 10_000
+SOURCE = "a file, - for the standard input, or a built-in method"
+
+
+def add_arguments(parser: argparse.ArgumentParser, examples: str) -> None:
+    add = parser.add_argument
+    add("--json", action="store_true", help="print the result as JSON")
+    add("--report", type=Path, metavar="FILE.html", help="write a page that can be shared")
+    add("--alpha", type=float, default=0.01, help="false alarm rate; default: 0.01")
+    add("--tests", type=_test_names, help="such as position,rising; they are listed below")
+    add("--min-runs", type=int, metavar="N", help="fewer decks or deals than N is an error")
+    reading.add_arguments(parser)
+    add("--start", help="for a file: the order before shuffling, such as '3 1 2' or 52-1")
+    add("--chained", action="store_true", help="each row began from the one before")
+    add("--cards", type=int, help="a method's deck (52), or what a file must hold")
+    add("--runs", type=int, help=f"for a method; default: {RUNS}")
+    add("--seed", type=int, help="for a method")
+
+    lists = {
+        "tests of orders": [test.key for test in ORDER_TESTS],
+        "tests of deals": [test.key for test in (*DEAL_TESTS, *PLAYER_TESTS)],
+        "built-in methods": list(METHODS),
+    }
+    parser.epilog = f"examples:\n{examples}"
+    for heading, names in lists.items():
+        lines = textwrap.indent(textwrap.fill(", ".join(names), 76), "  ")
+        parser.epilog += f"\n{heading}:\n{lines}\n"
+
+
+def _test_names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def is_file(source: str) -> bool:
+    return source == "-" or Path(source).exists()
+
+
+def check_options(sources: Sequence[str], args: argparse.Namespace) -> None:
+    """Refuse what cannot work, before any time is spent."""
+    for source in sources:
+        if not is_file(source) and source not in METHODS:
+            raise ValueError(f"{source!r} is neither a file nor one of {', '.join(METHODS)}.")
+    if args.min_runs is not None:
+        whole_number(args.min_runs, "--min-runs", 1)
+    if not any(map(is_file, sources)):
+        _refuse(args, "for files", "start", "chained", *reading.OPTIONS)
+    if all(map(is_file, sources)):
+        _refuse(args, "for methods", "runs", "seed")
+    else:
+        _check_runs("The method", runs_of(args), "run", args)
+    if args.report:
+        from cardlab.pictures.page import checked_path  # matplotlib is slow to load
+
+        check_output(checked_path(args.report), "--report", sources)
+
+
+def check_output(path: Path, flag: str, sources: Sequence[str]) -> None:
+    """A file that is to be written must not be one of those that are audited."""
+    if not path.exists():
+        return
+    for source in filter(is_file, sources):
+        audited = os.fstat(0) if source == "-" else Path(source).stat()
+        if os.path.samestat(audited, path.stat()):
+            raise ValueError(f"{flag} {path} would replace the file that is audited.")
+
+
+def runs_of(args: argparse.Namespace) -> int:
+    return RUNS if args.runs is None else int(args.runs)
+
+
+def audit_file(source: str, args: argparse.Namespace) -> Report:
+    record = reading.read(source, args)
+    if isinstance(record, Orders):
+        _check_runs(record.source, len(record), "deck", args)
+        report = audit_orders(record, args.start, args.chained, args.alpha, args.tests)
+    else:
+        _refuse(args, "for orders", "start", "chained")
+        _check_runs(record.source, len(record), "draw" if record.replace else "deal", args)
+        report = audit_deals(record, None, args.alpha, args.tests)
+    if args.cards not in (None, report.cards):
+        raise ValueError(f"{report.name}: the decks have {report.cards} cards, not {args.cards}.")
+    return report
+
+
+def show(result: Report | Comparison, args: argparse.Namespace) -> None:
+    if args.report:  # before printing, so that a closed pipe cannot lose it
+        result.save(args.report)
+    print(json.dumps(result.to_dict(), indent=2) if args.json else result)
+
+
+def _check_runs(name: str, runs: int, unit: str, args: argparse.Namespace) -> None:
+    if args.min_runs is not None and runs < args.min_runs:
+        raise ValueError(
+            f"{name} has only {counted(runs, unit)}, and --min-runs asks for {args.min_runs:,}."
+        )
+
+
+def _refuse(args: argparse.Namespace, use: str, *options: str) -> None:
+    for option in options:
+        value = getattr(args, option)
+        if value is not None and value is not False:
+            raise ValueError(f"--{option.replace('_', '-')} is only {use}.")

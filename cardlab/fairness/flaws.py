@@ -1,0 +1,205 @@
+"""Name the classic flaw behind a biased shuffle, if one explains everything that was counted.
+
+Each function here estimates its flaw's size from the counts, and gives it only if it then fits.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import comb, exp, log, log2
+
+import numpy as np
+from numpy.random import Generator
+from scipy import stats
+
+from cardlab.fairness import twins
+from cardlab.fairness.agreement import MISFIT, Tests, all_agree, runs_are_independent
+from cardlab.fairness.base import TableTest
+from cardlab.fairness.distributions import mean_and_variance
+from cardlab.fairness.formulas import after_swaps_with_any, mean_rising_sequences
+from cardlab.fairness.order_tests import Repeats
+from cardlab.fairness.simulation import simulated
+from cardlab.fairness.wording import counted, percent, rounded
+
+NEEDED = "position", "neighbours", "rising", "fixed_points", "parity", "repeats", "steps"
+STRONG = 1e-6  # with a larger p-value, too many different flaws would fit
+FIRST_TRY = 2000  # runs of a simulation, which are enough to rule out most flaws
+MOST_SIMULATED = 10_000_000  # cards in all
+
+
+@dataclass(frozen=True)
+class Flaw:
+    name: str  # in cardlab.shuffles
+    title: str
+    description: str
+    fix: str
+
+    def __str__(self) -> str:
+        return f"This looks like {self.title}: {self.description}. {self.fix}"
+
+
+def classic_flaw(tests: Tests) -> Flaw | None:
+    """The one classic flaw that fits the tests' counts. None if there is none, or more than one."""
+    if not all(key in tests for key in NEEDED):
+        return None
+    tests = {key: tests[key] for key in NEEDED}
+    if min(test.p_value() for test in tests.values()) > STRONG:
+        return None
+    candidates = naive_swap, sattolo, random_swaps, riffle, cut, small_seed
+    fitting = [flaw for candidate in candidates if (flaw := candidate(tests))]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def fits(tests: Tests, twin: twins.Twin) -> bool:
+    """Does this shuffle give the same counts, in every test?"""
+    position = tests["position"]
+    thorough = min(4 * position.runs, MOST_SIMULATED // position.cards)
+    for runs in sorted({FIRST_TRY, max(FIRST_TRY, thorough)}):
+        if not all_agree(tests, simulated(tests.values(), twin, runs)):
+            return False
+    return runs_are_independent(tests)
+
+
+def naive_swap(tests: Tests) -> Flaw | None:
+    position = tests["position"]
+    n = position.cards
+    loops = {
+        "from the first position to the last": range(n),
+        "from the first position to the last but one": range(n - 1),
+        "from the last position to the first": range(n - 1, -1, -1),
+        "from the last position to the second": range(n - 1, 0, -1),
+    }
+    tables = {way: after_swaps_with_any(loop, n) for way, loop in loops.items()}
+    gaps = {way: position.counts / position.runs - table for way, table in tables.items()}
+    way = min(gaps, key=lambda way: (gaps[way] ** 2).sum())
+    if not fits(tests, partial(_swap_with_any, loops[way])):
+        return None
+    typical_error = (n * tables[way]).std()
+    return Flaw(
+        "naive_swap",
+        "the naive swap",
+        f"a loop {way} that swaps each with any position of the whole deck, "
+        f"which gives a typical error of {percent(typical_error)}",
+        "The usual fix is Fisher-Yates: swap each position only with itself, or with one that the "
+        "loop has not reached yet.",
+    )
+
+
+def _swap_with_any(loop: Sequence[int], decks: twins.Decks, rng: Generator) -> None:
+    cards, runs = decks.shape
+    for i in loop:
+        twins.swap(decks, i, twins.draw(rng, cards, runs))
+
+
+def sattolo(tests: Tests) -> Flaw | None:
+    if tests["fixed_points"].statistic() > 0 or not fits(tests, twins.sattolo):
+        return None
+    return Flaw(
+        "sattolo",
+        "Sattolo's algorithm",
+        "a Fisher-Yates that never swaps a position with itself, "
+        f"and so can make only 1 in {tests['position'].cards} of the orders",
+        "The usual fix is to make the random range one longer, so that it includes the position "
+        "itself.",
+    )
+
+
+def random_swaps(tests: Tests) -> Flaw | None:
+    n = tests["position"].cards
+    in_place = tests["fixed_points"].statistic()
+    if n < 3 or in_place <= 1 or tests["fixed_points"].p_value() > 0.001:
+        return None
+    # After k swaps, 1 + (n - 1)(1 - 2/n)**k cards are in place on average.
+    swaps = round(log((in_place - 1) / (n - 1)) / log(1 - 2 / n))
+    if swaps < 1 or not fits(tests, partial(twins.random_swaps, swaps=swaps)):
+        return None
+    return Flaw(
+        "random_swaps",
+        "too few random swaps",
+        f"about {counted(swaps, 'swap')} of two random positions, which leave some cards unmoved",
+        "The usual fix is Fisher-Yates, which gives every position its turn and is exactly fair.",
+    )
+
+
+def riffle(tests: Tests) -> Flaw | None:
+    n = tests["position"].cards
+    sequences, _ = mean_and_variance(tests["rising"].counts[0])
+    if sequences >= (n + 1) / 2 or tests["rising"].p_value() > 0.001:
+        return None
+    times = min(range(25), key=lambda times: abs(mean_rising_sequences(times, n) - sequences))
+    if times < 1 or not fits(tests, partial(twins.riffle, times=times)):
+        return None
+    return Flaw(
+        "riffle",
+        "too few riffles",
+        f"about {counted(times, 'riffle')}, after which runs of cards are still in their old order",
+        "The usual fix is to riffle several more times or, in a program, to use Fisher-Yates.",
+    )
+
+
+def cut(tests: Tests) -> Flaw | None:
+    """No simulation is needed: in a deck that is only cut, each card keeps its neighbour."""
+    neighbours = tests["neighbours"]
+    n = neighbours.cards
+    cards = np.arange(n)
+    still_together = neighbours.counts[cards, (cards + 1) % n].sum()
+    cuts = np.count_nonzero(tests["position"].counts[:, 0])
+    if still_together < neighbours.runs * (n - 1) or cuts < 3:
+        return None
+    return Flaw(
+        "cut",
+        "a cut",
+        f"the deck is cut but not mixed, and so can have only {n} orders",
+        "The usual fix is to shuffle before the cut: by Fisher-Yates, in a program.",
+    )
+
+
+def small_seed(tests: Tests) -> Flaw | None:
+    repeats = tests["repeats"]
+    assert isinstance(repeats, Repeats)
+    pairs = repeats.statistic()
+    if pairs < max(10, 100 * repeats.expected()):
+        return None
+    seeds = comb(repeats.runs, 2) / pairs
+    if seeds < 30 or not _evenly_drawn(repeats, seeds):
+        return None
+    if not _otherwise_fair(tests) or not runs_are_independent(tests):
+        return None
+    return Flaw(
+        "small_seed",
+        "too few seeds",
+        f"a good shuffle that can make only about {rounded(seeds):,} different decks, "
+        f"as it would from a seed of about {log2(seeds):.0f} bits",
+        "The usual fix is to seed the generator once, from the operating system, and not before "
+        "each shuffle.",
+    )
+
+
+def _evenly_drawn(repeats: Repeats, seeds: float) -> bool:
+    """Do the decks repeat as they would if each run picked one of so many seeds at random?"""
+    pairs, commonest = repeats.counts
+    uses = stats.poisson(repeats.runs / seeds)  # of one seed
+    if seeds * uses.sf(commonest - 1) < MISFIT:
+        return False
+    if stats.poisson.sf(repeats.replayed - 1, pairs / seeds) < MISFIT:  # as in rows pasted twice
+        return False
+    # Given the pairs, the number of different decks varies only by the seeds used 3 times or more.
+    reused = seeds * uses.sf(2)
+    variance = reused * exp(-uses.mean()) + reused**2 / pairs
+    return bool(abs(repeats.different - seeds * uses.sf(0)) <= 2 + 4 * variance**0.5)
+
+
+def _otherwise_fair(tests: Tests) -> bool:
+    """Do the other tests pass, allowing for the extra variance that comes from repeated decks?"""
+    repeats = tests["repeats"]
+    inflation = 1 + 2 * repeats.statistic() / repeats.runs
+    for key in "position", "neighbours", "rising", "fixed_points", "parity":
+        test = tests[key]
+        if isinstance(test, TableTest):
+            p_value = stats.chi2.sf(test.statistic() / inflation, test.freedom())
+        else:
+            z_squared = stats.chi2.isf(np.clip(test.p_value(), 1e-300, 1), 1)
+            p_value = stats.chi2.sf(z_squared / inflation, 1)
+        if p_value < MISFIT:
+            return False
+    return True

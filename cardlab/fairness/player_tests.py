@@ -1,0 +1,328 @@
+"""The questions that a player asks of their own hands. Batches are as in `deal_tests`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil, gcd, inf
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from cardlab.cards import BIG_JOKER, RANK_WORDS, RANKS, SMALL_JOKER, Card
+from cardlab.fairness.base import BlindSpot, Failed, Test
+from cardlab.fairness.batched import Batch, Decks
+from cardlab.fairness.deal_tests import FEWEST_DEALS, Dealing, Seats, numbered
+from cardlab.fairness.distributions import POWER, Counts, gamma_tails, normal_power
+from cardlab.fairness.totals import Total
+from cardlab.fairness.twins import flat_places
+from cardlab.fairness.wording import against, amount, beside, counted
+
+
+@dataclass(frozen=True)
+class Question:
+    """One total of one hand, beside what fair deals give."""
+
+    hand: int
+    seen: float
+    mean: float
+    variance: float
+    tails: tuple[float, float]
+    rank: int = 0
+
+    @property
+    def z_score(self) -> float:
+        return float((self.seen - self.mean) / self.variance**0.5)
+
+
+class PlayerTest(Test):
+    """Asks of each hand by itself, and fails by the most extreme answer (Bonferroni)."""
+
+    sample: Dealing
+
+    def applies(self) -> bool:
+        """A hand that holds the whole deck is always the same."""
+        return len(self.sample.groups) > 1
+
+    def fewest_runs(self) -> int:
+        return FEWEST_DEALS
+
+    def ask(self) -> list[Question]:
+        raise NotImplementedError
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return self.ask()
+
+    @cached_property
+    def extreme(self) -> Question:
+        """The z-score settles a tie, as between tails that are too small to tell from 0."""
+        return min(self.questions, key=lambda q: (min(q.tails), -abs(q.z_score)))
+
+    def statistic(self) -> float:
+        return self.extreme.z_score
+
+    def p_value(self) -> float:
+        return 2 * min(self.extreme.tails) * len(self.questions)
+
+    def spread(self) -> float:
+        """The standard deviation with the flaw, over the fair one. A larger count varies more."""
+        return float((self.extreme.seen / self.extreme.mean) ** 0.5)
+
+    def power(self, runs: int, threshold: float) -> float:
+        effect = self.extreme.z_score / self.runs**0.5
+        return normal_power(effect, self.spread(), runs, threshold / len(self.questions))
+
+
+class RankCounts(PlayerTest):
+    """Counts each rank in each hand. A number or a word is a rank of its own."""
+
+    key = "rank_counts"
+    question = "Does any rank, number or kind of card come too often, or too seldom?"
+
+    def __init__(self, sample: Dealing) -> None:
+        super().__init__(sample)
+        words = list(map(rank_words, sample.deck, sample.labels, sample.names))
+        self.ranks = numbered(words)
+        self.labels, self.names = zip(*dict.fromkeys(words), strict=True)
+        self.rank_sizes = np.bincount(self.ranks, sample.copies).astype(int)
+
+    def applies(self) -> bool:
+        return super().applies() and len(self.names) > 1
+
+    def tally(self, batch: Batch) -> Counts:
+        """[rank, hand]: how many cards of each rank each hand got."""
+        counts = np.zeros((len(self.names), len(self.sample.sizes)), np.int64)
+        np.add.at(counts, self.ranks, self.sample.held(batch))
+        return counts
+
+    def fair(self, rank: int, hand: int) -> Total:
+        deck = self.sample.deck.total()
+        return Total(deck, int(self.rank_sizes[rank]), self.sample.sizes[hand], self.runs)
+
+    def ask(self) -> list[Question]:
+        questions = []
+        for hand, counts in enumerate(self.counts.T):
+            for size in np.unique(self.rank_sizes):  # ranks of one size have one distribution
+                ranks = np.flatnonzero(self.rank_sizes == size)
+                fair = self.fair(ranks[0], hand)
+                for rank, below, above in zip(
+                    ranks.tolist(), *fair.tails(counts[ranks]), strict=True
+                ):
+                    tails = float(below), float(above)
+                    seen = int(counts[rank])
+                    questions.append(Question(hand, seen, fair.mean, fair.variance, tails, rank))
+        return questions
+
+    def tail(self, threshold: float) -> float:
+        """How rare a count must be, on one side, to fail the test."""
+        return threshold / (2 * len(self.names) * len(self.sample.sizes))
+
+    def finding(self, failed: Failed) -> str:
+        worst = self.extreme
+        seats = self.sample.seats
+        came = "came up" if len(seats) == 1 else f"came to {seats[worst.hand]}"
+        often = f"{counted(int(worst.seen), 'time')} in {counted(self.runs, self.sample.unit)}"
+        return (
+            f"{self.names[worst.rank]} {came} {often}, against {amount(worst.mean)} expected. "
+            f"That is the most extreme of {len(self.questions):,} counts"
+        )
+
+    def blind_spot(self, threshold: float) -> BlindSpot | None:
+        if len(self.names) < self.cards:  # it counts whole ranks, and so watches no single card
+            return None
+        fair = self.fair(int(self.rank_sizes.argmin()), int(np.argmin(self.sample.sizes)))
+        _, high = fair.usual_range(self.tail(threshold))
+        always = fair.most / fair.mean
+        # The binomial probability at which the count is above `high` nine times in ten.
+        needed = stats.beta.ppf(POWER, high + 1, fair.most - high) if high < fair.most else 1
+        return BlindSpot(inf, float(needed * always), always, "hands", "reaching one hand")
+
+
+class Strength(PlayerTest):
+    """Adds up the values of the cards in each hand."""
+
+    key = "strength"
+    question = "Are the cards too high, or too low?"
+
+    def __init__(self, sample: Dealing) -> None:
+        super().__init__(sample)
+        self.values = values_of(list(sample.deck))
+
+    def applies(self) -> bool:
+        return super().applies() and len(set(self.values)) > 1
+
+    def moment(self, power: int) -> float:
+        """The central moment of one card's value."""
+        gaps = np.array(self.values, float) - self.mean_value()
+        return float(np.average(gaps**power, weights=self.sample.copies))
+
+    def mean_value(self) -> float:
+        return float(np.average(np.array(self.values, float), weights=self.sample.copies))
+
+    def fewest_runs(self) -> int:
+        """If a few cards are worth far more or less than the rest, they must come up often."""
+        excess_kurtosis = self.moment(4) / self.moment(2) ** 2 - 3
+        return max(FEWEST_DEALS, ceil(10 * excess_kurtosis / min(self.sample.groups)))
+
+    def tally(self, batch: Batch) -> Counts:
+        """[kind, hand]: how many cards of each kind each hand got."""
+        return self.sample.held(batch)
+
+    def ask(self) -> list[Question]:
+        n = self.sample.deck.total()
+        step = gcd(*(value - self.values[0] for value in self.values))
+        totals = np.array(self.values, float) @ self.counts
+        questions = []
+        for hand, size in enumerate(self.sample.sizes):
+            # These are the moments of a sample that is drawn without replacement.
+            mean = self.runs * size * self.mean_value()
+            shrunk = self.runs * size * (n - size) / (n - 1)
+            variance = shrunk * self.moment(2)
+            third_moment = shrunk * self.moment(3) * (n - 2 * size) / max(n - 2, 1)
+            tails = gamma_tails((mean, variance, third_moment), totals[hand], step)
+            questions.append(Question(hand, totals[hand], mean, variance, tails))
+        return questions
+
+    def spread(self) -> float:
+        return 1
+
+    def average(self, question: Question) -> float:
+        """The average value of a card in that hand."""
+        return question.seen / (self.runs * self.sample.sizes[question.hand])
+
+    def finding(self, failed: Failed) -> str:
+        seen = self.average(self.extreme)
+        expected = self.mean_value()
+        size = f"an average value of {beside(seen, expected)}, {against(seen, expected)}"
+        if any(isinstance(face, Card) for face in self.sample.deck):
+            size += " (an ace counts 14, and a two 15)" if 15 in self.values else " (aces high)"
+        seats = self.sample.seats
+        cards = "the cards" if len(seats) == 1 else f"the cards of {seats[self.extreme.hand]}"
+        if not failed[self.key]:
+            return f"{cards} have {size}"
+        return f"{cards} are too {'high' if seen > expected else 'low'}: they have {size}"
+
+
+class Overlap(PlayerTest):
+    """Counts the cards that each hand has in common with the same seat's last hand."""
+
+    key = "overlap"
+    question = "Do cards of the last hand come again too often, or too seldom?"
+    _last: Decks | None = None
+
+    def applies(self) -> bool:
+        """With copies in the deck, the expected overlap depends on the hand before."""
+        return super().applies() and self.sample.deck.total() == self.cards
+
+    def tally(self, batch: Batch) -> tuple[Counts, Decks, Decks]:
+        """[hand]: how many cards stayed in each hand. And who held each card at either end."""
+        shape = self.cards, batch.runs
+        holders = np.zeros(shape, np.min_scalar_type(len(self.sample.sizes)))  # 0 is nobody
+        for seat, hand in enumerate(self.sample.hands, 1):
+            for cards in batch.decks[hand]:
+                holders.ravel()[flat_places(cards)] = seat
+        counts = self._stayed(holders[:, :-1], holders[:, 1:])
+        return counts, holders[:, 0].copy(), holders[:, -1].copy()
+
+    def _stayed(self, before: Decks, after: Decks) -> Counts:
+        kept_by = after * (before == after)
+        seats = range(1, len(self.sample.sizes) + 1)
+        return np.array([np.count_nonzero(kept_by == seat) for seat in seats])
+
+    def add(self, tally: tuple[Counts, Decks, Decks]) -> None:
+        counts, first, last = tally
+        if self._last is not None:  # from one batch into the next
+            counts = counts + self._stayed(self._last, first)
+        self.counts = self.counts + counts
+        self._last = last
+
+    def fair(self, hand: int) -> Total:
+        """Whatever the last hand was, it marks as many cards as a hand holds."""
+        size = self.sample.sizes[hand]
+        return Total(self.cards, size, size, self.runs - 1)
+
+    def ask(self) -> list[Question]:
+        questions = []
+        for hand, seen in enumerate(self.counts.tolist()):
+            fair = self.fair(hand)
+            questions.append(Question(hand, seen, fair.mean, fair.variance, fair.tails(seen)))
+        return questions
+
+    def finding(self, failed: Failed) -> str:
+        worst = self.extreme
+        unit = self.sample.unit
+        seats = self.sample.seats
+        again = "came again" if len(seats) == 1 else f"came to {seats[worst.hand]} again"
+        often = f"{counted(int(worst.seen), 'time')}, against {amount(worst.mean)} expected"
+        return f"a card {again} in the very next {unit} {often}"
+
+
+class Evenness(Seats):
+    """The lower tail of `seats`: random counts are never all close to the expected ones."""
+
+    key = "evenness"
+    question = "Are the counts closer to equal than chance makes them?"
+    fewest_freedom = 5  # with fewer cells, even an exact tie is not very rare
+
+    def p_value(self) -> float:
+        # Whole counts make the statistic go up in steps, which matters near 0. Allow half a step.
+        half_step = (1 / self.expected()).sum(axis=1).max()
+        return float(stats.chi2.cdf(self.statistic() + half_step, self.freedom()))
+
+    def power(self, runs: int, threshold: float) -> float:
+        """If the counts vary less than they should by a fixed ratio, more runs do not help."""
+        ratio = max(self.statistic() / self.freedom(), 1e-9)
+        critical = stats.chi2.ppf(threshold, self.freedom())
+        return float(stats.chi2.cdf(critical / ratio, self.freedom()))
+
+    def gaps(self) -> tuple[Counts, Counts]:
+        """[row, hand]: each count minus the expected one, and the variance of a fair count."""
+        hands = len(self.sample.sizes)
+        gaps = self.rows(self.counts) - self.expected()
+        _, variances = self.sample.one_deal(self.rows(self.sample.copies))
+        return gaps[:, :hands], self.runs * variances[:, :hands]
+
+    def finding(self, failed: Failed) -> str:
+        gaps, variances = self.gaps()
+        seen = amount((gaps**2).mean() ** 0.5)
+        expected = amount(variances.mean() ** 0.5)
+        size = (
+            f"a card's count typically differs from its expected count by {seen}, "
+            f"where random variation gives about {expected}"
+        )
+        if not failed[self.key]:
+            return size
+        return f"the cards come up more evenly than chance makes them: {size}"
+
+    def blind_spot(self, threshold: float) -> BlindSpot | None:
+        return None
+
+
+PLAYER_TESTS = (RankCounts, Strength, Overlap, Evenness)
+
+
+def rank_words(face: Any, label: str, name: str) -> tuple[str, str]:
+    """What a card's rank is called, on an axis and in a sentence."""
+    if not isinstance(face, Card):
+        return label, name
+    if face.rank is None:
+        return "jokers", "jokers"
+    word = RANK_WORDS[face.rank - 1]
+    return RANKS[face.rank - 1], "sixes" if word == "six" else f"{word}s"
+
+
+def values_of(faces: list[Any]) -> list[int]:
+    """What each card is worth: a number itself, aces high, and with jokers as in Dou Dizhu.
+
+    >>> values_of([Card.parse("2H"), Card.parse("AH")]), values_of([Card(1), Card(53)])
+    ([2, 14], [15, 17])
+    >>> values_of([3, 50]), values_of(["land", "spell"])
+    ([3, 50], [])
+    """
+    if all(isinstance(face, int) for face in faces):
+        return faces
+    if not all(isinstance(face, Card) for face in faces):
+        return []
+    jokers = {Card(SMALL_JOKER): 16, Card(BIG_JOKER): 17}
+    raised = {1: 14, 2: 15} if jokers.keys() & faces else {1: 14}
+    return [jokers.get(card) or raised.get(card.rank, card.rank) for card in faces]
