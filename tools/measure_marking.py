@@ -1,53 +1,75 @@
-"""Time `cardlab mark` beside running the notebooks in turn; or, given "large", for 300 of them."""
+"""Time `cardlab mark` on a class of solved notebooks, beside another version of cardlab.
 
+    python tools/measure_marking.py [COMMIT]
+
+Both versions mark the lessons as COMMIT has them; it defaults to the latest release. The time is
+that of the processor, for the command and all that it starts, so a busy machine changes it little.
+This needs Unix.
+"""
+
+import csv
+import io
+import json
+import os
+import subprocess
 import sys
+import tarfile
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
-from copy import deepcopy
 from pathlib import Path
 
 import nbformat
-import psutil
-from nbclient import NotebookClient
 
 from cardlab.classroom.cells import read_code
-from cardlab.classroom.course import course
-from cardlab.classroom.marks import mark_folder
+from cardlab.classroom.course import has_tag, read_notebook
+from cardlab.classroom.editions import RELEASES
 from cardlab.exercises.checker import EXERCISES
 from cardlab.exercises.feedback import source_of
 
+CLASSES = [("01", 4), ("03", 4)]  # a lesson, and how many students hand it in
+HERE = Path(__file__).resolve().parent.parent
 
-def marking(lesson: int, students: int, and_in_turn: bool = False) -> float:
-    """The seconds to mark so many solved copies of a lesson."""
-    notebook = deepcopy(next(x for x in course() if x.number == f"{lesson:02}").notebook)
+
+def write_class(lesson: Path, students: int, folder: Path) -> None:
+    notebook = read_notebook(lesson)
     for cell in notebook.cells:
-        if "exercise" not in cell.metadata.get("tags", []):
-            continue
-        (name,) = read_code(cell.source).checked
-        cell.source = f"{source_of(EXERCISES[name].solution)}\ncheck({name})"
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
-        for student in range(students):
-            nbformat.write(notebook, Path(folder, f"{student}.ipynb"))
-        start, peak, us = time.monotonic(), 0, psutil.Process()
-        job = pool.submit(mark_folder, Path(folder))
-        while wait([job], 1).not_done:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(p.memory_info().rss for p in [us, *us.children(True)]))
-        seconds = time.monotonic() - start
-    assert all(set(row.marks.values()) == {"passed"} and not row.remarks for row in job.result())
-    print(f"{students} of lesson {lesson:02}: {seconds:.0f} s, {peak / 1e6:.0f} MB", flush=True)
-    if and_in_turn:
-        start = time.monotonic()
-        for _ in range(students):
-            NotebookClient(deepcopy(notebook)).execute()
-        print(f"  {seconds / (time.monotonic() - start):.2f} of running them in turn", flush=True)
-    return seconds
+        if has_tag(cell, "exercise"):
+            (name,) = read_code(cell.source).checked
+            cell.source = f"{source_of(EXERCISES[name].solution)}\ncheck({name})"
+    folder.mkdir()
+    for student in range(students):
+        nbformat.write(notebook, folder / f"{student}.ipynb")
+
+
+def seconds_to_mark(folder: Path, source: Path) -> float:
+    """The processor time that the cardlab in `source` takes to give everyone full marks."""
+    command = [sys.executable, "-m", "cardlab", "mark", folder.name]
+    environment = os.environ | {"PYTHONPATH": str(source)}
+    before = os.times()
+    subprocess.run(command, cwd=folder.parent, env=environment, check=True, capture_output=True)
+    after = os.times()
+    with (folder.parent / "marks.csv").open(encoding="utf-8-sig") as file:
+        for row in csv.DictReader(file):
+            assert row["passed"] == row["out of"] and not row["remarks"], row
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system
+
+
+def main(commit: str) -> None:
+    archive = subprocess.check_output(["git", "archive", commit], cwd=HERE)
+    with tempfile.TemporaryDirectory() as name:
+        other = Path(name, "other")
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(other, filter="data")
+        subprocess.run([sys.executable, "-m", "compileall", "-q", other, HERE / "cardlab"])
+        for number, students in CLASSES:
+            (lesson,) = other.glob(f"notebooks/{number}*.ipynb")
+            folder = Path(name, number)
+            write_class(lesson, students, folder)
+            then = seconds_to_mark(folder, other) / students
+            now = seconds_to_mark(folder, HERE) / students
+            print(f"Lesson {number}: {now:.1f} s a notebook, {now / then:.2f} of {commit}'s time")
 
 
 if __name__ == "__main__":
-    if "large" not in sys.argv:
-        marking(3, 30, and_in_turn=True)
-    else:
-        print(f"  {marking(1, 300) / marking(1, 30):.1f} times as long")
+    releases = list(json.loads(RELEASES.read_text(encoding="utf-8")))
+    main(sys.argv[1] if sys.argv[1:] else releases[-1])

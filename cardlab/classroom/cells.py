@@ -62,7 +62,7 @@ def read_code(source: str) -> Code:
                 module = ast.parse("\n".join(lines))
                 return Code(python, tuple(module.body), tuple(typos))
             except (SyntaxError, ValueError, RecursionError) as error:
-                start, end = _statement_around(lines, getattr(error, "lineno", None) or 1)
+                start, end = _statement_around(lines, _line_at_fault(error))
                 text = "\n".join(lines[start:end]).strip()
                 typos.append(Typo(text, getattr(error, "msg", str(error))))
                 lines[start:end] = [""] * (end - start)  # the other lines keep their numbers
@@ -71,6 +71,7 @@ def read_code(source: str) -> Code:
 def _translate(source: str) -> str:
     """What IPython would hand to Python."""
     source = source.replace("\r\n", "\n").replace("\r", "\n")
+    source = re.sub(r"(?m)^( *)%time +", r"\1", source)
     first, _, body = source.lstrip().partition("\n")
     if first.partition(" ")[0] in WRAPPERS:
         return _translate(body)
@@ -78,6 +79,15 @@ def _translate(source: str) -> str:
         return str(TransformerManager().transform_cell(source))
     except (SyntaxError, ValueError, RuntimeError, SystemError):  # parsing will find the fault
         return source
+
+
+def _line_at_fault(error: Exception) -> int:
+    if not isinstance(error, SyntaxError):
+        return 1
+    # Python notices an empty body only at the next statement, but says whose body it is.
+    if empty_body := re.match(r"expected an indented block .* on line (\d+)", error.msg):
+        return int(empty_body[1])
+    return error.lineno or 1
 
 
 def _statement_around(lines: list[str], number: int) -> tuple[int, int]:

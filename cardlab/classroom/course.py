@@ -16,7 +16,7 @@ ORDER = ("00", "01", "P1", "P2", "02", "03", "P3", "04", "05", "06", "07", "08",
 PRIMERS = {"P1": "basic probability", "P2": "numpy arrays", "P3": "recursion"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lesson:
     """One of the course's own notebooks. `homework` is those exercises that it never answers."""
 
@@ -51,6 +51,11 @@ def course() -> list[Lesson]:
     paths = [path for path in originals() if path.suffix == ".ipynb"]
     lessons = [as_lesson(path.name, read_notebook(path)) for path in paths]
     return sorted(lessons, key=lambda lesson: ORDER.index(lesson.number))
+
+
+def lesson_with(exercise: str) -> Lesson | None:
+    """The lesson that sets an exercise, if one does."""
+    return next((lesson for lesson in course() if exercise in lesson.exercises), None)
 
 
 def as_lesson(name: str, notebook: Notebook) -> Lesson:

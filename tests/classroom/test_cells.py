@@ -1,0 +1,69 @@
+import pytest
+
+from cardlab.classroom.cells import read_code
+from cardlab.classroom.course import code_cells, course, has_tag, lesson_with
+
+
+@pytest.mark.parametrize(
+    ("source", "checked"),
+    [
+        ("check(swap)\nprint('done')", ["swap"]),
+        ("  x = 1\n  check(swap)", ["swap"]),
+        ("if True:\n    print(exercises.check(\n        swap,\n    ).mark)", ["swap"]),
+        ("check(mine, 'swap'); check(name='crop', function=lambda: 0)", ["swap", "crop"]),
+        ("%matplotlib widget\n!ls\n%time check(swap)", ["swap"]),
+        ("%%capture\ncheck(swap)", ["swap"]),
+        ("# check(swap)\n'check(crop)'\nrecheck(hand_at)", []),
+        ("%%bash\ncheck(swap)", []),
+    ],
+)
+def test_what_a_cell_checks(source, checked):
+    code = read_code(source)
+    assert (code.checked, code.typos) == (checked, ())
+
+
+def test_what_a_cell_defines():
+    source = "import a\nb, (c, d) = e = 1\nif b:\n    def f(g):\n        h = 1\ni[j] = k.l = 2"
+    assert read_code(source + "\n[m for m in b]").defined == ["b", "c", "d", "e", "f"]
+
+
+@pytest.mark.parametrize(
+    "typo",
+    [
+        "improt os",
+        "print(f(1)",
+        "print(1))",
+        "def g(n)\n    return n",
+        "if x:\n        a\n    b",
+        "if x\n    a\nelse:\n    b",
+        "x = 'open",
+        "def g():",
+        "x = “a”",
+    ],
+)
+def test_a_typo_costs_only_its_own_statement(typo):
+    code = read_code(f"WIDTH = 3\n{typo}\n\ndef f(\n    n,\n):\n    return n\ncheck(f)")
+    assert [name for name in code.defined if name != "g"] == ["WIDTH", "f"]
+    assert code.checked == ["f"]
+    assert code.statements[-1].lineno == len(code.python.splitlines())
+    assert code.typos[0].text.startswith(typo.splitlines()[0])
+
+
+@pytest.mark.parametrize(
+    "source", ["", "\0", "a\0\nb", ")", "'''", "\\", "(" * 500, "#\n )", "\ud800"]
+)
+def test_anything_can_be_read(source):
+    assert read_code(source).checked == []
+
+
+def test_a_students_odd_string_gives_no_warning(recwarn):
+    assert read_code('x = "\\d"').defined == ["x"]
+    assert not recwarn
+
+
+def test_no_lesson_answers_an_exercise_under_its_own_name():
+    """Marking would take that for the student's attempt."""
+    for lesson in course():
+        for cell in code_cells(lesson.notebook):
+            if not has_tag(cell, "exercise"):
+                assert lesson not in map(lesson_with, read_code(cell.source).defined), cell.source
