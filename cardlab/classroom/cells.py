@@ -56,7 +56,7 @@ def read_code(source: str) -> Code:
     with warnings.catch_warnings(action="ignore"):  # such as of "\d" in a student's string
         python = _translate(source)
         lines = python.split("\n")
-        typos = []
+        typos: list[Typo] = []
         while True:
             try:
                 module = ast.parse("\n".join(lines))

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from IPython.core.formatters import DisplayFormatter
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
@@ -32,10 +33,20 @@ IMPORT_SECONDS = 60  # a short --timeout is meant for the student's loops, and n
 CHECK_SECONDS = 300  # a check has limits of its own, so this is only a last resort
 
 
+class NoPictures(DisplayFormatter):
+    """Drawing what a cell displays would take time, and change no mark."""
+
+    def format(self, *args: Any, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        return {}, {}
+
+
 class Shell(InteractiveShell):
     """IPython with nobody watching."""
 
     system = InteractiveShell.system_raw
+
+    def init_display_formatter(self) -> None:
+        self.display_formatter = NoPictures(parent=self)
 
     def enable_matplotlib(self, gui: Any = None) -> tuple[None, str]:
         return None, "agg"
@@ -52,7 +63,7 @@ class Shell(InteractiveShell):
     def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
         if magic_name in ("bash", "sh", "script", "cmd") and installs(cell):
             return os.system(cell)  # which skips it, and reports that
-        return super().run_cell_magic(magic_name, line, cell)
+        return super().run_cell_magic(magic_name, line, cell)  # type: ignore[no-untyped-call]
 
 
 class Kernel:
@@ -64,7 +75,6 @@ class Kernel:
         self.place = Place(0, 0)
         self.has_time_to_check = False
         self.shell: Any = Shell.instance(config=Config(HistoryManager={"enabled": False}))
-        self.shell.display_formatter.format = lambda *args, **options: ({}, {})
         self.real_check = exercises.check
         self.real_exercises = {name: EXERCISES[name] for name in job.exercises}
         self.attempts: dict[str, Any] = {}  # the function last checked for each exercise

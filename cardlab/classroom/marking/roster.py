@@ -109,7 +109,7 @@ def _find_header(rows: list[Cells]) -> int | None:
 
 
 def _columns(header: Cells) -> Columns:
-    headings = {}
+    headings: dict[str, int] = {}
     ids = []
     for column, cell in enumerate(header):
         if words := words_in(cell):

@@ -58,7 +58,7 @@ def spellings_of(name: str) -> set[str]:
     ascii_only = words_in(name.encode("ascii", "ignore").decode())  # as some platforms have it
     if len(ascii_only) == len(forms[0]):
         forms.append(ascii_only)
-    spellings = set()
+    spellings: set[str] = set()
     for words in forms:
         if len(words) <= MOST_WORDS_TO_REORDER:
             spellings.update("".join(order) for order in permutations(words))
