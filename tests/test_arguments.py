@@ -66,6 +66,7 @@ CALLS = {
     "widgets.TwentyFourTable": {},
     "widgets.show_source": {"function": SHUFFLE},
 }
+REFUSAL = "must|needs|is no picture|list was given|not in the deck|a label for each"
 TEXTS = {"alt", "answer", "text"}
 
 
@@ -86,9 +87,7 @@ def public(name):
 )
 def test_an_argument_of_the_wrong_kind(name, argument):
     for junk in [object()] if argument in TEXTS else [object(), "no", "6*4", [object()]]:
-        with pytest.raises(
-            ValueError, match=r"must|needs|is no picture|list was given|not in the deck"
-        ):
+        with pytest.raises(ValueError, match=REFUSAL):
             public(name)(**CALLS[name] | {argument: junk})
 
 

@@ -25,6 +25,7 @@ def survive_any_console() -> None:
         return PLAIN_SIGNS.get(error.object[error.start], "?"), error.start + 1
 
     codecs.register_error("spell_out", spell_out)
-    for stream in sys.stdout, sys.stderr, sys.stdin:
+    handlers = [(sys.stdout, "spell_out"), (sys.stderr, "spell_out"), (sys.stdin, "replace")]
+    for stream, handler in handlers:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace" if stream is sys.stdin else "spell_out")
+            stream.reconfigure(errors=handler)

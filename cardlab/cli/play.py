@@ -4,8 +4,8 @@ import argparse
 import sys
 
 from cardlab.twentyfour import Game, Match
-from cardlab.twentyfour.game import PACES
 from cardlab.twentyfour.hardness import LEVELS
+from cardlab.twentyfour.match import PACES
 
 HELP = "Type an answer, 'no solution' or 'hint'. Just Enter shows the solution; 'quit' leaves."
 
@@ -22,10 +22,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Play 24 in the terminal."""
-    options = {name: getattr(args, name) for name in ("target", "level", "up_to_ten", "seed")}
-    options["solvable_only"] = args.solvable
-    versus = args.versus or args.computer
-    _play(Match(args.computer or "beginner", True, **options) if versus else Game(**options))
+    options = {
+        "target": args.target,
+        "solvable_only": args.solvable,
+        "level": args.level,
+        "up_to_ten": args.up_to_ten,
+        "seed": args.seed,
+    }
+    if args.versus or args.computer:
+        _play(Match(args.computer or "beginner", turns=True, **options))
+    else:
+        _play(Game(**options))
 
 
 def _play(game: Game) -> None:
@@ -39,7 +46,8 @@ def _play(game: Game) -> None:
             print(f"\nHand {game.round} of {game.rounds}:  {cards}   ({numbers})")
             while game.in_play:
                 print(game.message)
-                _respond(game, input("> ").strip() if sys.stdin else "quit")
+                text = input("> ") if sys.stdin else "quit"  # there may be no keyboard
+                _respond(game, text.strip())
             print(game.message)
             for found in game.shown:
                 print(f"  {found.pretty()} = {game.target}")

@@ -14,14 +14,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Make 24 from some cards."""
-    hand = [_card(word) for word in " ".join(args.cards).replace(",", " ").split()]
+    words = " ".join(args.cards).replace(",", " ").split()
+    hand = [_card(word) for word in words]
     if args.all:
         found = solutions(hand, args.target)
     elif len(hand) <= 4:  # listing them all is quick here, and puts the simplest first
         found = solutions(hand, args.target)[:1]
     else:
-        found = [answer] if (answer := solve(hand, args.target)) else []
-    print("\n".join(f"{answer} = {args.target}" for answer in found) or "no solution")
+        any_answer = solve(hand, args.target)
+        found = [] if any_answer is None else [any_answer]
+    for answer in found:
+        print(f"{answer} = {args.target}")
+    if not found:
+        print("no solution")
 
 
 def _card(word: str) -> int | Card:

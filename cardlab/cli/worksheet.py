@@ -36,5 +36,7 @@ def run(args: argparse.Namespace) -> None:
         if path.exists() and not args.force:
             raise ValueError(f"{path} exists already: choose another name, or add --force.")
     sheets = worksheet.deal_sheets(args.students, args.level, args.seed)
-    write_whole({path: make(sheets, args.seed, args.paper) for path, make in files.items()})
-    print(*(f"Wrote {path}" for path in files), sep="\n")
+    pdfs = {path: make(sheets, args.seed, args.paper) for path, make in files.items()}
+    write_whole(pdfs)
+    for path in pdfs:
+        print(f"Wrote {path}")

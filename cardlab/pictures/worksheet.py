@@ -16,7 +16,10 @@ from cardlab.twentyfour import difficulty, solutions
 from cardlab.twentyfour.hardness import LEVELS
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}  # millimetres
-PUZZLES, MOST_STUDENTS, MARGIN = 8, 200, 18
+MARGIN = 18
+PUZZLES = 8
+MOST_STUDENTS = 200
+SHEETS_IN_A_KEY_PAGE = 10
 RULES = """Use each card once, with + − × ÷ and brackets. Every puzzle has an answer.
 A is 1, J is 11, Q is 12 and K is 13. For example: (K − A) × (5 − 3) = 24."""
 Sheet = list[list[Card]]
@@ -27,21 +30,24 @@ def deal_sheets(students: int, level: str | None, seed: int) -> list[Sheet]:
     students = whole_number(students, "The number of students", 1, MOST_STUDENTS)
     levels = LEVELS if level is None else [one_of(level, "The level", LEVELS)]
     rng = generator(seed)
-    timed = sorted((difficulty(h), h) for h in combinations_with_replacement(range(1, 14), 4))
+    every_hand = combinations_with_replacement(range(1, 14), 4)
+    timed = sorted((difficulty(hand), hand) for hand in every_hand)
     hands = [hand for seconds, hand in timed if seconds.level in levels]
     # The last tenth take far longer than the rest, and would make their sheets unfair.
     hands = hands[: len(hands) * 9 // 10]
     bands = np.array_split(np.array(hands), PUZZLES)
     sheets: list[Sheet] = []
     while len(sheets) < students:  # no hand comes up twice until its band has been used up
-        for ranks in zip(*map(rng.permutation, bands), strict=False):
-            sheets.append([_with_suits(hand, rng) for hand in ranks])
+        shuffled_bands = [rng.permutation(band) for band in bands]
+        for one_of_each in zip(*shuffled_bands, strict=False):
+            sheets.append([_with_suits(hand, rng) for hand in one_of_each])
     return sheets[:students]
 
 
 def _with_suits(ranks: Iterable[int], rng: np.random.Generator) -> list[Card]:
-    pairs = zip(rng.permutation(list(ranks)), rng.permutation(4), strict=True)
-    return [Card(13 * suit + rank - 1) for rank, suit in pairs]
+    shuffled_ranks = rng.permutation(list(ranks))
+    suits = rng.permutation(4)
+    return [Card(13 * suit + rank - 1) for rank, suit in zip(shuffled_ranks, suits, strict=True)]
 
 
 def puzzles_pdf(sheets: list[Sheet], seed: int, paper: str = "a4") -> bytes:
@@ -71,11 +77,13 @@ def _puzzle_page(sheet: Sheet, number: int, seed: int, paper: str) -> Figure:
 
 
 def _key_pages(sheets: list[Sheet], seed: int, paper: str) -> Iterator[Figure]:
-    for first in range(0, len(sheets), 10):
+    for first in range(0, len(sheets), SHEETS_IN_A_KEY_PAGE):
         figure, ax, width, height = _page(paper, "Answer key", f"Seed {seed}")
         ax.text(0, 14, "Other answers may be right too: cardlab solve CARDS --all lists them.")
-        for i, sheet in enumerate(sheets[first : first + 10]):
-            x, y = i % 2 * width / 2, 24 + i // 2 * (height - 24) / 5
+        for i, sheet in enumerate(sheets[first : first + SHEETS_IN_A_KEY_PAGE]):
+            row, column = divmod(i, 2)
+            x = column * width / 2
+            y = 24 + row * (height - 24) / 5
             ax.text(x, y, f"Sheet {first + i + 1}", weight="bold")
             for k, hand in enumerate(sheet, 1):
                 ranks = " ".join(RANKS[int(card) % 13] for card in hand)
@@ -91,14 +99,16 @@ def _page(paper: str, title: str, footer: str) -> tuple[Figure, Axes, float, flo
     ax = figure.add_axes((0, 0, 1, 1), autoscale_on=False)
     ax.set(xlim=(-MARGIN, width - MARGIN), ylim=(height - MARGIN, -MARGIN))
     ax.set_axis_off()
-    width, height = width - 2 * MARGIN, height - 2 * MARGIN
+    width -= 2 * MARGIN
+    height -= 2 * MARGIN
     ax.text(0, 6, title, fontsize=22, weight="bold")
     ax.text(width, height + 3, footer, ha="right", fontsize=9)
     return figure, ax, width, height
 
 
 def _pdf(pages: Iterable[Figure]) -> bytes:
-    with PdfPages(file := io.BytesIO(), metadata={"CreationDate": None}) as pdf:
+    file = io.BytesIO()
+    with PdfPages(file, metadata={"CreationDate": None}) as pdf:
         for page in pages:
             pdf.savefig(page)
     return file.getvalue()

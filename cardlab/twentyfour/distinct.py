@@ -7,7 +7,7 @@ something. Two answers are the same when what remains is the same apart from ord
 
 from functools import lru_cache
 from itertools import combinations, islice
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from cardlab.twentyfour.expressions import (
     Expression,
@@ -17,15 +17,24 @@ from cardlab.twentyfour.expressions import (
     needs_brackets,
     unpack,
 )
-from cardlab.twentyfour.solver import Hand, Ratio, all_trees, ratio, trees_of
+from cardlab.twentyfour.hands import Hand
+from cardlab.twentyfour.solver import Ratio, all_trees, ratio, trees_of
 
-# A value, whether it is a sum "+", a product "*" or a card "", and its parts in sorted order.
-Form: TypeAlias = "tuple[Ratio, str, tuple[Part, ...]]"
-# A part has the sign 1 if it is added or multiplied, and -1 if it is subtracted or divided by.
-Part: TypeAlias = "tuple[int, Form]"
 KIND = {"+": "+", "-": "+", "*": "*", "/": "*"}
-NOTHING = {"+": (0, 1), "*": (1, 1)}
+IDENTITY = {"+": (0, 1), "*": (1, 1)}  # what changes nothing: 0 in a sum, and 1 in a product
 MOST_COMPARED = 2000
+
+
+class Form(NamedTuple):
+    """A sum (of the kind "+"), a product ("*") or a card (""), with its parts in sorted order."""
+
+    value: Ratio
+    kind: str
+    parts: "tuple[Part, ...]"
+
+
+# A part has the sign 1 if it is added or multiplied, and -1 if it is subtracted or divided by.
+Part: TypeAlias = tuple[int, Form]
 
 
 def solutions(hand: Hand, target: int = 24) -> list[Expression]:
@@ -34,8 +43,9 @@ def solutions(hand: Hand, target: int = 24) -> list[Expression]:
     >>> solutions([1, 1, 5, 5])
     [5 * 5 * 1 - 1, (5 + 1) * (5 - 1)]
     """
+    candidates = [tree for tree in all_trees(hand, target) if plainly_grouped(tree)]
     first: dict[Form, Tree] = {}
-    for tree in sorted(filter(plainly_grouped, all_trees(hand, target)), key=clutter):
+    for tree in sorted(candidates, key=clutter):
         first.setdefault(essence(tree), tree)
     return [Expression(lean_left(tree)) for tree in first.values()]
 
@@ -46,8 +56,11 @@ def simplest(hand: Hand, target: int = 24) -> tuple[Expression | None, bool]:
     Six numbers can have millions of trees, and so only the first few are compared.
     """
     found = list(islice(trees_of(hand, target), MOST_COMPARED))
-    best = min(found, key=lambda tree: (not plainly_grouped(tree), clutter(tree)), default=None)
-    return None if best is None else Expression(lean_left(best)), len(found) < MOST_COMPARED
+    if not found:
+        return None, True
+    best = min(found, key=lambda tree: (not plainly_grouped(tree), clutter(tree)))
+    saw_them_all = len(found) < MOST_COMPARED
+    return Expression(lean_left(best)), saw_them_all
 
 
 def plainly_grouped(tree: Tree) -> bool:
@@ -60,7 +73,9 @@ def plainly_grouped(tree: Tree) -> bool:
     left, op, right = tree
     if not isinstance(right, int) and KIND[right[1]] == KIND[op]:
         return False
-    return isinstance(left, int) or (left[1], op) not in (("-", "+"), ("/", "*"))
+    if isinstance(left, int):
+        return True
+    return (left[1], op) not in [("-", "+"), ("/", "*")]
 
 
 def same_solution(first: Tree, second: Tree) -> bool:
@@ -77,13 +92,17 @@ def turned_round(tree: Tree) -> Tree:
     if isinstance(tree, int):
         return tree
     left, op, right = unpack(tree)
-    x, y = turned_round(left), turned_round(right)
-    if op in "*/":
+    x = turned_round(left)
+    y = turned_round(right)
+    if op in ("*", "/"):
         return x, op, y
-    a, b = evaluate(left), evaluate(right) * (1 if op == "+" else -1)
-    if a * b >= 0:
+    a = evaluate(left)
+    b = evaluate(right) if op == "+" else -evaluate(right)
+    if a * b >= 0:  # the two terms have the same sign, so their sizes add up
         return x, "+", y
-    return (x, "-", y) if abs(a) >= abs(b) else (y, "-", x)
+    if abs(a) >= abs(b):
+        return x, "-", y
+    return y, "-", x
 
 
 def essence(tree: Tree) -> Form:
@@ -95,57 +114,84 @@ def essence(tree: Tree) -> Form:
 def flatten(tree: Tree) -> Form:
     """A tree as sums of products of sums, whatever the order and the grouping."""
     if isinstance(tree, int):
-        return (tree, 1), "", ()
+        return Form((tree, 1), "", ())
     left, op, right = tree
     kind = KIND[op]
-    parts = (1, flatten(left)), (1 if op == kind else -1, flatten(right))
-    return total(kind, parts), kind, spread(kind, parts)
+    right_sign = 1 if op == kind else -1
+    parts = ((1, flatten(left)), (right_sign, flatten(right)))
+    return Form(total(kind, parts), kind, spread(kind, parts))
 
 
 @lru_cache(maxsize=8192)
 def strike(form: Form) -> Form:
     """Strike out what cancels, from the inside outwards."""
-    value, kind, parts = form
-    if not parts:
+    if not form.parts:
         return form
-    parts = spread(kind, tuple((sign, strike(part)) for sign, part in parts))
+    struck = tuple((sign, strike(part)) for sign, part in form.parts)
+    parts = spread(form.kind, struck)
+    kept = list(parts)
+    for part in cancelling_group(form.kind, parts):
+        kept.remove(part)
+    if len(kept) == 1:
+        sign, only = kept[0]
+        if sign == 1:
+            return only
+    return Form(form.value, form.kind, tuple(kept))
+
+
+def cancelling_group(kind: str, parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    """The largest group of the parts, short of all of them, that changes nothing."""
     for size in range(len(parts) - 1, 0, -1):
         for group in combinations(parts, size):  # signs of -1 come first, so 1/1 keeps its top
-            if total(kind, group) == NOTHING[kind]:
-                kept = list(parts)
-                for part in group:
-                    kept.remove(part)
-                alone = len(kept) == 1 and kept[0][0] == 1
-                return kept[0][1] if alone else (value, kind, tuple(kept))
-    return value, kind, parts
+            if total(kind, group) == IDENTITY[kind]:
+                return group
+    return ()
 
 
 def spread(kind: str, parts: tuple[Part, ...]) -> tuple[Part, ...]:
     """Open up the sums inside a sum, or the products inside a product, and sort."""
     opened: list[Part] = []
     for sign, form in parts:
-        opened += [(sign * s, f) for s, f in form[2]] if form[1] == kind else [(sign, form)]
+        if form.kind == kind:
+            opened += [(sign * inner_sign, inner) for inner_sign, inner in form.parts]
+        else:
+            opened.append((sign, form))
     return tuple(sorted(opened))
 
 
 def total(kind: str, parts: tuple[Part, ...]) -> Ratio:
     """What the parts add up to, or multiply to."""
-    top, bottom = NOTHING[kind]
-    for sign, ((p, q), _, _) in parts:
+    top, bottom = IDENTITY[kind]
+    for sign, form in parts:
+        p, q = form.value
         if kind == "+":
-            top, bottom = top * q + sign * p * bottom, bottom * q
+            top = top * q + sign * p * bottom
+            bottom *= q
+        elif sign == 1:
+            top *= p
+            bottom *= q
         else:
-            top, bottom = (top * p, bottom * q) if sign == 1 else (top * q, bottom * p)
+            top *= q
+            bottom *= p
     return ratio(top, bottom)
 
 
 @lru_cache(maxsize=8192)
 def clutter(tree: Tree) -> int:
-    """How fussy a tree is to read: fractions count most, then divisions, brackets and minuses."""
+    """How hard a tree is to read: fractions count most, then divisions, brackets and minuses."""
     if isinstance(tree, int):
         return 0
     left, op, right = tree
-    is_fraction = flatten(tree)[0][1] != 1
-    brackets = [needs_brackets(left, op, on_right=False), needs_brackets(right, op, on_right=True)]
-    own = (100 if is_fraction else 0) + 2 * brackets.count(True) + {"/": 3, "-": 1}.get(op, 0)
-    return own + clutter(left) + clutter(right)
+    points = clutter(left) + clutter(right)
+    _, denominator = flatten(tree).value
+    if denominator != 1:
+        points += 100
+    if op == "/":
+        points += 3
+    if needs_brackets(left, op, on_right=False):
+        points += 2
+    if needs_brackets(right, op, on_right=True):
+        points += 2
+    if op == "-":
+        points += 1
+    return points

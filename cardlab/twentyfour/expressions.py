@@ -77,8 +77,12 @@ def as_text(tree: Tree) -> str:
     if isinstance(tree, int):
         return str(tree)
     left, op, right = unpack(tree)
-    a = f"({as_text(left)})" if needs_brackets(left, op, on_right=False) else as_text(left)
-    b = f"({as_text(right)})" if needs_brackets(right, op, on_right=True) else as_text(right)
+    a = as_text(left)
+    b = as_text(right)
+    if needs_brackets(left, op, on_right=False):
+        a = f"({a})"
+    if needs_brackets(right, op, on_right=True):
+        b = f"({b})"
     return f"{a} {op} {b}"
 
 
@@ -87,7 +91,8 @@ def as_latex(tree: Tree) -> str:
     if isinstance(tree, int):
         return str(tree)
     left, op, right = unpack(tree)
-    a, b = as_latex(left), as_latex(right)
+    a = as_latex(left)
+    b = as_latex(right)
     if op == "/":
         return rf"\dfrac{{{a}}}{{{b}}}"
     if needs_brackets(left, op, on_right=False):
@@ -114,8 +119,16 @@ class Step:
         return OPERATIONS[self.op](self.left, self.right)
 
     def __str__(self) -> str:
-        a, b = (x if x.denominator == 1 and x >= 0 else f"({x})" for x in (self.left, self.right))
+        a = _as_operand(self.left)
+        b = _as_operand(self.right)
         return f"{a} {SCHOOL_SIGNS[self.op]} {b} = {self.value}"
+
+
+def _as_operand(value: Fraction) -> str:
+    """A fraction or a negative number needs brackets beside a sign."""
+    if value.denominator == 1 and value >= 0:
+        return str(value)
+    return f"({value})"
 
 
 def steps_of(tree: Tree) -> Iterator[Step]:
@@ -135,8 +148,10 @@ def lean_left(tree: Tree) -> Tree:
     if isinstance(tree, int):
         return tree
     left, op, right = unpack(tree)
-    if op in "+*" and not isinstance(right, int) and PRECEDENCE[right[1]] == PRECEDENCE[op]:
-        return lean_left(((left, op, right[0]), right[1], right[2]))
+    if op in ("+", "*") and not isinstance(right, int):
+        middle, second_op, last = right
+        if PRECEDENCE[second_op] == PRECEDENCE[op]:
+            return lean_left(((left, op, middle), second_op, last))
     return lean_left(left), op, lean_left(right)
 
 

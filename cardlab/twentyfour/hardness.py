@@ -1,7 +1,7 @@
 """How long will a person take over a hand?
 
-Every tree that makes the target is a chance to stumble on the answer, and an awkward tree is a
-smaller chance. So give each tree a cost, add up exp(-cost), and call that the hand's ease:
+Every tree that makes the target is one more way to find the answer, and an awkward tree is less
+likely to be found. So give each tree a cost, add up exp(-cost), and call that the hand's ease:
 
     seconds = FLOOR + exp(the hand's own cost) / ease ** POWER
 
@@ -13,11 +13,13 @@ princeton-nlp/tree-of-thought-llm (MIT licence, © 2023 Shunyu Yao).
 import math
 
 from cardlab.twentyfour.expressions import Tree, steps_of
-from cardlab.twentyfour.solver import Hand, Numbers, all_trees, numbers_of
+from cardlab.twentyfour.hands import Hand, Numbers, numbers_of
+from cardlab.twentyfour.solver import all_trees
 
 TREE_WEIGHTS = {"fraction": 4.506, "divisions": 1.063, "size": 0.538, "ones_made": -1.372}
 HAND_WEIGHTS = {"base": -0.914, "different_cards": 0.596, "aces": -0.595}
-FLOOR, POWER = 5.001, 0.581
+FLOOR = 5.001
+POWER = 0.581
 LEVELS = {"easy": 7.0, "medium": 11.0, "hard": math.inf}  # each level ends at so many seconds
 
 
@@ -29,7 +31,10 @@ class Difficulty(float):
     @property
     def level(self) -> str | None:
         """Easy, medium or hard; None for a hand with no solution."""
-        return next((level for level, limit in LEVELS.items() if self < limit), None)
+        for level, limit in LEVELS.items():
+            if self < limit:
+                return level
+        return None
 
 
 def difficulty(hand: Hand, target: int = 24) -> Difficulty:
@@ -41,9 +46,12 @@ def difficulty(hand: Hand, target: int = 24) -> Difficulty:
     """
     numbers = numbers_of(hand)
     routes = [tree_features(tree) for tree in all_trees(numbers, target)]
-    ease = sum(math.exp(-cost(route, TREE_WEIGHTS)) for route in routes)
-    own_cost = cost(hand_features(numbers), HAND_WEIGHTS)
-    seconds = Difficulty(FLOOR + math.exp(own_cost) / ease**POWER if routes else math.inf)
+    if routes:
+        ease = sum(math.exp(-cost(route, TREE_WEIGHTS)) for route in routes)
+        own_cost = cost(hand_features(numbers), HAND_WEIGHTS)
+        seconds = Difficulty(FLOOR + math.exp(own_cost) / ease**POWER)
+    else:
+        seconds = Difficulty(math.inf)
     seconds.why = _explain(numbers, target, routes)
     return seconds
 
@@ -51,12 +59,13 @@ def difficulty(hand: Hand, target: int = 24) -> Difficulty:
 def tree_features(tree: Tree) -> dict[str, float]:
     """What makes one route to the answer easy or hard to see."""
     steps = list(steps_of(tree))
-    real = [s for s in steps if s.op in "+-" or s.right != 1]  # × 1 and ÷ 1 take no thought
+    # Multiplying or dividing by 1 takes no thought.
+    real_steps = [step for step in steps if step.op in ("+", "-") or step.right != 1]
     return {
-        "fraction": any(s.value.denominator != 1 for s in steps),
-        "divisions": sum(s.op == "/" and s.value != 1 for s in real),
-        "size": sum(math.log(1 + s.value) for s in steps[:-1]),
-        "ones_made": sum(s.value == 1 for s in real),
+        "fraction": any(step.value.denominator != 1 for step in steps),
+        "divisions": sum(step.op == "/" and step.value != 1 for step in real_steps),
+        "size": sum(math.log(1 + step.value) for step in steps[:-1]),
+        "ones_made": sum(step.value == 1 for step in real_steps),
     }
 
 

@@ -7,24 +7,19 @@ No step goes below zero. That loses nothing: wherever a - b is negative, b - a w
 signs above it turned round.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
 from math import gcd
 
-from cardlab.arguments import kind_of, whole_number
-from cardlab.cards import Card
-from cardlab.twentyfour.expressions import OPERATIONS, Expression, Tree, lean_left
+from cardlab.twentyfour.expressions import Expression, Tree, lean_left
+from cardlab.twentyfour.hands import Hand, Numbers, checked_target, numbers_of
 
-Hand = Iterable[int | Card]
-Numbers = tuple[int, ...]
-MOST_CARDS = 6
-LARGEST = 1_000_000
 # A numerator and a denominator in lowest terms: as exact as a Fraction, and many times quicker.
 Ratio = tuple[int, int]
 ZERO = (0, 1)
+# How to finish a tree: the operation, whether the part in hand comes first, and the other value.
+Need = tuple[str, bool, Ratio]
 
 
 def solve(hand: Hand, target: int = 24) -> Expression | None:
@@ -49,7 +44,10 @@ def all_trees(hand: Hand, target: int = 24) -> list[Tree]:
 
 
 def trees_of(hand: Hand, target: int) -> Iterator[Tree]:
-    return trees(numbers_of(hand), (checked_target(target), 1))
+    """`trees`, for a hand and a target as a caller gives them."""
+    numbers = numbers_of(hand)
+    goal = (checked_target(target), 1)
+    return trees(numbers, goal)
 
 
 def trees(numbers: Numbers, goal: Ratio) -> Iterator[Tree]:
@@ -61,16 +59,24 @@ def trees(numbers: Numbers, goal: Ratio) -> Iterator[Tree]:
         possible = values(large) if len(large) < 5 else None
         for a in values(small):
             needs = still_needed(a, goal)
-            if a == goal == ZERO:  # 0 × anything and 0 ÷ anything make 0
-                needs = needs + [("*", False, b) for b in values(large)]
-                needs += [("/", True, b) for b in values(large) if b != ZERO]
-            for op, small_first, b in needs:
+            if a == goal == ZERO:
+                needs = needs + ways_to_keep_zero(values(large))
+            for need in needs:
+                _, _, b = need
                 if possible is None or b in possible:
-                    for y in few_trees(large, b) if len(large) < 4 else trees(large, b):
-                        for x in few_trees(small, a):
-                            if small == large and op in "+*" and (a, str(x)) > (b, str(y)):
-                                continue  # its mirror image comes up too
-                            yield (x, op, y) if small_first else (y, op, x)
+                    yield from joined_trees(small, a, large, need)
+
+
+def joined_trees(small: Numbers, a: Ratio, large: Numbers, need: Need) -> Iterator[Tree]:
+    """Each tree that makes `a` from `small`, joined to each that meets the need from `large`."""
+    op, small_first, b = need
+    large_trees = few_trees(large, b) if len(large) < 4 else trees(large, b)
+    has_mirror_image = small == large and op in ("+", "*")  # and only one of the two is kept
+    for y in large_trees:
+        for x in few_trees(small, a):
+            if has_mirror_image and (a, str(x)) > (b, str(y)):
+                continue
+            yield (x, op, y) if small_first else (y, op, x)
 
 
 @lru_cache(maxsize=8192)
@@ -80,20 +86,29 @@ def few_trees(numbers: Numbers, goal: Ratio) -> list[Tree]:
 
 
 @lru_cache(maxsize=8192)
-def still_needed(a: Ratio, goal: Ratio) -> list[tuple[str, bool, Ratio]]:
-    """What the rest must make to turn `a` into `goal`, as (operation, a comes first?, value)."""
-    (p, q), (r, s) = a, goal
-    gap = r * q - p * s
-    needs = [("-", False, ratio(r * q + p * s, q * s))]
+def still_needed(a: Ratio, goal: Ratio) -> list[Need]:
+    """The values b with which one operation turns `a`, or p/q, into `goal`, or r/s."""
+    p, q = a
+    r, s = goal
+    gap = r * q - p * s  # the numerator of goal - a
+    needs = [("-", False, ratio(r * q + p * s, q * s))]  # b - a, with b = goal + a
     if gap >= 0:
-        needs.append(("+", False, ratio(gap, q * s)))
+        needs.append(("+", False, ratio(gap, q * s)))  # b + a, with b = goal - a
     if gap <= 0:
-        needs.append(("-", True, ratio(-gap, q * s)))
-    if p:
-        needs += ("*", False, ratio(r * q, s * p)), ("/", False, ratio(r * p, s * q))
-        if r:
-            needs.append(("/", True, ratio(p * s, q * r)))
+        needs.append(("-", True, ratio(-gap, q * s)))  # a - b, with b = a - goal
+    if p != 0:
+        needs.append(("*", False, ratio(r * q, s * p)))  # b * a, with b = goal / a
+        needs.append(("/", False, ratio(r * p, s * q)))  # b / a, with b = goal * a
+    if p != 0 and r != 0:
+        needs.append(("/", True, ratio(p * s, q * r)))  # a / b, with b = a / goal
     return needs
+
+
+def ways_to_keep_zero(others: Iterable[Ratio]) -> list[Need]:
+    """Anything times 0 is 0, and so is 0 divided by anything but 0."""
+    products = [("*", False, b) for b in others]
+    quotients = [("/", True, b) for b in others if b != ZERO]
+    return products + quotients
 
 
 @lru_cache(maxsize=2048)
@@ -109,14 +124,17 @@ def values(numbers: Numbers) -> dict[Ratio, None]:
     for small, large in splits(numbers):
         for p, q in values(small):
             for r, s in values(large):
-                made += (p * s + r * q, q * s), (abs(p * s - r * q), q * s), (p * r, q * s)
-                made += (p * s, q * r), (r * q, s * p)
-    return {(n // (g := gcd(n, d)), d // g): None for n, d in made if d}
+                made.append((p * s + r * q, q * s))  # p/q + r/s
+                made.append((abs(p * s - r * q), q * s))  # the larger minus the smaller
+                made.append((p * r, q * s))  # p/q * r/s
+                made.append((p * s, q * r))  # p/q divided by r/s
+                made.append((r * q, s * p))  # r/s divided by p/q
+    return {ratio(top, bottom): None for top, bottom in made if bottom != 0}
 
 
 @lru_cache(maxsize=2048)
 def splits(numbers: Numbers) -> list[tuple[Numbers, Numbers]]:
-    """The ways to part the numbers in two, the smaller part first.
+    """The ways to split the numbers in two, the smaller part first.
 
     >>> splits((1, 5, 5))
     [((1,), (5, 5)), ((5,), (1, 5))]
@@ -135,68 +153,3 @@ def ratio(numerator: int, denominator: int) -> Ratio:
     """A fraction in lowest terms."""
     common = gcd(numerator, denominator)
     return numerator // common, denominator // common
-
-
-def numbers_of(hand: Hand) -> Numbers:
-    """A hand's numbers from small to large. A card counts as its rank.
-
-    >>> numbers_of([Card.parse("K♠"), 6, Card.parse("A♥")])
-    (1, 6, 13)
-    """
-    kind_of(hand, Iterable, "A hand", "a list of numbers or cards")
-    if isinstance(hand, Counter):
-        hand = hand.elements()
-    elif isinstance(hand, dict):  # its values may be counts, or anything else
-        raise ValueError("A hand must be a list of numbers or cards, or a Counter, not a dict.")
-    numbers = sorted(map(_number_of, hand))
-    if not 1 <= len(numbers) <= MOST_CARDS:
-        raise ValueError(f"A hand must have 1 to {MOST_CARDS} numbers, not {len(numbers)}.")
-    return tuple(numbers)
-
-
-def _number_of(card: int | Card) -> int:
-    if not isinstance(card, Card):
-        return whole_number(card, "Each number in a hand", 0, LARGEST)
-    if card.rank is None:
-        raise ValueError(f"The {card} has no value in this game: use the cards from ace to king.")
-    return card.rank
-
-
-def checked_target(target: int) -> int:
-    """The target as a plain int, if it is within the limit."""
-    return whole_number(target, "The target", 0, LARGEST)
-
-
-def count_trees(hand: Hand, target: int = 24) -> int:
-    """How many different trees make the target, counting mirror images and negative steps too.
-
-    >>> count_trees([4, 6])  # 4 * 6 and 6 * 4
-    2
-    """
-    numbers, goal = numbers_of(hand), Fraction(checked_target(target))
-    total = 1 if numbers == (target,) else 0
-    for small, large in splits(numbers):
-        count, others = 0, _ways(large)
-        for a, ways in _ways(small).items():
-            partners = [goal - a, goal - a, a - goal, goal + a]  # a + b, b + a, a - b and b - a
-            if a:
-                partners += [goal / a, goal / a, goal * a]  # a * b, b * a and b / a
-            if a and goal:
-                partners.append(a / goal)
-            elif a == goal:  # 0 * b and b * 0 make 0, and so does 0 / b unless b is 0
-                count += ways * (3 * others.total() - others[a])
-            count += ways * sum(others[b] for b in partners)
-        total += count // 2 if small == large else count  # equal halves met each tree twice
-    return total
-
-
-@lru_cache(maxsize=1024)
-def _ways(numbers: Numbers) -> Counter[Fraction]:
-    """How many trees make each value."""
-    ways = Counter(map(Fraction, numbers) if len(numbers) == 1 else [])
-    for left, right in {pair for split in splits(numbers) for pair in (split, split[::-1])}:
-        for a, left_ways in _ways(left).items():
-            for b, right_ways in _ways(right).items():
-                for op in "+-*/" if b else "+-*":
-                    ways[OPERATIONS[op](a, b)] += left_ways * right_ways
-    return ways

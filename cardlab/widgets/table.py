@@ -13,8 +13,8 @@ from cardlab.cards import Card
 from cardlab.pictures import Picture, show_cards
 from cardlab.twentyfour import LEVELS, Game, Match, as_text
 from cardlab.twentyfour.expressions import SCHOOL_SIGNS
-from cardlab.twentyfour.game import PACES
-from cardlab.twentyfour.solver import checked_target
+from cardlab.twentyfour.hands import checked_target
+from cardlab.twentyfour.match import PACES
 from cardlab.widgets.answer_box import AnswerBox
 from cardlab.widgets.board import Board
 from cardlab.widgets.felt import Felt

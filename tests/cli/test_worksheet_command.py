@@ -2,7 +2,16 @@ import os
 import subprocess
 import sys
 
+import pytest
 
+
+def test_one_worksheet(run, tmp_path):
+    assert run("worksheet --seed 7 --output one.pdf")[0] == 0
+    assert b"/Count 1" in (tmp_path / "one.pdf").read_bytes()
+    assert "one.pdf exists already" in run("worksheet --seed 8 --output one.pdf")[2]
+
+
+@pytest.mark.slow
 def test_worksheets(run, tmp_path):
     command = "worksheet --seed 7 --output class.pdf --students 2 --key --paper letter"
     assert run(command)[0] == 0
@@ -15,6 +24,7 @@ def test_worksheets(run, tmp_path):
     assert (tmp_path / "class.pdf").read_bytes() == puzzles
 
 
+@pytest.mark.slow
 def test_a_failed_worksheet_leaves_the_old_files(run, tmp_path, monkeypatch):
     def disk_fills_up(path, data):
         written.append(data)
@@ -31,6 +41,7 @@ def test_a_failed_worksheet_leaves_the_old_files(run, tmp_path, monkeypatch):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == old
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_does_not_lose_the_key(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)

@@ -146,6 +146,7 @@ def test_saying_something_else_is_not_saying_no_solution(answer):
     assert not judge(answer, [1, 1, 1, 1]).correct
 
 
+@pytest.mark.slow
 @given(HANDS, st.lists(st.sampled_from(["+", "-", "*", "/", " / "]), min_size=3, max_size=3))
 def test_an_equals_sign_does_not_change_what_a_line_makes(hand, signs):
     line = "{}{}{}{}{}{}{}".format(*chain(*zip(hand, signs, strict=False)), hand[-1])
@@ -165,13 +166,15 @@ def test_a_mixed_number():
     assert not judge("5-1/5=4 3/5, 4 3/5*5=24", [1, 5, 5, 5]).correct
 
 
-def test_every_solution_in_every_printed_form_is_accepted():
-    for hand in combinations_with_replacement(range(1, 14), 4):
+@pytest.mark.parametrize("stride", [20, pytest.param(1, marks=pytest.mark.slow)])
+def test_every_solution_in_every_printed_form_is_accepted(stride):
+    for hand in list(combinations_with_replacement(range(1, 14), 4))[::stride]:
         for found in solutions(hand):
             for text in str(found), found.pretty(), found.latex(), ", ".join(found.steps()):
                 assert judge(text, hand).correct, text
 
 
+@pytest.mark.slow
 @given(st.lists(st.integers(0, 9), min_size=1, max_size=5), st.integers(0, 12))
 @settings(max_examples=60)
 def test_so_is_any_tree_for_any_target(hand, target):
@@ -210,6 +213,7 @@ def test_hints_go_from_a_nudge_to_the_answer():
     assert hints([24])[-1] == "24 = 24"
 
 
+@pytest.mark.slow
 def test_hints_on_six_numbers_look_at_only_so_many_trees(monkeypatch):
     seen = count()
     monkeypatch.setattr(distinct, "plainly_grouped", lambda tree: next(seen) >= 0)

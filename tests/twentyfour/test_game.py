@@ -104,6 +104,7 @@ def test_guessing_no_solution_or_dealing_again_loses_the_hand():
     assert (match.round, match.score, match.computer_score) == (3, 0, 2)
 
 
+@pytest.mark.slow
 def test_the_delay_follows_the_hand_and_hides_that_there_is_no_solution():
     match, delays = Match("regular", clock=Clock(), seed=1), {}
     for _ in range(600):

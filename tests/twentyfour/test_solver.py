@@ -45,6 +45,7 @@ def test_the_census():
     assert sum(prod(comb(4, k) for k in Counter(hand).values()) for hand in solvable) == 217_817
 
 
+@pytest.mark.slow
 def test_the_census_of_five_cards():
     assert (
         sum(bool(solve(h)) for h in combinations_with_replacement(range(1, 14), 5) if h[0] != h[4])
@@ -93,6 +94,7 @@ def test_six_numbers_reach_any_target_that_was_built_from_them(hand, ops):
         assert (answer.value, sorted(leaves(answer.tree))) == (abs(value), sorted(hand))
 
 
+@pytest.mark.slow
 @given(st.lists(st.integers(0, 6), min_size=2, max_size=5), st.sampled_from([0, 1, 6, 24]))
 @settings(max_examples=50)
 def test_every_tree_is_the_same_as_exactly_one_solution(hand, target):
@@ -100,6 +102,7 @@ def test_every_tree_is_the_same_as_exactly_one_solution(hand, target):
     assert sorted(found) == sorted(set(map(essence, all_trees(hand, target))))
 
 
+@pytest.mark.slow
 def test_counting_every_tree():
     assert sum(map(count_trees, HANDS)) == 53_282
 

@@ -305,7 +305,7 @@ def test_a_hidden_answer_can_go_inside_a_box():
         TwentyFourTable,
         widgets.CropSlider,
         widgets.DouDizhuTable,
-        widgets.FairnessPanel,
+        lambda: widgets.FairnessPanel(shuffles.cut, tests=["position"]),
         lambda: widgets.Lineup([1, 2], lambda: [2, 1], "x", "y"),
         lambda: widgets.StepThrough(shuffles.cut),
     ],
@@ -338,3 +338,11 @@ def test_the_lineup_hides_the_real_record_among_fair_ones(monkeypatch):
     assert "Yes:" in panel.message.value
     click(panel, *["New line-up"] * 9)
     assert len({series.index([1, 2]) for series in drawn}) > 2
+
+
+@pytest.mark.slow
+def test_the_fairness_panel_starts_with_three_shuffles():
+    panel = widgets.FairnessPanel(seed=1)
+    verdicts = [(report.name, report.biased) for report in panel.reports]
+    assert verdicts == [("fisher_yates", False), ("naive_swap", True), ("sattolo", True)]
+    assert "<img alt=" in panel._repr_mimebundle_()["text/html"]
