@@ -6,56 +6,106 @@ import textwrap
 from dataclasses import dataclass
 from typing import ClassVar
 
-from cardlab.exercises.checker import Exercise, Function, Mark, find, mark
+from IPython.core.getipython import get_ipython
+from IPython.display import publish_display_data
+
+from cardlab.adapter import name_of
+from cardlab.exercises.attempt import Function
+from cardlab.exercises.checker import Mark, mark
+from cardlab.exercises.registry import Exercise, find
 from cardlab.pictures.picture import BLUE, GREEN, ORANGE
 from cardlab.widgets.plain import Source, folded, paragraph
 
-LOOKS = {"passed": ("✓ Passed.", GREEN), "failed": ("✗ Not yet.", ORANGE), "not tried": ("○", BLUE)}
+SIGNS = {"passed": "✓ Passed.", "failed": "✗ Not yet.", "not tried": "○"}
+COLOURS = {"passed": GREEN, "failed": ORANGE, "not tried": BLUE}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Feedback:
     """An attempt's mark. It is plain output, so it is still there when a lesson is reopened."""
 
     exercise: Exercise
     mark: Mark
+    name: str
+    shown_in: int | None = None  # the number of the cell's run in which it was last shown
     shows_solution: ClassVar[bool] = True
 
     def __repr__(self) -> str:
-        return f"{LOOKS[self.mark.status][0]} {self.mark.message}"
+        return f"{SIGNS[self.mark.status]} {self.mark.message}"
 
     def _repr_html_(self) -> str:
-        bar = f"border-left:5px solid {LOOKS[self.mark.status][1]};padding:2px 10px;font-size:14px"
-        picture = self.mark.picture.html() if self.mark.picture else ""
-        folds, hints = "", self.exercise.hints
-        for number, hint in reversed(list(enumerate(hints, 1))):  # each holds the next
-            folds = folded(f"Hint {number} of {len(hints)}", paragraph(hint) + folds)
+        style = f"border-left:5px solid {COLOURS[self.mark.status]};padding:2px 10px;font-size:14px"
+        html = paragraph(repr(self), style=style)
+        if self.mark.picture:
+            html += self.mark.picture.html()
+        html += _folded_hints(self.exercise.hints)
         if self.shows_solution and (code := source_of(self.exercise.solution)):
-            folds += folded("Show solution", Source(code)._repr_html_())
-        return paragraph(repr(self), style=bar) + picture + folds
+            html += folded("Show solution", Source(code)._repr_html_())
+        return html
 
-
-def source_of(solution: Function) -> str:
-    """A solution under the imports that it uses, so that it runs when pasted into a cell."""
-    try:
-        code = textwrap.dedent(inspect.getsource(solution))
-        home = ast.parse("".join(inspect.findsource(solution)[0]))
-    except (OSError, SyntaxError):  # it was typed where no source is kept
-        return ""
-    used = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
-    imports = ""
-    for node in home.body:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            node.names = [alias for alias in node.names if (alias.asname or alias.name) in used]
-            imports += f"{ast.unparse(node)}\n" if node.names else ""
-    return f"{imports}\n{code}".lstrip()
+    def _ipython_display_(self) -> None:
+        """Show the mark, unless this cell has shown it already. Outside IPython, do nothing."""
+        shell = get_ipython()
+        if shell is None or self.shown_in == shell.execution_count:
+            return
+        self.shown_in = shell.execution_count
+        data = {"text/plain": repr(self), "text/html": self._repr_html_()}
+        publish_display_data(data, {"cardlab": {"exercise": self.name}})
 
 
 def check(function: Function, name: str | None = None) -> Feedback:
     """Check your answer to an exercise. The exercise is found by the function's name."""
-    return Feedback(find(function, name), mark(function, name))
+    task = find(function, name)
+    feedback = Feedback(task, mark(function, name), name or name_of(function))
+    feedback._ipython_display_()  # by itself, IPython would show only a cell's last value
+    return feedback
 
 
 def hide_solutions() -> None:
     """From now on, checks offer their hints but no solution."""
     Feedback.shows_solution = False
+
+
+def _folded_hints(hints: tuple[str, ...]) -> str:
+    """Each hint is folded inside the one before it."""
+    html = ""
+    for number in range(len(hints), 0, -1):
+        html = folded(f"Hint {number} of {len(hints)}", paragraph(hints[number - 1]) + html)
+    return html
+
+
+def source_of(solution: Function) -> str:
+    """A solution as a learner would write it in a cell: with its imports, and without types."""
+    try:
+        code = _without_types(textwrap.dedent(inspect.getsource(solution)))
+        module = ast.parse("".join(inspect.findsource(solution)[0]))
+    except (OSError, SyntaxError):  # it was typed where no source is kept
+        return ""
+    used = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+    imports = ""
+    for node in module.body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            node.names = [alias for alias in node.names if (alias.asname or alias.name) in used]
+            if node.names:
+                imports += f"{ast.unparse(node)}\n"
+    return f"{imports}\n{code}".lstrip()
+
+
+def _without_types(code: str) -> str:
+    """The code with its annotated lines rewritten. The others keep their comments and layout."""
+    lines = code.splitlines(keepends=True)
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.FunctionDef) and node.returns and node.body[0].lineno > node.lineno:
+            for argument in node.args.args:
+                argument.annotation = None
+            untyped = f"def {node.name}({ast.unparse(node.args)}):"
+            last_line = node.returns.end_lineno
+        elif isinstance(node, ast.AnnAssign) and node.value:
+            untyped = f"{ast.unparse(node.target)} = {ast.unparse(node.value)}"
+            last_line = node.end_lineno
+        else:
+            continue
+        for i in range(node.lineno, last_line or 0):
+            lines[i] = ""
+        lines[node.lineno - 1] = f"{' ' * node.col_offset}{untyped}\n"
+    return "".join(lines)

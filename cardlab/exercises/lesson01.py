@@ -1,16 +1,22 @@
 """Exercises for lesson 01, cards as numbers."""
 
+from functools import partial
+from random import Random
 from typing import Any
 
 import numpy as np
 
-from cardlab.exercises.checker import Attempt, Mistakes, Wrong, exercise
+from cardlab.adapter import name_of
+from cardlab.exercises.attempt import Attempt, Mistakes, Wrong
+from cardlab.exercises.registry import exercise
 from cardlab.pictures import Picture, show_pixels, sprite_sheet
 
 
 def rank_and_suit(n: int) -> tuple[int, int]:
     """The rank (1 to 13) and the suit (0 to 3) of card n."""
-    return n % 13 + 1, n // 13
+    rank = n % 13 + 1
+    suit = n // 13
+    return rank, suit
 
 
 @exercise(
@@ -21,9 +27,9 @@ def rank_and_suit(n: int) -> tuple[int, int]:
 def _(attempt: Attempt) -> str:
     mistakes: Mistakes = {
         "Remainders start at 0, but the ace has rank 1.": lambda n: (n % 13, n // 13),
-        "Add the 1 after the remainder, or kings become 0.": lambda n: ((n + 1) % 13, n // 13),
+        "Add the 1 after the remainder, or kings get rank 0.": lambda n: ((n + 1) % 13, n // 13),
         "The rank comes first.": lambda n: (n // 13, n % 13 + 1),
-        "/ keeps the fraction; // counts whole suits.": lambda n: (n % 13 + 1, n / 13),
+        "The suit must be a whole number. Use //, not /.": lambda n: (n % 13 + 1, n / 13),
     }
     attempt.agrees(range(52), mistakes)
     return "All 52 cards are right."
@@ -51,7 +57,8 @@ def _(attempt: Attempt) -> str:
 
 def crop(sheet: Any, n: int) -> Any:
     """The pixels of card n, cut out of the sheet."""
-    x, y = n % 13 * 80, n // 13 * 105
+    x = (n % 13) * 80
+    y = (n // 13) * 105
     return sheet[y : y + 105, x : x + 80]
 
 
@@ -66,17 +73,43 @@ def _(attempt: Attempt) -> tuple[str, Picture]:
         "Rows (y) come first in an array, then columns (x).": (
             lambda sheet, n: sheet[n % 13 * 80 :, n // 13 * 105 :][:80, :105]
         ),
-        "A slice stops before its end: take no 1 off.": lambda sheet, n: crop(sheet, n)[:-1, :-1],
+        "A slice stops before its end, so do not subtract 1.": lambda sheet, n: crop(sheet, n)[
+            :-1, :-1
+        ],
         "The column is n % 13, with no + 1.": lambda sheet, n: crop(sheet[:, 80:], n),
     }
-    attempt.agrees([(sheet, n) for n in range(55)], mistakes)
-    cut = np.hstack([attempt(sheet, n) for n in (0, 15, 37, 53, 54)]).astype(sheet.dtype)
+    inputs = [(sheet, n) for n in range(55)]
+    attempt.agrees(inputs, mistakes, explain=partial(_what_was_cut, attempt))
+    cut = np.hstack([attempt(sheet.copy(), n) for n in (0, 15, 37, 53, 54)]).astype(sheet.dtype)
     return "Here are five that your function cut out.", show_pixels(cut, "Five cards.")
+
+
+def _what_was_cut(attempt: Attempt, sheet: Any, n: int) -> str:
+    """Say which rows and columns the attempt takes, by giving it a sheet of coordinates."""
+    rows, columns, _ = np.indices(sheet.shape)
+    call = f"{name_of(attempt.function)}(sheet, {n})"
+    try:
+        taken = [np.array(attempt(numbers, n)) for numbers in (rows, columns)]
+    except (Wrong, ValueError):
+        return ""
+    if taken[0].ndim != sheet.ndim:
+        return ""
+    right = _rectangle(crop(rows, n), crop(columns, n))
+    if taken[0].size == 0:
+        return f"{call} took no pixels at all. Card {n} has {right}."
+    if _rectangle(*taken) == right:
+        return ""
+    return f"{call} took {_rectangle(*taken)}. Card {n} has {right}."
+
+
+def _rectangle(rows: Any, columns: Any) -> str:
+    return f"rows {rows.min()} to {rows.max()} and columns {columns.min()} to {columns.max()}"
 
 
 def hand_at(deck: list[int], k: int) -> list[int]:
     """Hand number k (counting from 0) of four cards. The deck is left as it was."""
-    return deck[4 * k : 4 * k + 4]
+    start = 4 * k
+    return deck[start : start + 4]
 
 
 @exercise(
@@ -86,14 +119,17 @@ def hand_at(deck: list[int], k: int) -> list[int]:
 )
 def _(attempt: Attempt) -> str:
     deck = list(range(152, 100, -1))
-    attempt(given := deck.copy(), 1)
-    if given != deck:
-        raise Wrong(f"{attempt.last} changed the deck.", "Look at the cards; do not take them.")
+    for k in 1, 0, 12:
+        given = deck.copy()
+        attempt(given, k)
+        if given != deck:
+            raise Wrong(f"{attempt.last} changed the deck.", "Copy the cards. Do not remove them.")
     mistakes: Mistakes = {
         "A slice stops before its end, so this one has three cards.": lambda d, k: d[k : k + 3],
         "The start is right, but a slice stops before its end.": lambda d, k: hand_at(d, k)[:3],
         "Each earlier hand has used up four cards.": lambda d, k: d[k : k + 4],
         "Hands count from 0.": lambda d, k: hand_at(d, k - 1),
     }
-    attempt.agrees([(deck[:size], k) for size in (8, 52) for k in range(size // 4)], mistakes)
-    return "Thirteen hands, and no card in two of them."
+    decks = [deck[:8], deck, *(Random(size).sample(range(size), size) for size in (4, 52, 54, 104))]
+    attempt.agrees([(cards, k) for cards in decks for k in range(len(cards) // 4)], mistakes)
+    return "A deck of 52 gives thirteen hands, and no card is in two of them."

@@ -1,68 +1,100 @@
 """Exercises for lesson 03, is it fair?"""
 
+from itertools import permutations, product
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from scipy import stats
 
-from cardlab.exercises.checker import Attempt, Function, Mistakes, exercise, question
-from cardlab.exercises.lesson02 import must_be_fair
+from cardlab.exercises.attempt import Attempt, Function, Mistakes
+from cardlab.exercises.fair_shuffle import must_be_fair
+from cardlab.exercises.registry import exercise, question
 
 
 def my_chi_square(counts: list[int]) -> float:
-    """The chi-square statistic of counts that should all be alike."""
+    """The chi-square statistic of counts whose outcomes should be equally likely."""
     expected = sum(counts) / len(counts)
-    return sum((count - expected) ** 2 / expected for count in counts)
+    statistic = 0.0
+    for count in counts:
+        statistic += (count - expected) ** 2 / expected
+    return statistic
 
 
 @exercise(
     my_chi_square,
-    "If all outcomes are equally likely, each expects the total divided by how many there are.",
-    "For each count, square its gap from the expected count and divide by the expected. Add up.",
+    "The expected count is the total of the counts, divided by the number of outcomes.",
+    "For each count, square its deviation, and divide by the expected count. Add these up.",
 )
 def _(attempt: Attempt) -> str:
     def adding(term: Function) -> Function:
         return lambda counts: sum(term(count, sum(counts) / len(counts)) for count in counts)
 
     mistakes = {
-        "Divide each squared gap by the expected count.": adding(lambda c, e: (c - e) ** 2),
-        "Square the gaps, or they cancel out.": adding(lambda c, e: (c - e) / e),
-        "Square the gaps; do not just drop their signs.": adding(lambda c, e: abs(c - e) / e),
-        "Divide by the expected count, not the one seen.": adding(lambda c, e: (c - e) ** 2 / c),
-        "Work the expected count out from the counts.": adding(lambda c, e: (c - 300) ** 2 / 300),
-        "The expected count need not be whole.": adding(lambda c, e: (c - int(e)) ** 2 / int(e)),
+        "Divide each squared deviation by the expected count.": adding(lambda c, e: (c - e) ** 2),
+        "Square the deviations, or they cancel out.": adding(lambda c, e: (c - e) / e),
+        "Square the deviations. Do not only remove their signs.": adding(
+            lambda c, e: abs(c - e) / e
+        ),
+        "Divide by the expected count, not the observed one.": adding(
+            lambda c, e: (c - e) ** 2 / c
+        ),
+        "Calculate the expected count from the counts.": adding(lambda c, e: (c - 300) ** 2 / 300),
+        "The expected count need not be a whole number.": adding(
+            lambda c, e: (c - int(e)) ** 2 / int(e)
+        ),
     }
-    attempt.agrees([[13, 7], [2, 5, 3], [90, 110, 105, 95, 120, 80], [4, 4, 4], [0, 6]], mistakes)
+    inputs = [[13, 7], [2, 5, 3], [90, 110, 105, 95, 120, 80], [4, 4, 4], [0, 6]]
+    inputs += [list(c) for size in (2, 3) for c in product(range(4), repeat=size) if any(c)]
+    rng = np.random.default_rng(0)
+    inputs += [rng.integers(10 * size**2, size=size).tolist() for size in (*range(4, 25), 54, 120)]
+    attempt.agrees(inputs, mistakes)
     return "That is Pearson's chi-square statistic."
 
 
 def p_value(score: float, fair_scores: list[float]) -> float:
-    """The share of the fair scores that are at least as large as this score."""
-    return sum(fair >= score for fair in fair_scores) / len(fair_scores)
+    """The fraction of the fair scores that are at least as large as this score."""
+    count = 0
+    for fair_score in fair_scores:
+        if fair_score >= score:
+            count += 1
+    return count / len(fair_scores)
 
 
 @exercise(
     p_value,
-    "Count the fair scores that look at least as suspicious as this one.",
-    "A tie counts. Divide the count by len(fair_scores).",
+    "Count the fair scores that are at least as large as this score.",
+    "A score that is equal counts too. Divide the count by len(fair_scores).",
 )
 def _(attempt: Attempt) -> str:
     mistakes: Mistakes = {
-        "A score that ties counts too.": lambda score, fair: np.mean(np.array(fair) > score),
-        "Count the larger scores.": lambda score, fair: np.mean(np.array(fair) <= score),
-        "That is the count. Turn it into a share.": lambda s, fair: p_value(s, fair) * len(fair),
-        "A share runs from 0 to 1, not to 100.": lambda score, fair: p_value(score, fair) * 100,
+        "A score that is equal counts too.": lambda score, fair: np.mean(np.array(fair) > score),
+        "Count the larger scores, not the smaller ones.": lambda score, fair: np.mean(
+            np.array(fair) <= score
+        ),
+        "That is the count. Divide it by the number of fair scores.": lambda s, fair: (
+            p_value(s, fair) * len(fair)
+        ),
+        "A fraction runs from 0 to 1, not to 100.": lambda score, fair: p_value(score, fair) * 100,
     }
-    inputs = (7, [1, 9, 3, 5]), (5, [1, 9, 3, 5, 2]), (20, [1, 2]), (0, [4, 1, 2]), (2, [2, 1, 2])
+    inputs: list[tuple[float, list[Any]]] = [(7, [1, 9, 3, 5]), (5, [1, 9, 3, 5, 2]), (20, [1, 2])]
+    inputs += [(0, [4, 1, 2]), (2, [2, 1, 2])]
+    for size in 1, 2, 3:
+        inputs += [(score, fair) for score, *fair in product(range(3), repeat=size + 1)]
+    rng = np.random.default_rng(0)
+    for size in 7, 30, 301, 2000:
+        scores = rng.chisquare(5, size).round(2).tolist()
+        inputs += [(scores[0] + step, scores) for step in (0, 0.001, -0.001, 0.4)]
     attempt.agrees(inputs, mistakes)
-    return "A p-value is no more than that."
+    return "That fraction is the p-value."
 
 
 def position_table(orders: list[list[int]]) -> list[list[int]]:
     """table[card][position]: how many of the orders have that card at that position."""
     n = len(orders[0])
-    table = [[0] * n for _ in range(n)]
+    table = []
+    for _ in range(n):
+        table.append([0] * n)
     for order in orders:
         for position, card in enumerate(order):
             table[card][position] += 1
@@ -76,14 +108,22 @@ def position_table(orders: list[list[int]]) -> list[list[int]]:
 )
 def _(attempt: Attempt) -> str:
     mistakes: Mistakes = {
-        "Rows and columns are the wrong way round.": lambda o: np.transpose(position_table(o)),
-        "[[0] * n] * n is the same row n times.": lambda o: np.full([len(o[0])] * 2, len(o)),
+        "Rows and columns are exchanged. Each row is for one card.": lambda o: np.transpose(
+            position_table(o)
+        ),
+        "Every count goes into every row, as happens with [[0] * n] * n. That is one row, n "
+        "times. Make a new list for each row.": lambda o: np.full([len(o[0])] * 2, len(o)),
         "Only the first order is counted.": lambda orders: position_table(orders[:1]),
-        "Add 1 each time; do not set the count to 1.": lambda o: np.sign(position_table(o)),
+        "No count is above 1. Add 1 each time.": lambda o: np.sign(position_table(o)),
     }
-    many = np.random.default_rng(0).permuted([list(range(5))] * 20, axis=1).tolist()
-    attempt.agrees([[[1, 2, 0]], [[1, 2, 0], [1, 0, 2]], many], mistakes)
-    return "Every row and every column adds up to the number of orders, which will matter soon."
+    inputs = [[[1, 2, 0]], [[1, 2, 0], [1, 0, 2]], [[0]]]
+    inputs += [[list(a), list(b)] for a, b in product(permutations(range(3)), repeat=2)]
+    rng = np.random.default_rng(0)
+    for cards, runs in (5, 20), (2, 7), (13, 50), (54, 30):
+        inputs.append([rng.permutation(cards).tolist() for _ in range(runs)])
+    inputs += [[[1, 0]] * runs for runs in (300, 70_000)]  # too many for 8 bits, and for 16
+    attempt.agrees(inputs, mistakes)
+    return "Notice that every row and every column adds up to the number of orders."
 
 
 def mended_shuffle(cards: list[int], rng: Generator) -> None:
@@ -95,8 +135,8 @@ def mended_shuffle(cards: list[int], rng: Generator) -> None:
 
 exercise(
     mended_shuffle,
-    "Which squares of the heat map are empty, and what would it take for a card to land there?",
-    "The last card needs one more choice than it has. It must be able to stay.",
+    "Can any card end at the position where it started? In a fair shuffle it sometimes does.",
+    "The card at position i must be able to stay there, so i must be one of the choices for j.",
 )(must_be_fair)
 
 
@@ -133,6 +173,7 @@ def _(attempt: Attempt) -> str:
         ),
     }
     inputs = [([30, 10], [0.5, 0.5]), ([30, 10], [0.75, 0.25]), ([5, 9, 6], [0.2, 0.3, 0.5])]
+    inputs += [([3, 0], [0.75, 0.25]), ([1, 2, 0], [0.5, 0.25, 0.25])]
     inputs += [([a, b], [p, 1 - p]) for a in range(4) for b in range(1, 4) for p in (0.5, 0.1)]
     rng = np.random.default_rng(0)
     for outcomes in range(2, 30):
@@ -143,14 +184,14 @@ def _(attempt: Attempt) -> str:
     return "Now you can test counts against any distribution."
 
 
-def position_p_value(table: Any) -> float:
+def position_p_value(table: Any) -> Any:
     """The p-value of an n by n table of counts, with a row for each card."""
     n = len(table)
     expected = table.mean()
-    chi_square = ((table - expected) ** 2 / expected).sum()
-    corrected = chi_square * (n - 1) / n
+    statistic = ((table - expected) ** 2 / expected).sum()
+    corrected = statistic * (n - 1) / n
     degrees_of_freedom = (n - 1) ** 2
-    return float(stats.chi2(degrees_of_freedom).sf(corrected))
+    return stats.chi2(degrees_of_freedom).sf(corrected)
 
 
 @exercise(
@@ -196,10 +237,10 @@ def meaning_of_p() -> str:
 
 question(
     meaning_of_p,
-    "How did we get the scores in the histogram? What did we have to suppose?",
-    a="A p-value supposes that the shuffle is fair, so it cannot say how likely that is.",
-    b="It is the share of fair experiments that score at least as high: the shaded tail.",
-    c="It says nothing of the size of a bias. With enough runs, a tiny one gets a tiny p-value.",
+    "A p-value compares our score with many other scores. Which kind of shuffle gave those?",
+    a="A p-value assumes that the shuffle is fair, so it cannot say how likely that is.",
+    b="It is the fraction of experiments with a fair shuffle that score at least as high.",
+    c="It does not measure the size of a bias. With enough runs, a tiny bias gets a tiny p-value.",
     d="How often a repeat would find bias depends on the true bias, which we do not know.",
 )
 
@@ -210,9 +251,9 @@ def meaning_of_a_pass() -> str:
 
 question(
     meaning_of_a_pass,
-    "What did the bar chart show for the naive swap and 100 runs?",
-    a="The naive swap usually passes 100 runs too, and we have proved it biased.",
-    b="A Type I error accuses a fair shuffle. Here nobody was accused.",
-    c="Alpha is how often a fair shuffle is accused. It does not limit how often a bias is missed.",
-    d="With so little power, a pass may well be a Type II error. Ask what could have been missed.",
+    "We know that the naive swap is biased. Would only 100 runs be enough to show that?",
+    a="The naive swap usually passes 100 runs too, and we have proved that it is biased.",
+    b="A Type I error is calling a fair shuffle biased. This shuffle was not called biased.",
+    c="Alpha is how often a fair shuffle fails. It does not limit how often a bias is missed.",
+    d="With so few runs the test has little power. The pass may be a Type II error: a missed bias.",
 )

@@ -1,18 +1,44 @@
 """Exercises for lesson 05, writing the answer."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
+from random import Random
 from typing import Any
 
-from cardlab.exercises.checker import Attempt, Function, Mistakes, Wrong, exercise, in_any_order
-from cardlab.twentyfour import PRECEDENCE, as_text
+from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong, in_any_order
+from cardlab.exercises.registry import exercise
+from cardlab.twentyfour import PRECEDENCE
 
-# Every shape and every choice of operations with up to three of them, the smallest first.
-TREES: list[Any] = [7, *((8, op, 3) for op in "+-*/")]
-for p, q in product("-+*/", repeat=2):
-    TREES += (8, p, (3, q, 1 if q in "+-" else 2)), ((8, p, 3), q, 2)
-for p, q, r in product("-+*/", repeat=3):
-    TREES += ((13, p, 7), q, (5, r, 2)), (13, p, (7, q, (5, r, 3))), (13, p, ((7, q, 5), r, 3))
+
+def _every_tree(numbers: list[int], ops: str) -> Iterator[Any]:
+    """Every shape, with every choice of operations, that has these numbers from left to right."""
+    if len(numbers) == 1:
+        yield numbers[0]
+    for split in range(1, len(numbers)):
+        lefts = _every_tree(numbers[:split], ops)
+        rights = _every_tree(numbers[split:], ops)
+        yield from product(lefts, ops, rights)
+
+
+def _random_tree(numbers: list[int], ops: str, rng: Random) -> Any:
+    if len(numbers) == 1:
+        return numbers[0]
+    split = rng.randrange(1, len(numbers))
+    left = _random_tree(numbers[:split], ops, rng)
+    right = _random_tree(numbers[split:], ops, rng)
+    return left, rng.choice(ops), right
+
+
+def _trees(ops: str = "-+*/") -> list[Any]:
+    """All the trees with up to three operations, the smallest first, and then some deep ones."""
+    trees: list[Any] = []
+    for numbers in [7], [8, 3], [8, 3, 2], [13, 7, 5, 3]:
+        trees += _every_tree(numbers, ops)
+    rng = Random(0)
+    for size in [*range(5, 11)] * 20:
+        trees.append(_random_tree(rng.sample(range(3, 100, 2), size), ops, rng))
+    return trees
 
 
 def value_of(tree: Any) -> Fraction:
@@ -20,10 +46,15 @@ def value_of(tree: Any) -> Fraction:
     if isinstance(tree, int):
         return Fraction(tree)
     left, op, right = tree
-    a, b = value_of(left), value_of(right)
-    if op == "/":
-        return a / b
-    return {"+": a + b, "-": a - b, "*": a * b}[op]
+    a = value_of(left)
+    b = value_of(right)
+    if op == "+":
+        return a + b
+    if op == "-":
+        return a - b
+    if op == "*":
+        return a * b
+    return a / b
 
 
 @exercise(
@@ -36,11 +67,12 @@ def _(attempt: Attempt) -> str:
         return tree if isinstance(tree, int) else (mirrored(tree[2]), tree[1], mirrored(tree[0]))
 
     mistakes: Mistakes = {
-        "Floats round. Turn each number into a Fraction.": lambda tree: float(value_of(tree)),
+        "Floats are rounded. Turn each number into a Fraction.": lambda tree: float(value_of(tree)),
         "The left side and the right have changed places.": lambda tree: value_of(mirrored(tree)),
     }
-    attempt.agrees([*TREES, (8, "*", (3, "-", 3))], mistakes)
-    return f"Exact on all {len(TREES) + 1} trees."
+    trees = [*_trees(), (8, "*", (3, "-", 3)), ((3, "-", 3), "/", 8), (4, "/", 4)]
+    attempt.agrees(trees, mistakes)
+    return f"It is exact on all {len(trees)} trees."
 
 
 def to_text(tree: Any) -> str:
@@ -48,12 +80,14 @@ def to_text(tree: Any) -> str:
     if isinstance(tree, int):
         return str(tree)
     left, op, right = tree
-    a, b = to_text(left), to_text(right)
+    a = to_text(left)
+    b = to_text(right)
     if not isinstance(left, int) and PRECEDENCE[left[1]] < PRECEDENCE[op]:
         a = f"({a})"
     if not isinstance(right, int):
-        weaker = PRECEDENCE[right[1]] < PRECEDENCE[op]
-        if weaker or (PRECEDENCE[right[1]] == PRECEDENCE[op] and op in "-/"):
+        is_lower = PRECEDENCE[right[1]] < PRECEDENCE[op]
+        is_equal = PRECEDENCE[right[1]] == PRECEDENCE[op]
+        if is_lower or (is_equal and op in "-/"):
             b = f"({b})"
     return f"{a} {op} {b}"
 
@@ -61,11 +95,11 @@ def to_text(tree: Any) -> str:
 @exercise(
     to_text,
     "Start from hasty, which is right about every left side.",
-    "A right side of equal precedence needs brackets too, but only after two of the four signs.",
+    "A right side of equal precedence needs brackets too, but only after two of the operations.",
 )
 def _(attempt: Attempt) -> str:
     def printer(ties: str) -> Function:
-        """It brackets weaker parts, and equal ones on the right of these signs."""
+        """It brackets parts of lower precedence, and equal ones on the right of these signs."""
 
         def write(tree: Any, above: int = 0) -> str:
             if isinstance(tree, int):
@@ -85,10 +119,11 @@ def _(attempt: Attempt) -> str:
     mistakes = {
         "After - and /, a part of equal precedence needs brackets too.": printer(""),
         "After /, a part of equal precedence needs brackets too.": printer("-"),
-        "After + and *, a part of equal precedence has needless brackets.": printer("+-*/"),
+        "After + and *, a part of equal precedence needs no brackets.": printer("+-*/"),
     }
-    attempt.agrees(TREES, mistakes, tidied)
-    return f"No bracket missing and none needless, on all {len(TREES)} trees."
+    trees = [*_trees(), ((8, "-", 3), "-", (8, "-", 3)), ((4, "/", 2), "/", (4, "/", 2))]
+    attempt.agrees(trees, mistakes, tidied)
+    return f"On all {len(trees)} trees, no bracket is missing and none is unnecessary."
 
 
 def terms_of(tree: Any, sign: int = 1) -> list[int]:
@@ -96,26 +131,28 @@ def terms_of(tree: Any, sign: int = 1) -> list[int]:
     if isinstance(tree, int):
         return [sign * tree]
     left, op, right = tree
-    return sorted(terms_of(left, sign) + terms_of(right, sign if op == "+" else -sign))
+    right_sign = sign if op == "+" else -sign
+    terms = terms_of(left, sign) + terms_of(right, right_sign)
+    return sorted(terms)
 
 
 @exercise(
     terms_of,
     "Work out 8 - (3 - 1) by hand. Is the 1 added or subtracted in the end?",
-    "A minus turns round the sign that was passed down, whichever that was.",
+    "After +, the right side keeps the sign that was passed in. After -, it gets the opposite.",
 )
 def _(attempt: Attempt) -> str:
-    def unmended(tree: Any, sign: int = 1) -> list[int]:
+    def broken(tree: Any, sign: int = 1) -> list[int]:
         if isinstance(tree, int):
             return [sign * tree]
-        return sorted(unmended(tree[0], sign) + unmended(tree[2], 1 if tree[1] == "+" else -1))
+        return sorted(broken(tree[0], sign) + broken(tree[2], 1 if tree[1] == "+" else -1))
 
-    sums = [tree for tree in TREES if not set(as_text(tree)) & set("*/")] + [(4, "+", 4)]
-    mistakes = {"A minus turns round every sign inside what it subtracts.": unmended}
+    sums = [*_trees("-+"), *_every_tree([4, 4, 4], "+-"), *_every_tree([9, 2, 11, 2, 5], "+-")]
+    mistakes = {"A minus changes every sign inside the part that it subtracts.": broken}
     attempt.agrees(sums, mistakes, in_any_order)
     if any(list(attempt(tree)) != terms_of(tree) for tree in sums):
         raise Wrong(f"{attempt.last} has the right terms.", "Sort the terms, from the smallest.")
-    return "The order and the grouping of a sum no longer matter."
+    return "Sums that differ only in order or in brackets now give the same list."
 
 
 def leaves_of(tree: Any) -> list[int]:
@@ -137,9 +174,11 @@ def _(attempt: Attempt) -> str:
         "Keep the numbers in the order of the tree. Do not sort them.": (
             lambda tree: sorted(leaves_of(tree))
         ),
-        "The base case must return a list, or + adds the numbers.": lambda t: sum(leaves_of(t)),
+        "That is the total of the numbers. The base case must return a list.": lambda t: sum(
+            leaves_of(t)
+        ),
     }
-    attempt.agrees([*TREES, (4, "+", 4)], mistakes)
+    attempt.agrees([*_trees(), (4, "+", 4), ((12, "-", 1), "*", (12, "-", 1))], mistakes)
     return "These are the cards that an answer uses."
 
 
@@ -174,5 +213,5 @@ def _(attempt: Attempt) -> str:
             lambda tree: tree if isinstance(tree, int) else to_postfix(tree)
         ),
     }
-    attempt.agrees(TREES, mistakes)
+    attempt.agrees([*_trees(), (4, "+", 4)], mistakes)
     return "Postfix notation never needs brackets."

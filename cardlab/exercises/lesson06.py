@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from itertools import pairwise, product
 from math import dist
 from random import Random
+from typing import Any
 from unittest.mock import ANY
 
 from cardlab.deck import Deck
 from cardlab.doudizhu import deal
-from cardlab.exercises.checker import Attempt, Function, Mistakes, Wrong, exercise, show
+from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong
+from cardlab.exercises.registry import exercise
+from cardlab.exercises.values import show
 from cardlab.pictures import Picture, deal_movie
 from cardlab.pictures.deal import PILE
 
@@ -16,10 +19,15 @@ from cardlab.pictures.deal import PILE
 SEATS = (160, 200), (400, 80), (700, 360), (520, 440)
 
 
+def _point(rng: Random) -> tuple[int, int]:
+    return rng.randint(-200, 800), rng.randint(-200, 450)
+
+
 def line_through(p: Sequence[float], a: Sequence[float]) -> tuple[float, float]:
     """k and b of the line y = kx + b through two points."""
     k = (a[1] - p[1]) / (a[0] - p[0])
-    return k, p[1] - k * p[0]
+    b = p[1] - k * p[0]
+    return k, b
 
 
 @exercise(
@@ -31,12 +39,18 @@ def _(attempt: Attempt) -> str:
     mistakes: Mistakes = {
         "k comes first, and then b.": lambda p, a: line_through(p, a)[::-1],
         "The slope is right, but b is not.": lambda p, a: (line_through(p, a)[0], ANY),
-        "k is the change in y over that in x.": lambda p, a: (1 / line_through(p, a)[0], ANY),
-        "Divide with /, since // rounds.": lambda p, a: (line_through(p, a)[0] // 1, ANY),
+        "k is the change in y divided by the change in x.": lambda p, a: (
+            1 / line_through(p, a)[0],
+            ANY,
+        ),
+        "Divide with /, because // rounds down.": lambda p, a: (line_through(p, a)[0] // 1, ANY),
     }
-    inputs = ((1, 5), (3, 9)), ((4, 1), (2, 2)), (PILE, SEATS[0]), ((1, 3), (5, 3))
-    attempt.agrees(inputs, mistakes)
-    return "Two points fix the line."
+    pairs: list[Any] = [((1, 5), (3, 9)), ((4, 1), (2, 2)), (PILE, SEATS[0]), ((1, 3), (5, 3))]
+    pairs += product(product((0, 2, -1), repeat=2), repeat=2)
+    rng = Random(0)
+    pairs += [(_point(rng), _point(rng)) for _ in range(40)]
+    attempt.agrees([(p, a) for p, a in pairs if p[0] != a[0]], mistakes)
+    return "Two points are enough to find the line."
 
 
 def my_route(start: Sequence[float], end: Sequence[float], t: float) -> tuple[float, float]:
@@ -48,17 +62,23 @@ def my_route(start: Sequence[float], end: Sequence[float], t: float) -> tuple[fl
 
 @exercise(
     my_route,
-    "Treat x and y alike. Each goes the share t of its own way.",
+    "Treat x and y in the same way. At time t, each has made the fraction t of its change.",
     "x is the start's x, plus t times the change in x. Nothing is divided.",
 )
 def _(attempt: Attempt) -> tuple[str, Picture]:
-    for seat in SEATS:
-        for t, goal in (0, PILE), (1, seat):
-            if not dist(point := attempt(PILE, seat, t, wanted="a list"), goal) <= 0.5:
+    journeys: list[Any] = [(PILE, seat) for seat in SEATS]
+    journeys += [((0, 0), (300, 400)), (SEATS[0], PILE), (SEATS[1], SEATS[2])]
+    rng = Random(0)
+    journeys += [(_point(rng), _point(rng)) for _ in range(12)]
+    for start, end in journeys:
+        for t, goal in (0, start), (1, end):
+            point = attempt(start, end, t, wanted="a list")
+            if len(point) != 2 or not dist(point, goal) <= 0.5:
                 raise Wrong(f"{attempt.last} gave {show(point)}, not {goal}.")
-        trail = [attempt(PILE, seat, t / 100, wanted="a list") for t in range(101)]
-        if not all(dist(a, b) <= dist(PILE, seat) / 4 for a, b in pairwise(trail)):
-            raise Wrong(f"On the way to {seat} your card jumps. Let it move a little at a time.")
+        trail = [attempt(start, end, t / 100, wanted="a list") for t in range(101)]
+        longest_step = max(dist(start, end), 200) / 4
+        if not all(dist(a, b) <= longest_step for a, b in pairwise(trail)):
+            raise Wrong(f"From {start} to {end} your card jumps. Let it move a little at a time.")
     deck = Deck(jokers=True, seed=0)
     deck.shuffle()
     film = deal_movie(deal(deck), {"C": SEATS[2]}, route=attempt)
@@ -66,24 +86,33 @@ def _(attempt: Attempt) -> tuple[str, Picture]:
 
 
 def progress(frame: int, start: int, flight: int) -> float:
-    """A card's t at this frame, if it sets off at frame `start` and flies for `flight` frames."""
-    return min(1, max(0, (frame - start) / flight))
+    """A card's t at this frame, if it leaves at frame `start` and flies for `flight` frames."""
+    t = (frame - start) / flight
+    if t < 0:
+        return 0
+    if t > 1:
+        return 1
+    return t
 
 
 @exercise(
     progress,
-    "Try the buggy version for frame 0 and for frame 30, with start 10 and flight 5.",
-    "max(0, t) is never below 0, and min(1, t) is never above 1.",
+    "Try the broken version for frame 0 and for frame 30, with start 10 and flight 5.",
+    "t must stay between 0 and 1. Return 0 if it is below 0, and 1 if it is above 1.",
 )
 def _(attempt: Attempt) -> str:
     mistakes: Mistakes = {
-        "A card waits on the pile at t = 0, and stays at t = 1.": lambda f, s, n: (f - s) / n,
-        "Before its turn a card waits on the pile.": lambda f, s, n: min(1, (f - s) / n),
-        "Past t = 1 the card flies on beyond its seat.": lambda f, s, n: max(0, (f - s) / n),
+        "t must never be below 0 or above 1.": lambda f, s, n: (f - s) / n,
+        "Before the card leaves, t must be 0.": lambda f, s, n: min(1, (f - s) / n),
+        "After the card arrives, t must stay at 1.": lambda f, s, n: max(0, (f - s) / n),
         "t is rounded down, so the card jumps.": lambda f, s, n: progress(f, s, n) // 1,
     }
-    attempt.agrees([(frame, 10, 4) for frame in (12, 10, 14, 0, 30)] + [(1, 0, 5)], mistakes)
-    return "Each card waits, flies, and stays."
+    inputs = [(frame, 10, 4) for frame in (12, 10, 14, 0, 30, 13, 11)] + [(1, 0, 5)]
+    inputs += product(range(10), range(4), range(1, 6))
+    for start, flight in (7, 12), (250, 30), (40, 101):
+        inputs += [(frame, start, flight) for frame in range(start - 2, start + flight + 3)]
+    attempt.agrees(inputs, mistakes)
+    return "Each card waits for its turn, moves, and then stays at its seat."
 
 
 def by_way_of(
@@ -130,12 +159,14 @@ def _(attempt: Attempt) -> str:
     inputs = [((0, 0), (8, 4), (8, 20), t) for t in (0.25, 0.75, 0, 0.5, 1)]
     rng = Random(0)
     for _ in range(12):
-        start, middle, end = ((rng.randint(-200, 800), rng.randint(-200, 450)) for _ in range(3))
+        start, middle, end = _point(rng), _point(rng), _point(rng)
         times = 0, 0.01, 0.49, 0.5, 0.51, 0.99, 1, *(rng.randrange(100) / 100 for _ in range(8))
         inputs += [(start, middle, end, t) for t in times]
     inputs += [((3, 4), (3, 4), (9, 4), t) for t in (0.25, 0.75)]
-    attempt.agrees(inputs, mistakes)
-    return "The card passes through the middle point at exactly half time."
+    # At exactly 0.5, the same mistake gives different results with < and with <=.
+    attempt.agrees([case for case in inputs if case[3] != 0.5], mistakes)
+    attempt.agrees([case for case in inputs if case[3] == 0.5])
+    return "The card passes through the middle point when t is exactly 0.5."
 
 
 def frames_needed(cards: int, gap: int, flight: int) -> int:

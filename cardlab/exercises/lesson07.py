@@ -1,46 +1,44 @@
-"""Exercises for lesson 07, the shuffle detective, and its unnamed shuffles."""
+"""Exercises for lesson 07, the shuffle detective."""
 
 import random
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, permutations
+from math import sqrt
 
 import numpy as np
 from scipy import stats
 
 from cardlab import shuffles
-from cardlab.adapter import Shuffle
-from cardlab.exercises.checker import (
-    Attempt,
-    Function,
-    Mistakes,
-    Wrong,
-    exercise,
-    first_true,
-    question,
-)
+from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong, first_true
+from cardlab.exercises.registry import exercise, question
+from cardlab.exercises.values import show
 from cardlab.fairness import many_orders
 
+# Pairs of seconds whose decks agree in cards 1 to 4, in cards 2 to 5, and in the set of all five.
+ALMOST_ALIKE = [
+    (1_900_004_242, 1_900_005_089),
+    (1_900_006_907, 1_900_007_596),
+    (1_900_004_830, 1_900_005_199),
+]
 
-def unnamed(letter: str, shuffle: Shuffle) -> Shuffle:
-    def suspect(cards: list[int], rng: np.random.Generator) -> None:
-        shuffle(cards, rng)
 
-    suspect.__name__ = f"suspect {letter}"
-    return suspect
-
-
-SUSPECTS = {
-    "A": unnamed("A", partial(shuffles.small_seed, bits=14)),
-    "B": unnamed("B", shuffles.library_shuffle),
-    "C": unnamed("C", partial(shuffles.riffle, times=8)),
-    "D": unnamed("D", shuffles.sattolo),
-}
+def _orders() -> list[list[int]]:
+    """Every order of up to five cards, and then whole decks, from sorted to well shuffled."""
+    orders = [list(order) for n in range(1, 6) for order in permutations(range(n))]
+    orders += many_orders(shuffles.fisher_yates, 9, 20, seed=0).tolist()
+    for cards, times in (52, 0), (52, 1), (54, 2), (52, 7):
+        orders += many_orders(partial(shuffles.riffle, times=times), cards, 5, seed=0).tolist()
+    return [*orders, list(range(53, -1, -1))]
 
 
 def rising_sequences(order: list[int]) -> int:
     """How many left-to-right passes it takes to pick up the cards 0, 1, 2, ... in turn."""
-    place = {card: position for position, card in enumerate(order)}
-    return 1 + sum(place[card] < place[card - 1] for card in range(1, len(order)))
+    passes = 1
+    for card in range(1, len(order)):
+        if order.index(card) < order.index(card - 1):
+            passes += 1
+    return passes
 
 
 @exercise(
@@ -51,53 +49,70 @@ def rising_sequences(order: list[int]) -> int:
 def _(attempt: Attempt) -> str:
     attempt.seconds = 2
     mistakes: Mistakes = {
-        "Compare the places of consecutive cards, not the cards in consecutive places.": (
+        "It compares cards that lie side by side. Compare the positions of card and card - 1.": (
             lambda order: 1 + (np.diff(order) < 0).sum()
         ),
-        "It is always one short: the first pass counts too.": lambda o: rising_sequences(o) - 1,
+        "It is always 1 too low. The first pass counts too.": lambda o: rising_sequences(o) - 1,
     }
-    small = [[0, 1, 2], [2, 1, 0], [2, 0, 3, 1], [0, 3, 1, 4, 2, 5]]
-    attempt.agrees(small + many_orders(shuffles.fisher_yates, 9, 20, seed=0).tolist(), mistakes)
-    return "That is the number which the rising test adds up."
+    picked = [[0, 1, 2], [2, 1, 0], [2, 0, 3, 1], [0, 3, 1, 4, 2, 5]]
+    attempt.agrees(picked + _orders(), mistakes)
+    return "One riffle can at most double this number."
 
 
 def looks_biased(orders: list[list[int]]) -> bool:
-    """Are there too many or too few odd orders for a fair shuffle?"""
-    odd = sum(sum(a > b for a, b in combinations(order, 2)) % 2 for order in orders)
-    # Heads in N tosses stray from N / 2 by about sqrt(N) / 2, and seldom by four times that.
-    return bool(abs(odd - len(orders) / 2) > 2 * len(orders) ** 0.5)
+    """True if there are too many or too few odd orders for a fair shuffle."""
+    odd = 0
+    for order in orders:
+        reversed_pairs = 0
+        for a, b in combinations(order, 2):
+            if a > b:
+                reversed_pairs += 1
+        if reversed_pairs % 2 == 1:
+            odd += 1
+    # A fair order is odd with probability 1/2, like a coin that shows heads.
+    expected = len(orders) / 2
+    standard_deviation = sqrt(len(orders)) / 2
+    return abs(odd - expected) > 4 * standard_deviation
 
 
 @exercise(
     looks_biased,
-    "An order is odd if an odd number of its pairs of cards are the wrong way round.",
+    "An order is odd if an odd number of its pairs of cards have the higher card first.",
     "combinations(order, 2) gives each pair (a, b) with a on the left. Count those with a > b.",
-    "Of 100 fair orders, about 50 are odd, and almost never fewer than 30.",
+    "Of 100 fair orders, 50 are expected to be odd, with a standard deviation of 5.",
 )
 def _(attempt: Attempt) -> str:
     rng = np.random.default_rng(0)
 
-    def accuses(odd: int) -> bool:
+    def says_biased(odd: int) -> bool:
         """Its verdict on 100 orders that are random, but for how many of them are odd."""
         orders = many_orders(shuffles.even_only, 8, 100, rng)
         orders[:odd, [0, 1]] = orders[:odd, [1, 0]]
         return bool(attempt(rng.permutation(orders).tolist(), wanted="True or False"))
 
-    # Each count comes as often as a fair shuffle gives it, so luck hardly affects the rate.
+    # Each count comes as often as a fair shuffle gives it, which leaves little random variation.
     counts = stats.binom(100, 0.5).ppf((np.arange(300) + 0.5) / 300).astype(int).tolist()
     verdicts: list[tuple[int, bool]] = []
     for _ in range(4):
-        verdicts += [(odd, accuses(odd)) for odd in counts]
-        false_alarms = np.mean([accused for odd, accused in verdicts])
-        if not 0.06 < false_alarms < 0.15:  # only a near thing needs more experiments
+        verdicts += [(odd, says_biased(odd)) for odd in counts]
+        false_alarms = np.mean([verdict for odd, verdict in verdicts])
+        if (
+            not 0.06 < false_alarms < 0.15
+        ):  # only a result near the threshold needs more experiments
             break
-    all_odd, caught = (np.mean([accuses(odd) for _ in range(20)]) for odd in (100, 0))
+    all_odd = np.mean([says_biased(100) for _ in range(20)])
+    caught = np.mean([says_biased(0) for _ in range(20)])
     goes_by_count = len(set(verdicts)) == len(set(counts)) and (50, False) in verdicts
-    seen = f"It caught even_only {caught:.0%} of the time, with {false_alarms:.0%} false alarms."
+    seen = (
+        f"It called even_only biased {caught:.0%} of the time, "
+        f"and a fair shuffle biased {false_alarms:.0%} of the time."
+    )
     if false_alarms > 0.07 or caught < 0.9:
         causes = {
             "It looks only for too many odd orders.": goes_by_count and all_odd == 1 and caught < 1,
-            "Leave more room for luck, to get down to 5%.": goes_by_count and caught == 1,
+            "Allow more random variation: a fair shuffle may fail only 5% of the time.": (
+                goes_by_count and caught == 1
+            ),
         }
         raise Wrong(seen, first_true(causes))
     return seen
@@ -120,21 +135,45 @@ def guess_deck(first_cards: list[int], now: int) -> list[int] | None:
 )
 def _(attempt: Attempt) -> str:
     now = 1_800_000_000
-    decks = {ago: list(range(52)) for ago in (1000, 0, 3600, 2900)}
-    for ago, deck in decks.items():
-        random.Random(now - ago).shuffle(deck)
-    age = {tuple(deck[:5]): ago for ago, deck in decks.items()}
+    times = [(now - ago, now) for ago in (1000, 0, 3600, 2900)]  # of the shuffle, and of the guess
+    times += [(second, 1_900_007_700) for pair in ALMOST_ALIKE for second in pair]
+    inputs = []
+    seconds = {}
+    for second, now in times:
+        first_cards = _deck_at(second)[:5]
+        inputs.append((first_cards, now))
+        seconds[tuple(first_cards)] = second
 
-    def missing(*ends: int) -> Function:
-        return lambda first, now: None if age[tuple(first)] in ends else decks[age[tuple(first)]]
+    def missing(*ages: int) -> Function:
+        """It finds the deck at once, unless it was shuffled so many seconds ago."""
+
+        def guess(first_cards: list[int], now: int) -> list[int] | None:
+            second = seconds[tuple(first_cards)]
+            return None if now - second in ages else _deck_at(second)
+
+        return guess
 
     mistakes = {
         "Both ends of the hour count: try now itself.": missing(0),
         "Both ends of the hour count: try now - 3600.": missing(3600),
-        "Return the deck itself, not its seed.": lambda first, now: now - age[tuple(first)],
+        "Both ends of the hour count: try now - 3600, and now itself.": missing(0, 3600),
+        "Return the deck itself, not its seed.": lambda first, now: seconds[tuple(first)],
     }
-    attempt.agrees([(deck[:5], now) for deck in decks.values()], mistakes)
-    return "Five cards gave away the other 47."
+
+    def explain(first_cards: list[int], now: int) -> str:
+        deck = attempt(first_cards.copy(), now)
+        if isinstance(deck, list) and len(deck) == 52 and deck[:5] != first_cards:
+            return f"{attempt.last} gave a deck that starts {show(deck[:5])}. All five must match."
+        return ""
+
+    replace(attempt, solution=missing()).agrees(inputs, mistakes, explain=explain)
+    return "The first five cards were enough to find the other 47."
+
+
+def _deck_at(second: int) -> list[int]:
+    deck = list(range(52))
+    random.Random(second).shuffle(deck)
+    return deck
 
 
 def old_neighbours(order: list[int]) -> int:
@@ -162,11 +201,7 @@ def _(attempt: Attempt) -> str:
         "It misses the last two cards.": lambda order: old_neighbours(order[:-1]),
         "It misses the first two cards.": lambda order: old_neighbours(order[1:]),
     }
-    orders = [[2, 3, 0, 1], [0, 1, 2], [2, 1, 0], list(range(52))]
-    orders += [list(order) for n in range(1, 6) for order in permutations(range(n))]
-    orders += many_orders(shuffles.riffle, 52, 20, seed=0).tolist()
-    orders += many_orders(partial(shuffles.riffle, times=1), 54, 20, seed=0).tolist()
-    attempt.agrees(orders, mistakes)
+    attempt.agrees([[2, 3, 0, 1], [0, 1, 2], [2, 1, 0], *_orders()], mistakes)
     return "A fair shuffle leaves about one such pair, whatever the size of the deck."
 
 
@@ -177,8 +212,8 @@ def meaning_of_many_tests() -> str:
 question(
     meaning_of_many_tests,
     "How many of twenty tests would you expect a fair shuffle to fail, at 0.05?",
-    a="Twenty tests at 0.05 give a fair shuffle one false alarm on average. The bar is 0.0025.",
-    b="That would hold for a single test, chosen beforehand. This is the best of twenty.",
-    c="Tests do not vote. Each sees other flaws, so one small enough p-value would convict.",
-    d="Finding no evidence of bias is not finding evidence of fairness.",
+    a="On average a fair shuffle fails one of twenty tests at 0.05. The threshold must be 0.0025.",
+    b="That would be true of one test, chosen in advance. This is the smallest p-value of twenty.",
+    c="Each test looks for a different flaw, so one p-value that is small enough would show bias.",
+    d="A test can miss a bias. Passing tests does not prove that a shuffle is fair.",
 )

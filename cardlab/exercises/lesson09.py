@@ -1,13 +1,10 @@
-"""The capstone: dealers with hidden flaws, and the tasks about them. Spoilers below."""
+"""Exercises for lesson 09, the capstone."""
 
-import random
-import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import cycle
+from itertools import cycle, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,157 +12,110 @@ from numpy.random import Generator
 from scipy import stats
 
 from cardlab import shuffles
-from cardlab.arguments import kind_of
-from cardlab.exercises.checker import (
-    Attempt,
-    Function,
-    Mistakes,
-    Wrong,
-    exercise,
-    first_true,
-    question,
-    show,
-)
-from cardlab.exercises.lesson02 import BAD_LUCK
+from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong, first_true
+from cardlab.exercises.fair_shuffle import FALSE_ALARM
+from cardlab.exercises.registry import exercise, question
+from cardlab.exercises.values import show
 from cardlab.fairness import many_orders
-from cardlab.fairness.exact import TooUnlikely, every_path
+from cardlab.fairness.paths import TooUnlikely, every_path
 
-FEWEST_RUNS = 8000  # with fewer, luck gives a fair shuffle a favourite over 1 time in 100
-
-
-def dealer(cards: list[int], rng: Generator) -> None:
-    """The club's machine. It reads six coins as a number, 0 to 63."""
-    tosses = rng.integers(64, size=len(cards)).tolist()
-    for i in range(len(cards) - 1, 0, -1):
-        j = tosses[i] % (i + 1)
-        cards[i], cards[j] = cards[j], cards[i]
-
-
-vars(dealer)["key"] = (
-    "The six coins are taken modulo the number of cards left, so cards 0 to 9 land last twice as "
-    "often as the others. Seat C gets a rocket in about 10.3% of deals, and seat A in 9.0%."
-)
-
-
-@dataclass(frozen=True, repr=False)
-class Dealer:
-    """A fair machine, except that now and then the bottom cards stick, and land at `position`."""
-
-    owner: str
-    flaw: str
-    share: float
-    position: int
-    __name__ = "dealer"
-
-    def __call__(self, cards: list[int], rng: Generator) -> None:
-        if rng.random() >= self.share:
-            rng.shuffle(cards)
-            return
-        count = {"joker": 1, "clump": 5, "jam": self.position + 2}[self.flaw]
-        rest, stuck = cards[:-count], cards[-count:]
-        if self.flaw == "jam":
-            cards[:] = stuck + rest
-        else:
-            rng.shuffle(rest)
-            cards[:] = rest[: self.position] + stuck + rest[self.position :]
-
-    @property
-    def key(self) -> str:
-        """What is wrong, and who gains."""
-        at, others = self.position, (1 - self.share) * 17 / 54 * 16 / 53
-        flaw = {
-            "joker": f"the big joker (53) sticks, and lands at position {at}",
-            "clump": f"cards 49 to 53 stick together, and land at positions {at} to {at + 4}",
-            "jam": f"it jams and only cuts the deck, leaving the jokers at {at} and {at + 1}",
-        }[self.flaw]
-        favoured = others + self.share * (16 / 53 if self.flaw == "joker" else 1)
-        return (
-            f"The dealer for {self.owner}: in {self.share:.1%} of shuffles {flaw}. So the big "
-            f"joker lands in one place {1 + 53 * self.share:.1f} times as often as is fair. Seat "
-            f"{'ABC'[at // 17]} gets a rocket in {favoured:.1%} of deals, and each other seat in "
-            f"{others:.1%}."
-        )
-
-
-def dealer_for(name: str) -> Dealer:
-    """A flawed shuffle of one's own for the capstone. The same name always gets the same one."""
-    if not (words := kind_of(name, str, "The name", "text, such as 'Ann Lee'").split()):
-        raise ValueError("The name must not be empty: give your own, such as 'Ann Lee'.")
-    luck = random.Random(unicodedata.normalize("NFKC", " ".join(words)).casefold())
-    # Only random() is promised to give the same numbers in every version of Python.
-    kind, size, seat, place = (int(luck.random() * choices) for choices in (3, 31, 3, 13))
-    flaw = ("joker", "clump", "jam")[kind]
-    per_thousand = 80 + 2 * size if flaw == "joker" else 20 + size  # one card is harder to see
-    return Dealer(" ".join(words), flaw, per_thousand / 1000, 17 * seat + place)
+FEWEST_RUNS = 8000  # with fewer, a fair shuffle seems to have a favourite over 1 time in 100
 
 
 def favourites(shuffle: Any, position: int) -> list[int]:
-    """Which of 54 cards land at `position` at least 1.3 times as often as is fair?"""
-    runs = 30_000  # a fair count is then 556 give or take 23, and 1.3 times that is far beyond luck
-    counts = Counter(many_orders(shuffle, 54, runs)[:, position].tolist())
-    return sorted(card for card, count in counts.items() if count >= 1.3 * runs / 54)
+    """The cards, of 54, that land at `position` at least 1.3 times as often as is fair."""
+    # The expected count is then 556, with a standard deviation of 23. The threshold is 722.
+    runs = 30_000
+    threshold = 1.3 * runs / 54
+    cards_there = many_orders(shuffle, 54, runs)[:, position]
+    counts = np.bincount(cards_there, minlength=54)
+    return [card for card in range(54) if counts[card] >= threshold]
 
 
 @exercise(
     favourites,
     "many_orders(shuffle, 54, runs)[:, position] is the card at that position in each run.",
-    "A fair count is runs / 54, give or take about its square root. Choose runs so that 30% more "
-    "is far beyond luck.",
+    "The expected count is runs / 54, and its standard deviation is about the square root of that. "
+    "Choose runs so that 30% of the expected count is at least 5 standard deviations.",
 )
 def _(attempt: Attempt) -> str:
-    # Cards take turns at position 20, in shares of 1 to 2 times the fair one, so luck has no say.
-    turns = dict.fromkeys(range(54), 19) | {31: 40, 12: 31, 47: 27, 25: 25, 38: 23, 50: 3}
+    # Cards take turns at position 20, with no random variation. The threshold is 25.5 turns.
+    turns = dict.fromkeys(range(54), 19) | {53: 40, 0: 31, 47: 26, 25: 25, 38: 23, 50: 3}
     rota = sorted(((turn + 0.5) / n, card) for card, n in turns.items() for turn in range(n))
-    picks, luck = cycle(rota), set()
+    picks = cycle(card for _, card in rota)
+    different_runs = set()
 
     def rigged(cards: list[int], rng: Generator) -> None:
-        luck.add(rng.random())
-        pick = next(picks)[1]
+        if len(cards) != 54:
+            raise Wrong(f"{attempt.last} shuffled {len(cards)} cards.", "This deck has 54 cards.")
+        different_runs.add(rng.random())
+        pick = next(picks)
         cards[20], cards[pick] = cards[pick], cards[20]
 
-    got, ranked = set(map(int, attempt(rigged, 20, wanted="a list"))), [31, 12, 47, 25, 38]
-    if len(luck) < FEWEST_RUNS:
-        seen = f"{attempt.last} shuffled only {len(luck):,} different times."
-        raise Wrong(seen, "Luck would put innocent cards on your list: use more runs.")
-    if got != set(ranked[:3]):
+    got = sorted(map(int, attempt(rigged, 20, wanted="a list")))
+    if len(different_runs) < FEWEST_RUNS:
+        seen = f"{attempt.last} made only {len(different_runs):,} different shuffles."
+        raise Wrong(seen, "Use more runs, or random variation will put fair cards on your list.")
+    if got != [0, 47, 53]:
         causes = {
-            "Your bar is above 1.3 times the fair share.": got in ({31}, {31, 12}),
-            "Your bar is below 1.3 times the fair share.": got in (set(ranked[:4]), set(ranked)),
+            "It misses cards that come over 1.3 times as often as is fair.": got in ([53], [0, 53]),
+            "It includes cards that come less than 1.3 times as often as is fair.": (
+                got in ([0, 25, 47, 53], [0, 25, 38, 47, 53])
+            ),
         }
-        seen = f"{attempt.last} gave {show(sorted(got))}, not {sorted(ranked[:3])}."
-        raise Wrong(seen, first_true(causes))
-    if set(map(int, got := attempt(partial(shuffles.riffle, times=0), 7))) != {7}:
-        raise Wrong(f"{attempt.last} gave {show(got)}, not [7].")
-    return "It finds real favourites, and is not fooled by luck."
+        raise Wrong(f"{attempt.last} gave {show(got)}, not [0, 47, 53].", first_true(causes))
+    no_shuffle = partial(shuffles.riffle, times=0)
+    for position in 7, 0, 53:
+        got = list(map(int, attempt(no_shuffle, position, wanted="a list")))
+        if got != [position]:
+            raise Wrong(f"{attempt.last} gave {show(got)}, not [{position}].")
+    return "It finds the real favourites, and it uses enough runs to be trusted."
 
 
 def rocket_shares(shuffle: Any, runs: int) -> list[float]:
-    """For seats A, B and C, dealt blocks of 17: the share of deals with both jokers."""
+    """For seats A, B and C, dealt blocks of 17: the fraction of deals with both jokers."""
     orders = many_orders(shuffle, 54, runs)
-    hands = [orders[:, start : start + 17] for start in (0, 17, 34)]
-    return [float(((hand >= 52).sum(axis=1) == 2).mean()) for hand in hands]
+    fractions = []
+    for start in [0, 17, 34]:
+        hands = orders[:, start : start + 17]
+        jokers = (hands >= 52).sum(axis=1)
+        fractions.append((jokers == 2).mean())
+    return fractions
 
 
 @exercise(
     rocket_shares,
     "Seat A gets positions 0 to 16, B gets 17 to 33 and C gets 34 to 50. The jokers are 52 and 53.",
-    "For each order and each seat, count 1 if both jokers are in the slice. Divide by the runs.",
+    "For each order and each seat, count 1 if both jokers are in the slice. Divide by runs.",
 )
 def _(attempt: Attempt) -> str:
     def jokers_at(i: int, j: int) -> Function:
+        order = list(range(52))
+        for position, joker in sorted([(i, 52), (j, 53)]):
+            order.insert(position, joker)
+
         def stacked(cards: list[int], rng: Generator) -> None:
-            cards[:] = [*range(i), 52, *range(i, j - 1), 53, *range(j - 1, 52)]
+            cards[:] = [cards[position] for position in order]
 
         stacked.__name__ = f"a deck with the jokers at {i} and {j}"
         return stacked
 
     mistakes: Mistakes = {
-        "A share runs from 0 to 1, not to 100.": lambda s, n: np.multiply(rocket_shares(s, n), 100),
-        "Divide each count by the runs.": lambda s, n: np.multiply(rocket_shares(s, n), n),
+        "A fraction runs from 0 to 1, not to 100.": lambda s, n: np.multiply(
+            rocket_shares(s, n), 100
+        ),
+        "Divide each count by the number of runs.": lambda s, n: np.multiply(
+            rocket_shares(s, n), n
+        ),
     }
-    places = (0, 3), (0, 16), (16, 17), (17, 33), (33, 34), (34, 50), (50, 51)
-    attempt.agrees([(jokers_at(i, j), 10) for i, j in places], mistakes)
-    got, close = attempt(shuffles.naive_swap, 5000), rocket_shares(shuffles.naive_swap, 100_000)
+    places = [(0, 3), (0, 16), (16, 17), (17, 33), (33, 34), (34, 50), (50, 51)]
+    inputs = [(jokers_at(i, j), 10) for i, j in places]
+    edges = 0, 16, 17, 33, 34, 50, 51, 53
+    inputs += [(jokers_at(j, i), runs) for runs, (i, j) in enumerate(pairwise(edges), 1)]
+    inputs += [(jokers_at(0, 50), 3), (jokers_at(1, 2), 300)]
+    attempt.agrees(inputs, mistakes)
+    got = attempt(shuffles.naive_swap, 5000)
+    close = rocket_shares(shuffles.naive_swap, 100_000)
     if not np.allclose(got, close, atol=0.028):  # over five standard errors
         raise Wrong(f"{attempt.last} gave {show(got)}, far from {np.round(close, 2).tolist()}.")
     return "Now try it on the dealer, with enough runs to trust the answer."
@@ -182,44 +132,68 @@ def draw_below(n: int, six_coins: Callable[[], int]) -> int:
 
 @exercise(
     draw_below,
-    "64 outcomes cannot be shared evenly among 54 results. Which shuffle threw draws away?",
+    "64 outcomes cannot be divided equally among 54 results. But you need not use every toss.",
     "Toss again whenever the number is too large to be used.",
 )
 def _(attempt: Attempt) -> str:
-    attempt.seconds, tosses, faults = 2, set(), []
-
-    def draw(n: int, rng: Any) -> int:
-        def six_coins() -> int:
-            return int(rng.integers(64))
-
-        if (result := attempt(n, six_coins, wanted="a number")) not in range(n):
-            raise Wrong(f"{attempt.last} gave {show(result)}, not a whole number below {n}.")
-        return int(result)
-
-    for n in 48, 54, 40, 3:  # every path of one or two tosses shows a bias too fine to measure
-        chances: defaultdict[int, Fraction] = defaultdict(Fraction)
-        for path in every_path(limit=64**2):
-            try:
-                result = draw(n, path)
-                chances[result] += Fraction(1, path.one_in)
-                tosses.add(len(path.options))
-            except TooUnlikely:
-                tosses.add(3)  # or more
-        if (most := max(chances.values(), default=0)) > Fraction(1, n):
-            faults.append(f"{attempt.last} gives one result a chance of {most}, more than 1/{n}.")
-    if faults:
+    attempt.seconds = 2
+    faults = []
+    tosses: set[int] = set()
+    for n in 48, 54, 40, 3:  # every path of one or two tosses shows a bias too small to measure
+        odds, numbers_of_tosses = _odds_below(attempt, n, limit=64**2)
+        faults.append(_too_likely(attempt, odds, n))
+        tosses |= numbers_of_tosses
+    if any(faults):
         causes = {
-            "The machine has no other luck: take all of it from six_coins().": tosses == {0},
-            "No formula shares tosses out evenly: some must be thrown away.": len(tosses) == 1,
+            "All the randomness must come from six_coins().": tosses == {0},
+            "No formula can divide the tosses equally. Some tosses must be thrown away.": (
+                len(tosses) == 1
+            ),
         }
-        raise Wrong(faults[0], first_true(causes))
+        raise Wrong(next(filter(None, faults)), first_true(causes))
+    for n in range(1, 65):
+        odds, _ = _odds_below(attempt, n, limit=64)
+        if fault := _too_likely(attempt, odds, n):
+            raise Wrong(fault)
     rng = np.random.default_rng(0)
-    for n in 1, 48, 54, 20, 64:
-        counts = np.bincount([draw(n, rng) for _ in range(80 * n)], minlength=n)
-        if n > 1 and stats.chisquare(counts).pvalue < BAD_LUCK:
+    for n in 1, 48, 54, 20, 64, 2, 7, 33:
+        counts = np.bincount([_draw(attempt, n, rng) for _ in range(80 * n)], minlength=n)
+        if n > 1 and stats.chisquare(counts).pvalue < FALSE_ALARM:
             seen = f"{counts.argmax()} came up {counts.max()} times, and {counts.argmin()} only"
             raise Wrong(f"In {80 * n:,} draws below {n}, {seen} {counts.min()}.")
-    return "No bias found in any of five ranges. The machine is mended."
+    return "No bias found, for any n from 1 to 64."
+
+
+def _draw(attempt: Attempt, n: int, rng: Any) -> int:
+    def six_coins() -> int:
+        return int(rng.integers(64))
+
+    result = attempt(n, six_coins, wanted="a number")
+    if result not in range(n):
+        raise Wrong(f"{attempt.last} gave {show(result)}, not a whole number from 0 to {n - 1}.")
+    return int(result)
+
+
+def _odds_below(attempt: Attempt, n: int, limit: int) -> tuple[dict[int, Fraction], set[int]]:
+    """Each result's probability over the paths up to the limit, and how many tosses they take."""
+    odds: defaultdict[int, Fraction] = defaultdict(Fraction)
+    tosses = set()
+    for path in every_path(limit):
+        try:
+            result = _draw(attempt, n, path)
+        except TooUnlikely:
+            tosses.add(len(path.options) + 1)  # or more
+        else:
+            odds[result] += Fraction(1, path.one_in)
+            tosses.add(len(path.options))
+    return odds, tosses
+
+
+def _too_likely(attempt: Attempt, odds: dict[int, Fraction], n: int) -> str:
+    most = max(odds.values(), default=0)
+    if most <= Fraction(1, n):
+        return ""
+    return f"{attempt.last} gives one result with probability {most} or more. It should be 1/{n}."
 
 
 def meaning_of_an_interval() -> str:
@@ -228,9 +202,9 @@ def meaning_of_an_interval() -> str:
 
 question(
     meaning_of_an_interval,
-    "Which changes from one experiment to the next: the true share, or the interval?",
-    a="One deal has a rocket or has none. The interval is about the share in the long run.",
-    b="Luck goes beyond two standard errors about one time in twenty.",
-    c="The true share is fixed. It is the interval that moves, and it covers it 95 times in 100.",
-    d="A second experiment has its own luck too, so it falls outside more often than that.",
+    "Which changes from one experiment to the next: the true proportion, or the interval?",
+    a="One deal has a rocket or has none. The interval is about the proportion in many deals.",
+    b="About one estimate in twenty is more than two standard errors from the true proportion.",
+    c="The true proportion is fixed. The interval varies, and contains it 95 times in 100.",
+    d="A second estimate has its own random variation, so it is inside less often than that.",
 )

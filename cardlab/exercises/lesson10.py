@@ -1,43 +1,21 @@
-"""Exercises for lesson 10, was the draw fixed? And its unnamed dealers. Spoilers below."""
+"""Exercises for lesson 10, was the draw fixed?"""
 
-from itertools import groupby, product
+from itertools import product
 from math import ceil, sqrt
+from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
-from cardlab import shuffles
-from cardlab.exercises.checker import Attempt, Mistakes, exercise, question
-from cardlab.exercises.lesson07 import unnamed
-
-
-def favours_a_seat(cards: list[int], rng: Generator) -> None:
-    """One time in four, the big joker is slipped into the second block of 17."""
-    rng.shuffle(cards)
-    if rng.integers(4) == 0:
-        cards.insert(rng.integers(17, 34), cards.pop(cards.index(max(cards))))
-
-
-def too_kind(cards: list[int], rng: Generator) -> None:
-    """Of two shuffles, keep the one whose three hands hold more pairs."""
-
-    def pairs(order: list[int]) -> int:
-        hands = np.reshape(order[:51], (3, 17)) % 13
-        return int((hands[:, :, None] == hands[:, None, :]).sum())
-
-    cards[:] = max((rng.permutation(cards).tolist() for _ in range(2)), key=pairs)
-
-
-DEALERS = {
-    "X": unnamed("X", too_kind),
-    "Y": unnamed("Y", shuffles.library_shuffle),
-    "Z": unnamed("Z", favours_a_seat),
-}
+from cardlab.exercises.attempt import Attempt, Mistakes, Wrong
+from cardlab.exercises.registry import exercise, question
+from cardlab.exercises.values import contrast, same
 
 
 def half_gap(means: list[float]) -> float:
     """The average of the first six months, minus the average of the last six."""
-    return sum(means[:6]) / 6 - sum(means[6:]) / 6
+    first_half = sum(means[:6]) / 6
+    second_half = sum(means[6:]) / 6
+    return first_half - second_half
 
 
 @exercise(half_gap, "means[:6] is January to June, and means[6:] the rest.", "Average each half.")
@@ -47,61 +25,95 @@ def _(attempt: Attempt) -> str:
         "Keep the sign: it says which half was drawn earlier.": lambda means: abs(half_gap(means)),
         "Use the averages of the halves, not their sums.": lambda means: 6 * half_gap(means),
     }
-    years = np.random.default_rng(0).integers(100, 260, (4, 12)).tolist()
-    attempt.agrees([[3] * 6 + [1] * 6, list(range(12)), *years], mistakes)
-    return "One number now says how far the year slopes."
+    years: list[Any] = [[3] * 6 + [1] * 6, list(range(12))]
+    years += (6 * np.eye(12, dtype=int)).tolist()  # each month by itself
+    years += np.random.default_rng(0).uniform(100, 260, (20, 12)).round(1).tolist()
+    attempt.agrees(years, mistakes)
+    return "This one number measures how much the first half of the year differs from the second."
 
 
 def two_sided_p(real: float, simulated: list[float]) -> float:
-    """The share of all the lotteries, the real one too, that are at least as far from 0."""
-    return (1 + sum(abs(value) >= abs(real) for value in simulated)) / (1 + len(simulated))
+    """The fraction of the values, counting `real` itself, that are at least as far from 0."""
+    count = 1  # the real value
+    for value in simulated:
+        if abs(value) >= abs(real):
+            count += 1
+    return count / (len(simulated) + 1)
 
 
 @exercise(
     two_sided_p,
     "abs(value) is a value's distance from 0, on either side.",
-    "The real lottery is as far from 0 as itself. Add 1 to the count, and 1 to the total.",
+    "The real value counts as one of the values. Add 1 to the count, and 1 to the total.",
 )
 def _(attempt: Attempt) -> str:
     mistakes: Mistakes = {
         "The real lottery counts too.": lambda real, s: np.mean(np.abs(s) >= abs(real)),
         "Add 1 to the total as well.": lambda real, s: (1 + sum(np.abs(s) >= abs(real))) / len(s),
-        "Both sides count.": lambda real, s: (1 + sum(np.array(s) >= real)) / (1 + len(s)),
-        "A tie counts too.": lambda real, s: (1 + sum(np.abs(s) > abs(real))) / (1 + len(s)),
+        "Values on both sides of 0 count.": lambda real, s: (
+            (1 + sum(np.array(s) >= real)) / (1 + len(s))
+        ),
+        "A value that is exactly as far from 0 counts too.": lambda real, s: (
+            (1 + sum(np.abs(s) > abs(real))) / (1 + len(s))
+        ),
         "The real value may be below 0.": lambda r, s: (1 + sum(np.abs(s) >= r)) / (1 + len(s)),
     }
-    attempt.agrees([(5, [1, -6, 2]), (-3, [3, 1, -2, 7]), (9, [1, -2]), (0, [1, -1])], mistakes)
-    return "It can never be 0, and that is honest: a simulation cannot show that much."
+    inputs: list[Any] = [(5, [1, -6, 2]), (-3, [3, 1, -2, 7]), (9, [1, -2]), (0, [1, -1])]
+    for size in 1, 2:
+        inputs += [(real, rest) for real, *rest in product(range(-2, 3), repeat=size + 1)]
+    rng = np.random.default_rng(0)
+    for size in 7, 30, 301, 2000:
+        values = rng.normal(0, 10, size).round(2).tolist()
+        reals = values[0], -values[0], values[1] + 0.001, values[1] - 0.001
+        inputs += [(real, values) for real in reals]
+    attempt.agrees(inputs, mistakes)
+    return "This p-value is never 0. A simulation cannot show that something is impossible."
 
 
 def longest_drought(had_a_bomb: list[bool]) -> int:
     """The most hands in a row that had no bomb."""
-    return max((len(list(run)) for had, run in groupby(had_a_bomb) if not had), default=0)
+    current = 0
+    longest = 0
+    for had_one in had_a_bomb:
+        if had_one:
+            current = 0
+        else:
+            current += 1
+        longest = max(longest, current)
+    return longest
 
 
 @exercise(
     longest_drought,
-    "Keep two numbers: the drought so far, and the longest yet.",
-    "A bomb sets the first back to 0. Update the longest at every hand, not only at a bomb.",
+    "Keep two numbers: the hands since the last bomb, and the most so far.",
+    "A bomb sets the first back to 0. Update the second at every hand, not only at a bomb.",
 )
 def _(attempt: Attempt) -> str:
     mistakes: Mistakes = {
-        "A bomb ends a drought: start counting again.": lambda hands: hands.count(False),
-        "A drought is a run of False.": lambda hands: longest_drought([not h for h in hands]),
-        "A drought that is still going on at the end counts too.": lambda hands: longest_drought(
+        "That counts all the hands without a bomb. Start again after each bomb.": lambda hands: (
+            hands.count(False)
+        ),
+        "Count False values in a row, not True values.": lambda hands: longest_drought(
+            [not h for h in hands]
+        ),
+        "The hands after the last bomb count too.": lambda hands: longest_drought(
             hands[: max((i for i, had in enumerate(hands) if had), default=0)]
         ),
     }
     records = "..B...B.", "B..B....", "....B.", "BB", "...", ""
-    attempt.agrees([[sign == "B" for sign in record] for record in records], mistakes)
-    return "Now see what a fair game does."
+    inputs = [[sign == "B" for sign in record] for record in records]
+    inputs += [list(hands) for size in range(1, 8) for hands in product((False, True), repeat=size)]
+    rng = np.random.default_rng(0)
+    inputs += [(rng.random(size) < p).tolist() for size in (30, 300) for p in (0.5, 0.1, 0.02, 0)]
+    attempt.agrees(inputs, mistakes)
+    return "Now you can find how long the longest drought is in a fair game."
 
 
 def interval(bombs: int, hands: int) -> tuple[float, float]:
-    """A 95% confidence interval for the share, after adding two hands with and two without."""
-    share = (bombs + 2) / (hands + 4)
-    error = sqrt(share * (1 - share) / (hands + 4))
-    return share - 2 * error, share + 2 * error
+    """A 95% confidence interval for the proportion, with two more hands of each kind."""
+    proportion = (bombs + 2) / (hands + 4)
+    standard_error = sqrt(proportion * (1 - proportion) / (hands + 4))
+    return proportion - 2 * standard_error, proportion + 2 * standard_error
 
 
 @exercise(
@@ -111,17 +123,27 @@ def interval(bombs: int, hands: int) -> tuple[float, float]:
 )
 def _(attempt: Attempt) -> str:
     def old_total(bombs: int, hands: int) -> tuple[float, float]:
-        share = (bombs + 2) / (hands + 4)
-        error = sqrt(share * (1 - share) / hands)
-        return share - 2 * error, share + 2 * error
+        proportion = (bombs + 2) / (hands + 4)
+        standard_error = sqrt(proportion * (1 - proportion) / hands)
+        return proportion - 2 * standard_error, proportion + 2 * standard_error
 
     mistakes: Mistakes = {
-        "The pretend hands count in the standard error too.": old_total,
-        "Add the four pretend hands first.": lambda bombs, hands: interval(bombs - 2, hands - 4),
-        "Two with and two without make four hands.": lambda bombs, n: interval(bombs, n - 2),
+        "The four extra hands count in the standard error too.": old_total,
+        "Add the four extra hands first.": lambda bombs, hands: interval(bombs - 2, hands - 4),
+        "Add 4 to the number of hands: two with a bomb and two without.": lambda bombs, n: interval(
+            bombs, n - 2
+        ),
         "The low end comes first.": lambda bombs, hands: interval(bombs, hands)[::-1],
     }
-    attempt.agrees([(8, 96), (48, 96), (30, 400)], mistakes)
+    inputs = [(8, 96), (48, 96), (30, 400), (351, 500), (977, 10_000)]
+    inputs += [(bombs, hands) for hands in (*range(1, 13), 30) for bombs in range(hands + 1)]
+    inside = [case for case in inputs if 0 < min(interval(*case)) < max(interval(*case)) < 1]
+    attempt.agrees(inside, mistakes)
+    for case in inputs:  # where an end falls outside 0 to 1, moving it back is right too
+        got = attempt(*case)
+        right = interval(*case)
+        if not same(np.clip(got, 0, 1).tolist(), np.clip(right, 0, 1).tolist()):
+            raise Wrong(f"{attempt.last} gave {contrast(got, right)}")
     return "This is known as the plus-four interval."
 
 
@@ -163,9 +185,9 @@ def meaning_of_looking_first() -> str:
 
 question(
     meaning_of_looking_first,
-    "How many other patterns would have caught your friend's eye just as well?",
+    "How many other patterns would your friend have noticed, if they had appeared?",
     a="That p-value would be right only if the question had been chosen before the draw.",
-    b="Nothing here shows that it was fair. The test has just not been a test.",
-    c="Every draw has some odd pattern. Fix the question first, or try it on new draws.",
-    d="More simulations measure the same misleading number more exactly.",
+    b="Nothing here shows that it was fair. A badly chosen test shows neither bias nor fairness.",
+    c="Every draw has some odd pattern. Choose the question first, or test it on new draws.",
+    d="More simulations only measure the same misleading p-value more exactly.",
 )

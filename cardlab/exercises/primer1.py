@@ -5,7 +5,9 @@ from math import comb, isclose, sqrt
 from random import Random
 from statistics import mean, stdev
 
-from cardlab.exercises.checker import Attempt, Mistakes, Wrong, exercise, question, show
+from cardlab.exercises.attempt import Attempt, Mistakes, Wrong
+from cardlab.exercises.registry import exercise, question
+from cardlab.exercises.values import show
 
 
 def is_face_card(card: int) -> bool:
@@ -38,8 +40,9 @@ def _(attempt: Attempt) -> str:
 def is_flush(hand: list[int]) -> bool:
     """True if all the cards of the hand have the same suit."""
     first_suit = hand[0] // 13
-    for card in hand:  # noqa: SIM110 (a beginner has not met all)
-        if card // 13 != first_suit:
+    for card in hand:
+        suit = card // 13
+        if suit != first_suit:
             return False
     return True
 
@@ -70,7 +73,9 @@ def _(attempt: Attempt) -> str:
     hands += [[a, b] for a in range(52) for b in (0, 12, 13, 25, 26, 38, 39, 51) if a != b]
     for size, suit in product(range(2, 14), range(4)):
         flush = rng.sample(range(13 * suit, 13 * suit + 13), size)
-        hands += [flush, [*flush[:-1], (flush[-1] + 13) % 52]]
+        spoilt = flush.copy()
+        spoilt[rng.randrange(size)] = (13 * suit + 13) % 52
+        hands += [flush, spoilt, [*flush[:-1], (flush[-1] + 13) % 52]]
     attempt.agrees([*hands, *map(tuple, hands[:30])], mistakes)
     return "It is right for hands of 1 to 13 cards."
 
@@ -96,8 +101,8 @@ def _(attempt: Attempt) -> str:
         "That is the probability that not every roll is a 6.": lambda rolls: 1 - (1 / 6) ** rolls,
         "A probability runs from 0 to 1, not to 100.": lambda rolls: 100 * at_least_one_six(rolls),
     }
-    attempt.agrees([2, 1, 0, 3, 4, 5, 6, 7], mistakes)
-    attempt.agrees([10, 24, 60], mistakes)
+    # A right answer may list all the 6 ** rolls outcomes, so there are never many rolls.
+    attempt.agrees([2, 1, 0, 3, 4, 5, 6, 7, 8], mistakes)
     return f"With 4 rolls it is {at_least_one_six(4):.3f}, a little more than one half."
 
 
@@ -145,8 +150,8 @@ def meaning_of_independent() -> str:
 question(
     meaning_of_independent,
     "What is in the deck before the sixth draw? Is it any different from before the first?",
-    a="The deck has no memory. It holds 26 red cards and 26 black ones before every draw.",
-    b="The card is put back each time, so the earlier draws change nothing in the deck.",
+    a="Earlier draws do not change the deck. It has 26 red and 26 black cards every time.",
+    b="The card is put back each time, so red has become no more likely.",
     c="The draws are independent. Each is red with probability 26/52, whatever came before.",
     d="1/64 is the probability of six reds before any card is drawn. Five have already happened.",
 )
@@ -201,7 +206,7 @@ def _(attempt: Attempt) -> str:
         "That is the mean squared deviation. Take its square root.": (
             lambda values: my_standard_deviation(values) ** 2
         ),
-        "Divide by the number of values, not by one fewer.": lambda values: stdev(values),
+        "Divide by the number of values, not by one fewer.": stdev,
         "Divide the total of the squares by the number of values.": (
             lambda values: my_standard_deviation(values) * sqrt(len(values))
         ),
@@ -236,10 +241,14 @@ def _(attempt: Attempt) -> str:
         return (count - trials * p) / sqrt(trials * p * (1 - p))
 
     mistakes: Mistakes = {
-        "Exactly two standard deviations is not surprising.": lambda *a: abs(deviations(*a)) >= 2,
-        "A count that is too low is surprising too.": lambda *a: deviations(*a) > 2,
-        "A count that is too high is surprising too.": lambda *a: deviations(*a) < -2,
-        "The threshold is two standard deviations, not one.": lambda *a: abs(deviations(*a)) > 1,
+        "Exactly two standard deviations is not surprising.": (
+            lambda c, n, p: abs(deviations(c, n, p)) >= 2
+        ),
+        "A count that is too low is surprising too.": lambda c, n, p: deviations(c, n, p) > 2,
+        "A count that is too high is surprising too.": lambda c, n, p: deviations(c, n, p) < -2,
+        "The threshold is two standard deviations, not one.": (
+            lambda c, n, p: abs(deviations(c, n, p)) > 1
+        ),
         "Take the square root of trials * p * (1 - p).": (
             lambda count, n, p: abs(count - n * p) > 2 * n * p * (1 - p)
         ),

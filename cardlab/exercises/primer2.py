@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.exercises.checker import Attempt, Mistakes, exercise
+from cardlab.exercises.attempt import Attempt, Mistakes
+from cardlab.exercises.registry import exercise
+
+SHAPES = (1, 1), (1, 5), (5, 1), (2, 3), (4, 4), (7, 13), (40, 5), (60, 52), (300, 13)
 
 
 def _dealt(rows: int, cards: int, deck: int = 52) -> Any:
     """An array in which each row holds the first cards of a shuffled deck."""
     rng = np.random.default_rng([rows, cards, deck])
     return np.array([rng.permutation(deck)[:cards] for _ in range(rows)])
-
-
-SHAPES = (1, 1), (1, 5), (5, 1), (2, 3), (4, 4), (7, 13), (40, 5), (60, 52), (300, 13)
 
 
 def bottom_cards(decks: Any, k: int) -> Any:
@@ -33,7 +33,7 @@ def _(attempt: Attempt) -> str:
             lambda decks, k: decks[-k:]
         ),
         "Those are the first k columns.": lambda decks, k: decks[:, :k],
-        "That is a single column. A slice needs a colon: -k:": lambda decks, k: decks[:, -k],
+        "That is a single column. The slice -k: has a colon.": lambda decks, k: decks[:, -k],
         "It leaves out the first k columns. Keep the last k.": lambda decks, k: decks[:, k:],
         "It leaves out the last k columns. Keep only those.": lambda decks, k: decks[:, :-k],
         "Keep the cards in their order.": lambda decks, k: bottom_cards(decks, k)[:, ::-1],
@@ -132,11 +132,11 @@ def _(attempt: Attempt) -> str:
     return "There are always four counts, even when a suit is missing."
 
 
-def comes_before(decks: Any, a: int, b: int) -> float:
+def comes_before(decks: Any, a: int, b: int) -> Any:
     """The fraction of the decks in which card a is at an earlier position than card b."""
     positions = np.argsort(decks, axis=1)
     a_is_earlier = positions[:, a] < positions[:, b]
-    return float(a_is_earlier.mean())
+    return a_is_earlier.mean()
 
 
 @exercise(
@@ -159,6 +159,7 @@ def _(attempt: Attempt) -> str:
     inputs = [(decks, a, b) for a, b in permutations(range(3), 2)]
     for order, (a, b) in product(permutations(range(3)), permutations(range(3), 2)):
         inputs.append((np.array([order]), a, b))
+    inputs.append((np.tile([1, 0], (300, 1)), 1, 0))
     for rows, cards in (3, 2), (5, 5), (7, 13), (301, 52):
         pairs = [(0, cards - 1), (cards - 1, 0), *_dealt(4, 2, cards).tolist()]
         inputs += [(_dealt(rows, cards, cards), a, b) for a, b in pairs]

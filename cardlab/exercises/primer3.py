@@ -4,7 +4,8 @@ from itertools import combinations, combinations_with_replacement, product
 from random import Random
 from typing import Any
 
-from cardlab.exercises.checker import Attempt, Mistakes, exercise
+from cardlab.exercises.attempt import Attempt, Function, Mistakes
+from cardlab.exercises.registry import exercise
 
 
 def number_of_orders(n: int) -> int:
@@ -17,12 +18,12 @@ def number_of_orders(n: int) -> int:
 @exercise(
     number_of_orders,
     "Any of the n cards can come first. In how many orders can the other n - 1 follow it?",
-    "The base case is n == 0. No cards can lie in exactly one order, so return 1.",
+    "The base case is n == 0. An empty deck has exactly one order, so return 1.",
 )
 def _(attempt: Attempt) -> str:
     mistakes: Mistakes = {
-        "The base case must return 1. Multiplying by 0 makes every result 0.": lambda n: 0,
-        "No cards can lie in exactly one order, so the result for 0 is 1.": (
+        "Every result is 0, as happens if the base case gives 0. It must give 1.": lambda n: 0,
+        "An empty deck has exactly one order, so the result for 0 is 1.": (
             lambda n: number_of_orders(n) if n else 0
         ),
         "Multiply by n. Do not add it.": lambda n: 1 + n * (n + 1) // 2,
@@ -45,6 +46,9 @@ def highest_card(hand: list[int]) -> int:
 )
 def _(attempt: Attempt) -> str:
     mistakes: Mistakes = {
+        "It goes on until the hand is empty. Stop earlier, with a base case for one card.": (
+            lambda hand: hand[len(hand)]
+        ),
         "It never looks at the last card.": lambda hand: max(hand[:-1], default=0),
         "It returns the first card, whatever the others are.": lambda hand: hand[0],
         "It returns the last card, whatever the others are.": lambda hand: hand[-1],
@@ -74,7 +78,7 @@ def count_cards(pile: Any) -> int:
     "Otherwise the pile is a list. Call count_cards on each of its parts, and add the results.",
 )
 def _(attempt: Attempt) -> str:
-    def adding(for_a_card: Any, for_nothing: int) -> Any:
+    def adding(for_a_card: Function, for_nothing: int) -> Function:
         def total(pile: Any) -> Any:
             if isinstance(pile, int):
                 return for_a_card(pile)
@@ -98,7 +102,7 @@ def _(attempt: Attempt) -> str:
         ),
     }
     piles: list[Any] = [[3, 5], [3, [5, 8]], [3, [5, [8, 2]], []], 7, [], 0, [[[[[[[[4]]]]]]]]]
-    parts = 0, 9, [], [9], [[]], [1, 2], [[1], 2]
+    parts: list[Any] = [0, 9, [], [9], [[]], [1, 2], [[1], 2]]
     piles += [list(pile) for size in (1, 2, 3) for pile in product(parts, repeat=size)]
     piles += [random_pile(depth) for depth in range(2, 8) for _ in range(10)]
     attempt.agrees(piles, mistakes)
@@ -134,14 +138,14 @@ def _(attempt: Attempt) -> str:
         "Two cards of the same rank are different cards.": (
             lambda hand, target: len(set(selections(sorted(hand), target)))
         ),
-        "It misses selections that use the last card. Test for a target of 0 first.": (
+        "It misses the selections that use the last card.": (
             lambda hand, target: ways_to_make(hand[:-1], target)
         ),
         "A selection may have any number of cards, not only two.": (
             lambda hand, target: sum(len(cards) == 2 for cards in selections(hand, target))
         ),
     }
-    inputs = [([5, 5, 10], 15), ([1, 2, 3], 3), ([4], 4), ([4], 3), ([2, 2, 2], 4), ([], 5)]
+    inputs = [([5, 5, 10], 15), ([1, 2, 3], 3), ([4], 4), ([4], 3), ([2, 2, 2], 4)]
     for size in range(1, 5):
         for hand in combinations_with_replacement((3, 1, 2), size):
             inputs += [(list(hand), target) for target in range(1, sum(hand) + 2)]
@@ -149,4 +153,4 @@ def _(attempt: Attempt) -> str:
     for size in range(5, 11):
         inputs += [(rng.choices(range(1, 14), k=size), target) for target in (15, 24, 31, 40)]
     attempt.agrees(inputs, mistakes)
-    return "Each card doubles the number of selections, and your function counts among them all."
+    return "Each card is either used or not, so ten cards give 1,024 selections to consider."

@@ -8,15 +8,18 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
 
-from cardlab.exercises import check, checker, exercise, hide_solutions
-from cardlab.exercises.checker import is_stub, mark, plain, same
-from cardlab.exercises.feedback import Feedback
+from cardlab.exercises import check, checker, exercise, hide_solutions, registry
+from cardlab.exercises.checker import is_stub, mark
+from cardlab.exercises.feedback import Feedback, source_of
+from cardlab.exercises.values import contrast, plain, same
 
 
 @pytest.fixture(autouse=True)
 def _own_exercises(monkeypatch):
-    monkeypatch.setattr(checker, "EXERCISES", checker.EXERCISES.copy())
+    monkeypatch.setattr(registry, "EXERCISES", registry.EXERCISES.copy())
     monkeypatch.setattr(Feedback, "shows_solution", True)
 
 
@@ -84,6 +87,8 @@ def test_a_mistake_is_named_only_if_it_fits_every_input():
         (0.1 + 0.2, 0.3, True),
         (1 / 3, Fraction(1, 3), False),
         (10**15 + 1, 10**15, False),
+        (10**25 + 1, 10**25, False),
+        (3.0000000000001, 3, True),
         ("12", ["1", "2"], False),
         (None, False, False),
     ],
@@ -155,3 +160,77 @@ def test_a_name_that_is_not_defined_points_to_the_cells_above():
         return n % PER_SUIT + 1, n // PER_SUIT  # noqa: F821
 
     assert "Run All Above" in check(rank_and_suit).mark.cause
+
+
+@pytest.mark.parametrize(
+    ("got", "right", "ending"),
+    [
+        ([1, 2], [1, 2, 3], "[1, 2], not [1, 2, 3]."),
+        ([0] * 20, [0] * 21, "It has length 20, not 21."),
+        (np.eye(54), [[0] * 54] * 54, "Its item [0][0] is 1.0, not 0."),
+        (dict.fromkeys(range(21), 1), dict.fromkeys(range(20), 1), "should not have the key 20."),
+        ("1+" * 40 + "2+3", "1+" * 40 + "(2+3)", "From character 80 it has '2+3', not '(2+3)'."),
+        (None, [0] * 20, "None, not [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, ...]."),
+    ],
+)
+def test_what_differs_is_said_where_it_cannot_be_shown(got, right, ending):
+    assert contrast(got, right).endswith(ending)
+
+
+def test_a_solution_is_shown_without_its_types():
+    def count(cards: list[int], start: int = 0) -> int:
+        seen: list[int] = list(cards)
+        return len(seen) + start  # a comment stays
+
+    assert source_of(count).splitlines() == [
+        "def count(cards, start=0):",
+        "    seen = list(cards)",
+        "    return len(seen) + start  # a comment stays",
+    ]
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    main = sys.modules["__main__"]
+    shell = InteractiveShell.instance()
+    shell.user_ns.update(check=check, f=lambda: "b")
+    yield shell
+    InteractiveShell.clear_instance()
+    sys.modules["__main__"] = main
+
+
+CALL = "check(f, 'meaning_of_p')"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        CALL,
+        f"{CALL};",
+        f"{CALL}\nx = 1",
+        f"if {CALL}.mark.status == 'passed':\n    x = 1",
+        f"result = {CALL}\nresult",
+        f"display({CALL})",
+    ],
+)
+def test_the_mark_shows_once_wherever_the_call_stands(code, shell):
+    for _ in range(2):
+        with capture_output() as shown:
+            shell.run_cell(code, store_history=True).raise_error()
+        (output,) = [output for output in shown.outputs if output.data]
+        assert "✓ Passed." in output.data["text/plain"]
+        assert "✓ Passed." in output.data["text/html"]
+        assert output.metadata == {"cardlab": {"exercise": "meaning_of_p"}}
+
+
+def test_a_kept_mark_can_be_shown_again_by_a_later_cell(shell):
+    for code in f"result = {CALL}", "result":
+        with capture_output() as shown:
+            shell.run_cell(code, store_history=True).raise_error()
+        assert len([output for output in shown.outputs if output.data]) == 1
+
+
+def test_outside_ipython_a_check_is_silent(capfd):
+    assert check(lambda: "b", "meaning_of_p").mark.status == "passed"
+    assert capfd.readouterr() == ("", "")

@@ -1,0 +1,162 @@
+"""Attempts at the exercises of lesson 05. test_attempts.py says how to read them."""
+
+RIGHT = {}
+WRONG = {}
+
+VALUE = """if isinstance(tree, int):
+    return Fraction(tree)
+a, op, b = value_of(tree[0]), tree[1], value_of(tree[2])
+return a + b if op == "+" else a - b if op == "-" else a * b if op == "*" else a / b"""
+RIGHT["value_of(tree)"] = [
+    VALUE,
+    VALUE.replace("Fraction(tree)", "tree").replace("a / b", "Fraction(a, b)"),
+    "return evaluate(tree)",
+]
+WRONG["value_of(tree)"] = {
+    "floats": (
+        VALUE.replace("Fraction(tree)", "tree"),
+        "Floats are rounded. Turn each number into a",
+    ),
+    "floor": (VALUE.replace("a / b", "a // b"), ""),
+    "sides swapped": (
+        VALUE.replace("a, op, b =", "b, op, a ="),
+        "The left side and the right have changed places.",
+    ),
+    "fraction of a float": (
+        VALUE.replace("Fraction(tree)", "tree").replace("a / b", "Fraction(a / b)"),
+        "Floats are rounded. Turn each number into a",
+    ),
+    "no base case": (VALUE.replace("isinstance(tree, int)", "False"), ""),
+    "never below zero": (VALUE.replace("a - b", "abs(a - b)"), ""),
+    "nearest simple fraction": (VALUE.replace("a / b", "(a / b).limit_denominator(1000)"), ""),
+    "positive divisors": (VALUE.replace("a / b", "a / b if b > 0 else 0"), ""),
+    "shallow on the left": (
+        VALUE.replace("a, op, b =", 'if str(tree).startswith("((("):\n    return 0\na, op, b ='),
+        "",
+    ),
+}
+
+TEXT = """if isinstance(tree, int):
+    return str(tree)
+level = lambda t: 3 if isinstance(t, int) else 1 if t[1] in "+-" else 2
+left, op, right = tree
+a, b = to_text(left), to_text(right)
+if level(left) < level(tree):
+    a = f"({a})"
+if level(right) < level(tree) or (level(right) == level(tree) and op in "-/"):
+    b = f"({b})"
+return f"{a} {op} {b}"
+"""
+RIGHT["to_text(tree)"] = [
+    TEXT,
+    TEXT.replace("{a} {op} {b}", "{a}{op}{b}"),
+    'return as_text(tree).replace(" ", "").replace("*", "×")',
+]
+WRONG["to_text(tree)"] = {
+    "hasty": (
+        TEXT.replace('op in "-/"', "False"),
+        "After - and /, a part of equal precedence needs",
+    ),
+    "forgets division": (TEXT.replace('"-/"', '"-"'), "After /, a part of equal precedence needs"),
+    "all on the right": (
+        TEXT.replace('op in "-/"', "True"),
+        "After + and *, a part of equal precedence needs",
+    ),
+    "equal on the left": (TEXT.replace("level(left) <", "level(left) <="), ""),
+    "never on the left": (TEXT.replace("level(left) < level(tree)", "False"), ""),
+    "outer brackets": ('return f"({as_text(tree)})"', ""),
+    "no brackets": ('return re.sub("[()]", "", as_text(tree))', "", "gave '8-3-2', not '8-(3-2)'"),
+    "flat inside a left side": (
+        TEXT.replace("to_text(left),", 're.sub("[()]", "", to_text(left)),'),
+        "",
+    ),
+    "never twice on the left": (
+        TEXT.replace("level(left) < level(tree)", 'level(left) < level(tree) and a[0] != "("'),
+        "",
+    ),
+    "never twice on the right": (
+        TEXT.replace('    b = f"({b})"', '    b = b if b[0] + b[-1] == "()" else f"({b})"'),
+        "",
+    ),
+}
+
+TERMS = """if isinstance(tree, int):
+    return [sign * tree]
+left, op, right = tree
+return sorted([*terms_of(left, sign), *terms_of(right, sign if op == "+" else -sign)])"""
+RIGHT["terms_of(tree, sign=1)"] = [
+    TERMS,
+    TERMS.replace("sorted(", "np.sort("),
+    "todo, terms = [(tree, 1)], []\n"
+    "for part, s in todo:\n"
+    "    if isinstance(part, int):\n"
+    "        terms.append(s * part)\n"
+    "    else:\n"
+    "        todo += [(part[0], s), (part[2], s if part[1] == '+' else -s)]\n"
+    "return sorted(terms)",
+]
+WRONG["terms_of(tree, sign=1)"] = {
+    "unmended": (
+        TERMS.replace('sign if op == "+" else -sign', '1 if op == "+" else -1'),
+        "A minus changes every sign inside the part that",
+    ),
+    "half mended": (TERMS.replace("-sign", "-1"), ""),
+    "unsorted": (TERMS.replace("sorted", "list"), "Sort the terms, from the smallest."),
+    "drops copies": (TERMS.replace("([*", "({*").replace(")])", ")})"), ""),
+    "left sides lose the sign": (TERMS.replace("(left, sign)", "(left)"), ""),
+    "by size": (TERMS[:-1] + ", key=abs)", "Sort the terms, from the smallest."),
+    "as text": (TERMS[:-1] + ", key=str)", "Sort the terms, from the smallest."),
+}
+
+LEAVES = """if isinstance(tree, int):
+    return [tree]
+return leaves_of(tree[0]) + leaves_of(tree[2])"""
+RIGHT["leaves_of(tree)"] = [
+    LEAVES,
+    "return tuple(map(int, re.findall('[0-9]+', str(tree))))",
+    "if isinstance(tree, int):\n"
+    "    yield tree\n"
+    "else:\n"
+    "    yield from leaves_of(tree[0])\n"
+    "    yield from leaves_of(tree[2])",
+]
+WRONG["leaves_of(tree)"] = {
+    "right first": (
+        LEAVES.replace("[0]) + leaves_of(tree[2]", "[2]) + leaves_of(tree[0]"),
+        "The left side comes first.",
+    ),
+    "adds": (LEAVES.replace("[tree]", "tree"), "That is the total of the numbers. The base case"),
+    "single digits": ("return [int(c) for c in str(tree) if c.isdigit()]", ""),
+    "each number once": (
+        "return list(dict.fromkeys(map(int, re.findall('[0-9]+', str(tree)))))",
+        "",
+    ),
+    "level by level": (
+        "todo = [tree]\n"
+        "for part in todo:\n"
+        "    todo += [] if isinstance(part, int) else part[::2]\n"
+        "return [part for part in todo if isinstance(part, int)]",
+        "",
+    ),
+}
+
+POSTFIX = """if isinstance(tree, int):
+    return str(tree)
+return f'{to_postfix(tree[0])} {to_postfix(tree[2])} {tree[1]}'"""
+RIGHT["to_postfix(tree)"] = [
+    POSTFIX,
+    "return str(tree) if type(tree) is int else ' '.join([*map(to_postfix, tree[::2]), tree[1]])",
+]
+WRONG["to_postfix(tree)"] = {
+    "no spaces": (POSTFIX.replace("} {", "}{"), "Put one space between the parts."),
+    "a number by itself": (
+        POSTFIX.replace("str(tree)", "tree"),
+        "The base case must return text. Use str.",
+    ),
+    "a space at the end": (POSTFIX.replace("[1]}", "[1]} "), ""),
+    "right first": (
+        POSTFIX.replace("[0]", "[-1]").replace("[2]", "[0]"),
+        "The left side comes first.",
+    ),
+    "splits numbers": (POSTFIX.replace("str(tree)", "' '.join(str(tree))"), ""),
+}
