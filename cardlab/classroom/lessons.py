@@ -1,14 +1,16 @@
 """A learner's own folder of lessons."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
-from cardlab.classroom.course import originals
+from cardlab.classroom.course import originals, read_notebook
+from cardlab.classroom.handouts import is_handout
 from cardlab.classroom.server import StillContents
 from cardlab.files import write_whole
 
 # Users' Jupyter settings name StillContents by this module.
-__all__ = ["StillContents", "copy_lessons", "write_missing"]
+__all__ = ["StillContents", "copy_lessons", "holds_handout", "write_missing"]
 
 
 def write_missing(folder: Path, files: dict[str, bytes]) -> list[str]:
@@ -24,3 +26,14 @@ def write_missing(folder: Path, files: dict[str, bytes]) -> list[str]:
 def copy_lessons(folder: Path) -> list[str]:
     """Copy the lessons that `folder` lacks, and return their names."""
     return write_missing(folder, {path.name: path.read_bytes() for path in originals()})
+
+
+def holds_handout(folder: Path) -> bool:
+    """Did a teacher choose what is in this folder? Then no lesson or solution may be added."""
+    for path in folder.glob("*.ipynb"):
+        with suppress(OSError, ValueError):
+            if is_handout(read_notebook(path)):
+                return True
+    lessons = [folder / path.name for path in originals() if path.suffix == ".ipynb"]
+    has_pages = any(lesson.with_suffix(".html").exists() for lesson in lessons)
+    return has_pages and not any(lesson.exists() for lesson in lessons)

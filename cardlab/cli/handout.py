@@ -18,8 +18,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Write the notebooks that a class is given. Nothing is overwritten."""
-    files = handouts.handout(args.lessons, args.install_from, not args.no_solutions, args.html)
+    solutions = not args.no_solutions
+    files = handouts.handout(args.lessons, args.install_from, solutions, args.html)
     written = lessons.write_missing(args.folder, files)
     print(f"Wrote to {args.folder}: {', '.join(written) or 'nothing'}.")
-    if others := [name for name in files if (args.folder / name).read_bytes() != files[name]]:
+    others = [name for name in files if (args.folder / name).read_bytes() != files[name]]
+    if others:
         print(f"Kept as they were, though they differ from this handout: {', '.join(others)}.")

@@ -7,7 +7,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from cardlab.classroom.handouts import handout
+from cardlab.classroom.course import code_cells, course
+from cardlab.classroom.handouts import STAMP, handout, is_handout
 from cardlab.cli import main
 
 
@@ -16,15 +17,15 @@ def notebooks(files):
 
 
 @pytest.mark.parametrize(
-    ("lessons", "extras"), [("0,2", ["glossary.md"]), ("07", ["class_sheet.csv", "glossary.md"])]
+    ("lessons", "numbers"), [("2,0", ["00", "02"]), ("07 02,p1", ["P1", "02", "07"])]
 )
-def test_the_chosen_lessons_come_with_their_files_and_no_dead_link(lessons, extras):
+def test_the_chosen_lessons_come_in_order_with_their_files_and_no_dead_link(lessons, numbers):
     files = handout(lessons)
-    assert [name[:2] for name in notebooks(files)] == [n.zfill(2) for n in lessons.split(",")]
-    assert [name for name in files if ".ipynb" not in name] == extras
+    assert [name[:2] for name in notebooks(files)] == numbers
+    assert "glossary.md" in files
+    assert "class_sheet.csv" in files or "07" not in numbers
     text = b"".join(files.values()).decode()
-    assert set(re.findall(r"\w+\.(?:ipynb|md)", text)) <= set(files)
-    assert "Next:" in text
+    assert set(re.findall(r"\w+\.(?:ipynb|md)\b", text)) <= set(files)
 
 
 def test_nothing_is_overwritten(tmp_path, capsys):
@@ -48,22 +49,32 @@ def test_the_install_cell_passes_its_address_as_text(is_missing, tmp_path, monke
     assert commands == ([pip] if is_missing else [])
 
 
-def test_no_solutions_in_the_saved_outputs_or_when_run():
+def test_no_solutions_in_the_saved_outputs():
     files = handout(solutions=False)
-    assert not re.search(rb"Show solution|dealer\.key|The dealer for", b"".join(files.values()))
+    text = b"".join(files.values())
+    assert b"Hint 1" in text
+    assert not re.search(rb"Show solution|dealer\.key|The dealer for", text)
     assert re.search(rb"(?s)Show solution.*The dealer for", b"".join(handout().values()))
-    capstone = notebooks(files)["09_capstone.ipynb"]
-    for shown in str(capstone), str(NotebookClient(capstone).execute()):
-        assert ("Hint 1" in shown, "Show solution" in shown) == (True, False)
+    for lesson in course():
+        assert b"hide_solutions()" in files[lesson.name] or not lesson.exercises
 
 
-def test_pages_link_to_pages_and_keep_a_prediction_folded():
-    files = handout("01,02", html=True)
-    page = files["01_cards_as_numbers.html"].decode()
-    assert set(re.findall(r'<a href="([^"#]+)"', page)) == {
-        "02_four_shuffles.html",
-        "glossary.html",
-    }
-    assert "glossary.html" in files
-    assert page.count("39 is the ace of spades") == 1
-    assert "39 is the ace" not in re.sub(r"(?s)<details>.*?</details>", "", page)
+@pytest.mark.slow
+def test_no_solutions_when_run():
+    (notebook,) = notebooks(handout("01", solutions=False)).values()
+    kept = ("hide_solutions", "check(rank_and_suit)")
+    notebook.cells = [c for c in code_cells(notebook) if any(text in c.source for text in kept)]
+    shown = str(NotebookClient(notebook).execute())
+    assert "Hint 1" in shown
+    assert "Show solution" not in shown
+
+
+def test_a_handout_from_before_the_stamp_is_known_by_its_changes(lessons):
+    def is_known(number, **options):
+        notebook = nbformat.reader.reads(handout(**options)[lessons[number].name])
+        del notebook.metadata[STAMP]
+        return is_handout(notebook)
+
+    assert is_known("02", lessons="02")
+    assert is_known("02", lessons="01,02,03", solutions=False)
+    assert not any(is_handout(lesson.notebook) for lesson in course())

@@ -27,6 +27,23 @@ def test_other_options_go_to_jupyter(run, monkeypatch, command, folder):
     assert (opened[0].name, opened[1]) == (folder, ["--port", "8890", "--no-browser"])
 
 
+@pytest.mark.parametrize("options", ["", "--no-solutions"])
+def test_a_handouts_folder_stays_what_the_teacher_made_it(run, tmp_path, monkeypatch, options):
+    run(f"handout week --lessons 02,P1 {options}")
+    before = sorted((tmp_path / "week").iterdir())
+    opened = []
+    monkeypatch.setattr(server, "open_lessons", lambda folder, options: opened.extend(options))
+    assert "nothing was added" in run("lessons week --port 8890")[1]
+    assert sorted((tmp_path / "week").iterdir()) == before
+    assert opened == ["--LabApp.default_url=/lab/tree/P1_what_are_the_odds.ipynb", "--port", "8890"]
+
+
+def test_nor_are_lessons_added_to_a_handout_of_pages(run, tmp_path):
+    (tmp_path / "02_four_shuffles.html").touch()
+    assert "nothing was added" in run("lessons . --copy-only")[1]
+
+
+@pytest.mark.slow
 def test_trouble_in_jupyter_has_status_2(tmp_path):
     command = [sys.executable, "-m", "cardlab", "lessons", str(tmp_path), "--port", "abc"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
