@@ -1,8 +1,36 @@
-"""From a file to the decks that it records. Nothing here knows any statistics."""
+"""From a file to the decks or deals that it records. Nothing here knows any statistics.
 
-from cardlab.records.deals import Deals, as_deals, read_deals
+    Class 7, two riffles      skipped: a title
+    Name,1,2,3,4              skipped: the header
+    Ann,3,1,4,2               kept: a record, with the label "Ann"
+    Bob,1,2,3,4               kept: Bob did not shuffle, and the audit must see that
+    Cy,,,,                    skipped: no cards
+    Dee,2,2,4,1               a fault: card 2 twice and no card 3, so the file is refused
+
+**To learn why a line was kept, skipped or refused, read `judge` in rows.py.** It is a short list
+of rules, of which the first that applies decides. It sees the row, the layout and the header.
+
+A file goes through four stages. orders.py and deals.py run them in turn.
+
+1. formats/ gives rows of cells. It reads text and CSV, printed lists, JSON, workbooks and PBN.
+2. layouts/ finds, from the first rows, where the cards are and which deck they come from.
+3. header.py finds the header, and rows.py says what each row is. rules.py says what a sound
+   record holds. Deals with a line for each hand are sorted by blocks.py instead of rows.py.
+4. tally.py counts what became of the rows, and decides whether to warn or to refuse the file.
+   messages.py puts that into words: with flags for the command, and with arguments for Python.
+
+All the stages use source.py (a row, and a source of rows), tokens.py (how a card is written) and
+decks.py (a deck such as "1-49"). tables.py reads lists and arrays that are already in a program.
+
+A *record* is one shuffled deck or one deal. It is *sound* if it holds just the cards that it
+should. Its *label* is whatever else is on its row. A row that is meant as a record but is not
+sound is a *fault*, or a bad row.
+"""
+
+from cardlab.records.deals import Deals, read_deals
 from cardlab.records.decks import listed_cards
-from cardlab.records.orders import Orders, as_orders, read_orders
+from cardlab.records.orders import Orders, read_orders
+from cardlab.records.tables import as_deals, as_orders
 from cardlab.records.tokens import Face, phrase_for
 
 __all__ = [

@@ -7,7 +7,8 @@ from typing import Any
 
 from cardlab.arguments import kind_of, whole_number
 from cardlab.cards import Card
-from cardlab.records.lines import as_token
+from cardlab.records.formats.values import as_cell
+from cardlab.records.messages import Remark
 from cardlab.records.tokens import Face, bare, face_of, is_card, natural_order, tokens
 
 MOST_CARDS = 1000
@@ -46,10 +47,15 @@ def listed_cards(text: str) -> list[Face]:
     return _cards(_entries(text))
 
 
-def describe_deck(deck: Mapping[Face, int]) -> str:
+def deck_as_understood(deck: Counter[Face]) -> Remark:
+    """What to tell a person whose cards do not fit the deck."""
+    return Remark(f"The deck is taken to be these {deck.total()} cards: {_describe(deck)}.")
+
+
+def _describe(deck: Mapping[Face, int]) -> str:
     """A deck in few words, as a caller could write it.
 
-    >>> describe_deck(read_deck("1 2 3 4 9 land*24"))
+    >>> _describe(read_deck("1 2 3 4 9 land*24"))
     '1-4, 9, land*24'
     """
     runs: list[list[Face]] = []
@@ -80,8 +86,8 @@ def _entries(deck: Any) -> list[Entry]:
         return [_entry(name) for name in _names(deck)]
     if isinstance(deck, Mapping):
         counts = {card: whole_number(n, "The number of copies", 0) for card, n in deck.items()}
-        return [(as_token(card), count) for card, count in counts.items() if count]
-    return [(as_token(card), 1) for card in kind_of(deck, Iterable, "The deck")]
+        return [(as_cell(card), count) for card, count in counts.items() if count]
+    return [(as_cell(card), 1) for card in kind_of(deck, Iterable, "The deck")]
 
 
 def _names(text: str) -> list[str]:

@@ -23,6 +23,7 @@ DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d\d?:\d\d")  # or a time of 
 CHAIN = re.compile(r"\b(\w{1,3}(-\w{1,3}){3,}|\d\d?([/.]\d\d?){4,})\b")
 END_OF_LABEL = re.compile(r"=|(?<![0-9]):|:(?![0-9])")
 QUOTED_ITEMS = re.compile(r"""', ?'|", ?\"""")
+ONLY_NUMBERS = re.compile(r"\[?[0-9, ]*\]?")
 SHORTHAND = re.compile(r"(10|[2-9TJQKA]){2}[so]?")  # a poker hand without its suits, such as AKs
 
 # Phrases that are one token, although they have spaces.
@@ -93,6 +94,7 @@ def filled(cells: Iterable[str]) -> list[str]:
     return [text for cell in cells if (text := cell.strip(WRAPPING))]
 
 
+@lru_cache(maxsize=8192)
 def is_card(token: str) -> bool:
     """Is it a number or a card's name? Whether a word is a card depends on the deck."""
     return isinstance(face_of(token), (int, Card))
@@ -101,6 +103,11 @@ def is_card(token: str) -> bool:
 def is_missing(token: str) -> bool:
     """Is it what a program prints where it has no value?"""
     return bare(token) in MISSING
+
+
+def has_word(text: str) -> bool:
+    """Does it have a letter, or start with a date?"""
+    return bool(re.search(r"[^\W\d]", text) or DATE.match(text))
 
 
 def name_for(face: Face) -> str:
@@ -156,10 +163,23 @@ def items_in(cell: str) -> list[str]:
     ['Ah', 'Kd', 'Q♠', '10♠', 'J♠', '2♦']
     """
     if isinstance(cell, ListCell):
-        return cell.items
+        return _cards_in_items(cell.items)
     if ("'" in cell or '"' in cell) and QUOTED_ITEMS.search(cell):
-        return cell.split(",")
-    return list(chain.from_iterable(map(_cards_in_token, tokens(cell))))
+        return _cards_in_items(cell.split(","))
+    if ONLY_NUMBERS.fullmatch(cell):  # the commonest case, quickly
+        return cell.strip("[]").replace(",", " ").split()
+    return _items_in_text(cell)
+
+
+def _items_in_text(text: str) -> list[str]:
+    return list(chain.from_iterable(map(_cards_in_token, tokens(text))))
+
+
+def _cards_in_items(items: list[str]) -> list[str]:
+    """The items of a list are cards, such as "Red Bolt", unless they are hands, such as "Ah Kd"."""
+    first = [] if not items or is_card(items[0]) else _items_in_text(items[0])
+    are_hands = len(first) > 1 and all(map(is_card, first))
+    return _items_in_text(", ".join(items)) if are_hands else items
 
 
 @lru_cache(maxsize=8192)

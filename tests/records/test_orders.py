@@ -11,7 +11,7 @@ from openpyxl import Workbook
 
 from cardlab import Card, audit_orders, read_orders, shuffles
 from cardlab.fairness import many_orders
-from cardlab.records import lines as lines_module
+from cardlab.records import formats
 
 CLEAN = many_orders(shuffles.fisher_yates, 10, 6, seed=1).astype(int)
 ROWS = CLEAN.tolist()
@@ -248,12 +248,10 @@ def test_a_deck_is_never_dropped_for_being_in_order(form, read):
     assert np.asarray(read(text)).tolist() == decks
 
 
-def test_a_first_row_that_could_be_a_header_or_a_student_is_not_guessed_at(read):
+def test_a_first_row_that_counts_upward_under_an_unknown_word_is_a_header_with_a_warning(read):
     text = f"Kim,{HEADER}\n" + lines("{name},{cards}", card=from_one)
-    with pytest.raises(
-        ValueError, match="like a header, but could be the unshuffled cards of 'Kim"
-    ):
-        read(text)
+    with pytest.warns(UserWarning, match="Line 1 .* taken for a header.*cards of 'Kim'"):
+        assert np.asarray(read(text)).tolist() == ROWS
     assert len(read(f"Name,{HEADER}\n{text}")) == 7
 
 
@@ -261,7 +259,7 @@ def test_a_column_that_could_be_a_card_is_kept_and_said_before_the_verdict(read)
     with pytest.warns(UserWarning, match="Column 1 always holds 11"):
         orders = read(lines("11,{cards}", card=from_one))
     assert len(orders.names) == 11
-    assert "give --columns 2-11" in repr(audit_orders(orders)).split("class.csv")[0]
+    assert 'give columns="2-11"' in repr(audit_orders(orders)).split("class.csv")[0]
 
 
 @pytest.mark.parametrize(
@@ -283,12 +281,12 @@ def test_columns_settle_where_the_cards_are(text, columns, read):
 def test_bad_rows_are_listed_together_and_can_be_left_out(read):
     text = f"Name,{HEADER}\n" + lines("{name},{cards}", card=from_one) * 5
     text += "Kim,1,1,3,4,5,6,7,8,10,9\nLee,2,1,3,4,5,6,7,8,9,\n" * 11
-    with pytest.raises(ValueError, match="22 rows are bad") as error:
+    with pytest.raises(ValueError, match="22 of the 52 rows are bad") as error:
         read(text)
     listed = [line.strip() for line in str(error.value).splitlines()]
     assert listed[1] == "line 32 (Kim) has card 1 twice and no card 2"
-    assert listed[-2:] == ["line 51 (Lee) has no card 10", "and 2 more"]
-    with pytest.warns(UserWarning, match="22 bad rows were left out.*can hide a bug"):
+    assert listed[20:22] == ["line 51 (Lee) has no card 10", "and 2 more"]
+    with pytest.warns(UserWarning, match="^The verdict cannot be trusted.*can hide a bug"):
         report = audit_orders(read(text, skip_bad=True))
     assert (report.runs, "can hide a bug" in report.warnings[0]) == (30, True)
 
@@ -311,7 +309,9 @@ def test_a_list_is_read_as_a_file_is(read):
 def test_sorted_hands_are_pointed_out_and_weak_shuffles_are_not(read):
     decks = many_orders(shuffles.fisher_yates, 52, 8, seed=1).reshape(8, 4, 13)
     hands = [[Card(n) for hand in deal for n in sorted(hand, reverse=True)] for deal in decks]
-    assert "--hands 13,13,13,13" in audit_orders(hands).warnings[0]
+    assert "use audit_deals" in audit_orders(hands).warnings[0]
+    with pytest.warns(UserWarning, match=r"use read_deals with hands=\[13, 13, 13, 13\]"):
+        read("\n".join(" ".join(map(str, deal)) for deal in hands))
     for weak in shuffles.riffle, shuffles.cut, shuffles.overhand:
         assert not audit_orders([map(Card, d) for d in many_orders(weak, 52, 8, 1)]).warnings
 
@@ -377,7 +377,8 @@ def test_a_first_row_in_order_is_kept_with_a_warning(text, read):
         ("deck = []\n" + lines("deck = [{cards}]"), "line 1 has no cards"),
         (json.dumps({"before": sorted(ROWS[0]), "after": ROWS[0]}), "two decks"),
         (lines("[{cards}]") + "null", "line 7 has no cards"),
-        (json.dumps([*ROWS, None]), "line 1 has no cards"),
+        (json.dumps([*ROWS, None]), "record 7 has 'None'"),
+        (repr([*ROWS, None]), r"line 1 \(item 7\) has no cards"),
         (json.dumps(ROWS)[:-9], "line 1 has 7 cards, not 10"),
         (lines("[{cards}, None]"), "line 1 has 'None'"),
         (
@@ -386,9 +387,9 @@ def test_a_first_row_in_order_is_kept_with_a_warning(text, read):
             ),
             "line 1 has card 0 twice and no card 51",
         ),
-        (lines("[0, 1, 2, 3, 4, 5, 6, 7, 8, 9] -> [{cards}]"), "two decks: choose --columns 1 or"),
+        (lines("[0, 1, 2, 3, 4, 5, 6, 7, 8, 9] -> [{cards}]"), 'two decks.*columns="1" or'),
         ("\n".join(",".join(map(str, column)) for column in CLEAN.T), "transpose"),
-        (str(many_orders(shuffles.fisher_yates, 52, 9, 1)[:, :7]), "parts of a deck.*--hands"),
+        (str(many_orders(shuffles.fisher_yates, 52, 9, 1)[:, :7]), "parts of a deck.*read_deals"),
         ("1," * 100_000, "over the limit"),
         ("[" * 100_000 + "]" * 100_000, "over the limit"),
         ('{"a":' * 100_000, "nested too deeply"),
@@ -410,23 +411,23 @@ def test_a_first_row_in_order_is_kept_with_a_warning(text, read):
         ),
         (
             lines("{cards} and {cards}", sep=" "),
-            "two decks: choose --columns 1-10 or --columns 12-21",
+            'two decks.*columns="1-10" or columns="12-21"',
         ),
-        (lines("{cards},3"), "give --columns 1-10.*line 1 has card 3 twice"),
-        (json.dumps([*ROWS, [0] * 10]), "line 1 has 10 copies of card 0"),
+        (lines("{cards},3"), 'line 1 has card 3 twice.*give columns="1-10"'),
+        (json.dumps([*ROWS, [0] * 10]), "record 7 has 10 copies of card 0"),
         (np.array2string(np.tile(CLEAN, (200, 1))), "line 1 has '...'"),
         ('{"orders": [[0, 1]', "line 1 is not valid JSON"),
-        ("", "no deck was found"),
+        ("", "no record was found"),
         ("3\n1\n2\n", "a row of its own"),
         (
             "".join(f"{i},{j},{n}\n" for i, row in enumerate(ROWS) for j, n in enumerate(row)),
-            "Each line has one card",
+            "each line has one card",
         ),
         (lines('{{"run": {i}, "deck": [{cards}]}}') + '{"run": 6}', r"record 7 \(6\) has no cards"),
         (lines("[{cards}]") + "[", "line 7 has no cards"),
         (lines("run {i}: [{cards}]") + "run 6: [3", "line 7 has 1 card, not 10"),
         (lines("run {i}: {cards}") + "run 6: undefined", "line 7 has 'undefined'"),
-        (f"Name,{HEADER}\nAnn,,,\n", "no deck was found"),
+        (f"Name,{HEADER}\nAnn,,,\n", "no record was found"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "neither text nor"),
         (b"PK\x03\x04 and no more", "not a sound .xlsx"),
         (" ".join(map(str, range(501))), "from 2 to 500, not 501"),
@@ -520,7 +521,7 @@ def test_an_unshuffled_row_with_no_name_is_no_header_where_the_header_is_in_word
 
 
 def test_the_size_limit(read, monkeypatch):
-    monkeypatch.setattr(lines_module, "MOST_BYTES", 10)
+    monkeypatch.setattr(formats, "MOST_BYTES", 10)
     with pytest.raises(ValueError, match="larger than the limit"):
         read(lines())
 
@@ -532,7 +533,7 @@ def test_a_year_is_no_card_even_where_nothing_moves(rows, read):
 
 
 def test_a_leading_column_that_repeats_a_card_is_a_label_and_is_said_to_be(read):
-    with pytest.warns(UserWarning, match="always holds 1, and was read as a label.*--columns 1-11"):
+    with pytest.warns(UserWarning, match='always holds 1, and was read as a label.*"1-11"'):
         assert np.asarray(read(lines("1,{cards}", card=from_one))).tolist() == ROWS
 
 
@@ -544,6 +545,6 @@ def test_a_top_card_that_never_moves_is_not_lost_in_a_label(read):
 def test_two_sets_of_numbered_headings_are_two_decks(read):
     header = ",".join(f"{when}{i}" for when in ("before", "after") for i in range(1, 11))
     text = f"{header}\n" + lines("0,1,2,3,4,5,6,7,8,9,{cards}")
-    with pytest.raises(ValueError, match="choose --columns 1-10 or --columns 11-20"):
+    with pytest.raises(ValueError, match='columns="1-10" or columns="11-20"'):
         read(text)
     assert np.asarray(read(text, columns="11-20")).tolist() == ROWS

@@ -1,0 +1,125 @@
+"""JSON, as one document or as one on each line. A record is a row, and its keys are the header."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from cardlab.cards import find_card
+from cardlab.records.formats.values import as_cell
+from cardlab.records.source import Row, Source
+from cardlab.records.tokens import natural_order
+
+NOT_SPACE = re.compile(r"\S")
+
+
+def read_json(text: str) -> Source:
+    """The records in a JSON text.
+
+    >>> source = read_json('{"run": 1, "deck": [2, 1]} {"run": 2, "deck": [1, 2]}')
+    >>> source.header.cells, [row.cells for row in source.rows]
+    (['deck', 'run'], [['[2, 1]', '1'], ['[1, 2]', '2']])
+    """
+    documents = _documents(text)
+    records = _records_in(documents[0]) if len(documents) == 1 else documents
+    widths = _columns_for_keys(records)
+    headings = [key for key, width in widths.items() for _ in range(width)]
+    header = Row.of_cells(0, headings) if headings else None
+    return Source(_rows(records, widths), "JSON", "record", header=header)
+
+
+def _documents(text: str) -> list[Any]:
+    decoder = json.JSONDecoder(object_hook=_card_or_record)
+    documents = []
+    end = 0
+    try:
+        while start := NOT_SPACE.search(text, end):
+            document, end = decoder.raw_decode(text, start.start())
+            documents.append(document)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"line {error.lineno} is not valid JSON: {error.msg}.") from None
+    except RecursionError:
+        raise ValueError("the JSON is nested too deeply to be a list of decks.") from None
+    return documents
+
+
+def _card_or_record(record: dict[str, Any]) -> Any:
+    """An object may be a card, or a deck that maps each card to its position."""
+    if "suit" in map(str.lower, record):
+        return as_cell(record)
+    return sorted(record, key=record.__getitem__) if _maps_cards_to_positions(record) else record
+
+
+def _maps_cards_to_positions(record: dict[str, Any]) -> bool:
+    """Keys such as c1 and c2 are headings, though they could also be clubs."""
+    positions = sorted(value for value in record.values() if isinstance(value, int))
+    if positions not in (list(range(len(record))), list(range(1, len(record) + 1))):
+        return False
+    return all(find_card(key) and not re.fullmatch("[cC][0-9]+", key) for key in record)
+
+
+def _records_in(document: Any) -> list[Any]:
+    """The records in a single document, which may itself be one record."""
+    if isinstance(document, dict):
+        return _records_in_object(document)
+    is_table = isinstance(document, list) and not all(isinstance(item, str) for item in document)
+    return document if is_table else [document]
+
+
+def _records_in_object(document: dict[str, Any]) -> list[Any]:
+    lists = {key: value for key, value in document.items() if isinstance(value, list)}
+    tables = [key for key in lists if any(isinstance(item, (list, dict)) for item in lists[key])]
+    if len(tables) > 1:
+        raise ValueError(f"both {tables[0]!r} and {tables[1]!r} could be the decks: keep one.")
+    if tables:  # {"seed": 1, "decks": [[...], [...]]}
+        return lists[tables[0]]
+    if len(lists) > 2:  # {"Ann": [...], "Bob": [...], "Cy": [...]}
+        return list(lists.values())
+    parts = list(document.values())
+    if not all(isinstance(part, dict) for part in parts):
+        return [document]
+    # pandas writes an object for each row, or one for each column. Rows hold the same cards.
+    if len({frozenset(map(str, part.values())) for part in parts}) == 1:
+        return parts
+    return [{key: column.get(row) for key, column in document.items()} for row in parts[0]]
+
+
+def _columns_for_keys(records: list[Any]) -> dict[str, int]:
+    """How many columns each key needs: one, or one for each hand in a list of hands."""
+    widths: dict[str, int] = {}
+    for record in records:
+        if isinstance(record, dict) and widths.keys() <= record.keys():
+            new_keys = sorted(record.keys() - widths.keys(), key=natural_order)
+            for key in [*widths, *new_keys]:
+                widths[key] = max(widths.get(key, 1), len(_hands_or_itself(record[key])))
+    return widths
+
+
+def _hands_or_itself(value: Any) -> list[Any]:
+    return value if _is_list_of_lists(value) else [value]
+
+
+def _is_list_of_lists(value: Any) -> bool:
+    return isinstance(value, list) and list in map(type, value)
+
+
+def _rows(records: list[Any], widths: dict[str, int]) -> Iterator[Row]:
+    for number, record in enumerate(records, 1):
+        if isinstance(record, dict):
+            yield Row.of_cells(number, _cells(record, widths))
+        elif _is_list_of_lists(record):  # a deal of several hands, which an empty row ends
+            for item, hand in enumerate(record, 1):
+                yield Row.of_cells(number, [as_cell(hand)], item)
+            yield Row.of_cells(0, [])
+        else:
+            yield Row.of_cells(number, [as_cell(record)])
+
+
+def _cells(record: dict[str, Any], widths: dict[str, int]) -> list[str]:
+    """A record's values under their keys. What it lacks is an empty list, which is a fault."""
+    cells = []
+    for key, width in widths.items():
+        values = _hands_or_itself(record.get(key, []))
+        cells += [as_cell(value) for value in values]
+        cells += [as_cell([])] * (width - len(values))
+    return cells
