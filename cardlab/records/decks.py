@@ -100,7 +100,7 @@ def _names(text: str) -> list[str]:
     text = re.sub(r"(?<=\w)(?: +[-–] *|[-–] +|–)", "-", text)
     if "," not in text:
         return tokens(text)
-    names = []
+    names: list[str] = []
     for part in re.split("[,\n]", text):
         names += [part.strip()] if _is_one_name(part) else tokens(part)
     return names

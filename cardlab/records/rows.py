@@ -117,7 +117,7 @@ def _has_a_missing_value(row: Row, layout: Layout) -> bool:
 def _holds_most_of_a_record(row: Row, layout: Layout) -> bool:
     written = tokens(layout.place.text_for_cards(row))
     count = sum(is_card(token) or layout.rule.is_card(token) for token in written)
-    return count > 1 + layout.rule.size / 2
+    return count > max(2, 1 + layout.rule.size / 2)
 
 
 def _is_a_title(row: Row, layout: Layout, header: Header | None) -> bool:

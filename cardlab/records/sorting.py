@@ -15,7 +15,7 @@ from cardlab.records.rows import Kind, is_in_order, judge
 from cardlab.records.rules import OrderRule
 from cardlab.records.source import Row, Source
 from cardlab.records.tally import Fault, Tally
-from cardlab.records.tokens import filled
+from cardlab.records.tokens import has_word
 
 CHUNK = 500  # rows
 MOST_DOUBTS = 3
@@ -64,7 +64,7 @@ def _sort_row(row: Row, layout: Layout, header: Header | None, tally: Tally) -> 
 def _as_wide_as(header: Header, layout: Layout) -> Layout:
     """A column with a heading belongs to the table, even if it is mostly empty."""
     cells = layout.place.view(header.row)
-    width = max((i + 1 for i, cell in enumerate(cells) if filled([cell])), default=0)
+    width = max((i + 1 for i, cell in enumerate(cells) if has_word(cell)), default=0)
     return replace(layout, place=replace(layout.place, width=max(layout.place.width, width)))
 
 

@@ -35,7 +35,7 @@ def find_cards(source: Source, rule: DealRule, given: Place | None) -> Found:
     if given:
         places = [given]
     else:
-        views = [by_cells, by_lists, by_words] if source.separator else [by_cells]
+        views: list[View] = [by_cells, by_lists, by_words] if source.separator else [by_cells]
         offers = [list(_places(source, view, rule)) for view in views]
         # Without sizes to check them by, only the first place in each view is a candidate.
         places = [place for offer in offers for place in offer[: None if rule.sizes else 1]]
@@ -75,8 +75,9 @@ def _places(source: Source, view: View, rule: DealRule) -> Iterator[Place]:
         yield Place(view, columns, width=cells.width)
     yield from grid.under_numbered_headings(cells)
     columns = [column for column, count in enumerate(cells.counts) if count]
-    if len(columns) > 1 and _numbers_the_rows(cells, columns[0]):
-        del columns[0]
+    for end in 0, -1:
+        if len(columns) > 1 and _numbers_the_rows(cells, columns[end]):
+            del columns[end]
     if columns:
         yield Place(view, columns, width=cells.width)
 

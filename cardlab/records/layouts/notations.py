@@ -77,7 +77,7 @@ def _some_leave_out_the_suit(lines: Lines) -> bool:
     suited = [line for line in lines if len(suits_in(line)) == 1]
     ranks = shared([faces for faces in faces_of_records(suited, a_rank) if faces != sorted(faces)])
     for line in lines:
-        numbers = [number for number in map(a_number, line) if number in ranks]
+        numbers = [number for number in map(a_number, line) if number and number in ranks]
         if len(ranks) > 2 and set(numbers) == ranks and numbers != sorted(numbers):
             return not suits_in(line)
     return False

@@ -104,7 +104,10 @@ def _marked_places(cells: grid.Grid) -> list[Place]:
 def _guess(
     source: Source, place: Place, notation: Notation, doubts: Sequence[Remark] = ()
 ) -> Guess:
-    lines = [filled(place.cards(row)) for row in source.sample]
+    lines = [
+        filled(place.cards(row)) + list(filter(is_card, place.past_the_end(row)))
+        for row in source.sample
+    ]
     table = faces_of_records(lines, notation)
     one_suit = notation in (notations.a_rank, notations.a_rank_or_number)
     rule = OrderRule(_deck_of(table, notation), notation, one_suit)
