@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.12
   - cloudpickle>=3.0
   - ipykernel>=7.4
   - ipywidgets>=8.1.5
