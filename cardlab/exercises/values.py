@@ -26,6 +26,9 @@ class _Short(reprlib.Repr):
         return repr(float(f"{value:.12g}"))
 
 
+_SHORT = _Short()
+
+
 def show(value: Any) -> str:
     """A value in a line or two.
 
@@ -40,7 +43,7 @@ def show(value: Any) -> str:
         return f"an array of shape {value.shape}"
     if callable(value):
         return name_of(value)
-    text = _Short().repr(value)
+    text = _SHORT.repr(value)
     return text if len(text) <= 200 else f"{text[:200]}...{text[-1]}"
 
 

@@ -36,6 +36,7 @@ def odd(orders):
 # These checks search or simulate, so only their model solutions are among the quick tests.
 COSTLY = {"mended_rejection", "my_shuffle", "mended_shuffle", "can_make", "find_answer", "my_route"}
 COSTLY |= {"looks_biased", "guess_deck", "favourites", "draw_below", "deals_of", "at_least_one_six"}
+COSTLY |= {"random_hand", "crop", "position_table", "rocket_shares"}
 
 RIGHT = {}
 WRONG = {}
@@ -94,6 +95,7 @@ def test_a_right_answer_passes(head, body, define):
     assert result.status == "passed", result.message
 
 
+@pytest.mark.filterwarnings("ignore:overflow encountered")  # that is the fault in some attempts
 @pytest.mark.parametrize(
     ("head", "row"),
     [case(head, fault, row) for head, faults in WRONG.items() for fault, row in faults.items()],
@@ -112,6 +114,7 @@ def test_a_wrong_answer_fails_for_its_own_cause(head, row, define, monkeypatch):
         assert not result.cause or result.cause.startswith("It raises")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EXERCISES)
 def test_a_result_of_any_kind_gets_a_sentence(name):
     for value in None, "abc", 1.5, [], [[]], ("a", "b"), {}, np.zeros(2):

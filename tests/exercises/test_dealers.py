@@ -14,6 +14,7 @@ def test_no_report_may_name_their_flaws():
     assert all(s.mystery for s in [*SUSPECTS.values(), *DEALERS.values(), dealer, dealer_for("A")])
 
 
+@pytest.mark.slow
 def test_what_the_capstone_says_of_its_dealer():
     orders = many_orders(dealer, 54, 60_000, seed=1)
     last = np.bincount(orders[:, 53]) / 60_000 * 64
