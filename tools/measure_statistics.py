@@ -97,7 +97,7 @@ def fair_deals(cards: Iterable[int], hands: int, size: int, deals: int) -> Deals
 
 
 def deal_false_alarms() -> None:
-    sizes = {10: 3000, 30: 3000, 200: 3000, 1000: 1000, 10_000: 400}
+    sizes = {10: 2000, 30: 2000, 200: 2000, 1000: 500, 10_000: 200}
     row(["Game", *(f"{deals:,} deals" for deals in sizes)])
     row(["---"] * (1 + len(sizes)))
     worst = -np.inf
@@ -221,16 +221,36 @@ def estimated(make_report: Callable[[], Report], audits: int) -> str:
     return f"{min(found):,} to {max(found):,}"
 
 
+def orders_of(shuffle: Shuffle, runs: int) -> Deals:
+    """Like `many_orders`, but also fast for the random comparator, which has no twin."""
+    if shuffle is not shuffles.random_comparator:
+        return many_orders(shuffle, 52, runs, RNG)
+    places = np.zeros((runs, 52), np.int16)
+    for card in range(1, 52):
+        low, high = np.zeros(runs, np.int16), np.full(runs, card, np.int16)
+        while (searching := low < high).any():  # a binary search that tosses a coin
+            middle = (low + high) // 2
+            heads = RNG.random(runs) < 0.5
+            high = np.where(searching & heads, middle, high)
+            low = np.where(searching & ~heads, middle + 1, low)
+        places[:, :card] += places[:, :card] >= low[:, None]
+        places[:, card] = low
+    return places.argsort(axis=1)
+
+
 def estimates() -> None:
+    def report_on(shuffle: Shuffle, runs: int) -> Report:
+        return audit_orders(orders_of(shuffle, runs), alpha=0.05)
+
     row(["Flaw", "`runs_to_catch` from 10,000", "from 100,000"])
     row(["---"] * 3)
     for name, (shuffle, _) in FLAWS.items():
-        few, many = (partial(audit, shuffle, 52, runs, RNG, 0.05) for runs in (10_000, 100_000))
+        few, many = (partial(report_on, shuffle, runs) for runs in (10_000, 100_000))
         row([name, estimated(few, 3), estimated(many, 3)])
 
 
 def orders_by(shuffle: Shuffle, **options: int) -> Callable[[], Deals]:
-    return partial(many_orders, partial(shuffle, **options), 52, 10_000, RNG)
+    return partial(orders_of, partial(shuffle, **options) if options else shuffle, 10_000)
 
 
 def swapped_with(loop: Iterable[int], positions: int) -> Deals:

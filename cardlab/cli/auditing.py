@@ -5,11 +5,13 @@ import json
 import os
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from cardlab.arguments import whole_number
 from cardlab.cli import reading
 from cardlab.fairness import Comparison, Orders, Report, audit_deals, audit_orders
+from cardlab.fairness.audits import START_OPTION
 from cardlab.fairness.deal_tests import DEAL_TESTS
 from cardlab.fairness.order_tests import ORDER_TESTS
 from cardlab.fairness.player_tests import PLAYER_TESTS
@@ -91,6 +93,8 @@ def audit_file(source: str, args: argparse.Namespace) -> Report:
     if isinstance(record, Orders):
         _check_runs(record.source, len(record), "deck", args)
         report = audit_orders(record, args.start, args.chained, args.alpha, args.tests)
+        origin = replace(report.origin, how_read=_with_flags(report.origin.how_read))
+        report = replace(report, notes=_with_flags(report.notes), origin=origin)
     else:
         _refuse(args, "for orders", "start", "chained")
         _check_runs(record.source, len(record), "draw" if record.replace else "deal", args)
@@ -98,6 +102,10 @@ def audit_file(source: str, args: argparse.Namespace) -> Report:
     if args.cards not in (None, report.cards):
         raise ValueError(f"{report.name}: the decks have {report.cards} cards, not {args.cards}.")
     return report
+
+
+def _with_flags(notes: Sequence[str]) -> tuple[str, ...]:
+    return tuple(note.replace(START_OPTION, "--start") for note in notes)
 
 
 def show(result: Report | Comparison, args: argparse.Namespace) -> None:

@@ -25,6 +25,7 @@ from cardlab.fairness.wording import SMALLEST_P, place, sentence
 from cardlab.records import as_deals, as_orders, phrase_for
 
 MOST_RUNS = 100_000_000
+START_OPTION = "start=[...]"  # the command puts its own flag in its place
 
 
 def audit(
@@ -118,7 +119,7 @@ def audit_orders(
     from the result of the one before, and what is tested is the step from each row to the next.
 
     >>> audit_orders([[2, 3, 4, 5, 6, 7, 8, 1]] * 10).tests["fixed_points"].finding
-    'No card ended where it began in 10 decks, against 1 a deck expected.'
+    'No card ended where it began in 10 decks; a fair shuffle averages 1 in each deck.'
     """
     record = as_orders(orders)
     after = record.decks
@@ -143,7 +144,7 @@ def audit_orders(
         assumed = (
             "Each shuffle is taken to start from this order, top card first: "
             f"{record.spelled(first)}. A wrong start can hide a bias. If yours was different, "
-            "give it as start (--start on the command line)."
+            f"give it as {START_OPTION}."
         )
     runs = len(after)
     unit = "step" if chained else "deck"

@@ -132,7 +132,7 @@ def riffle(tests: Tests) -> Flaw | None:
     return Flaw(
         "riffle",
         "too few riffles",
-        f"about {counted(times, 'riffle')}, after which runs of cards are still in their old order",
+        f"about {counted(times, 'riffle')}, after which many cards are still in their old order",
         "The usual fix is to riffle several more times or, in a program, to use Fisher-Yates.",
     )
 

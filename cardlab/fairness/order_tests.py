@@ -65,7 +65,7 @@ class Position(TableTest):
         typical_error = (self.excess_per_run() / (n - 1)) ** 0.5
         words += f". The typical error is {percent(typical_error)}"
         if "neighbours" not in failed:  # that test was not run
-            words += ", unless the cards move together"
+            words += " (that estimate does not hold for a shuffle that keeps cards together)"
         return words
 
     def blind_spot(self, threshold: float) -> BlindSpot:
@@ -179,7 +179,7 @@ class Rising(Test):
     """Counts rising sequences, of which too few riffles leave too few."""
 
     key = "rising"
-    question = "Do runs of cards keep their old order, as they do after too few riffles?"
+    question = "Do sequences of cards keep their old order, as they do after too few riffles?"
 
     def tally(self, batch: Batch) -> Counts:
         """[0, k]: how many decks had k rising sequences. [1, k]: the same for their inverses.
@@ -206,7 +206,7 @@ class Rising(Test):
         expected = self.runs * (self.cards + 1) / 2
         if abs(total_of(decks) - expected) >= abs(total_of(inverses) - expected):
             return decks, "rising sequences"
-        return inverses, "unbroken runs of ascending cards"
+        return inverses, "stretches of cards in increasing order"
 
     def statistic(self) -> float:
         counts, _ = self.extreme_side()
@@ -273,19 +273,20 @@ class FixedPoints(Test):
 
     def finding(self, failed: Failed) -> str:
         unit = self.sample.unit
-        expected = f"against 1 a {unit} expected"
         mean, variance = mean_and_variance(self.counts)
         if mean == 0:
-            return f"no card ended where it began in {counted(self.runs, unit)}, {expected}"
-        average = f"{beside(mean, 1)} cards a {unit} end where they began, {expected}"
+            none = f"no card ended where it began in {counted(self.runs, unit)}"
+            return f"{none}; a fair shuffle averages 1 in each {unit}"
+        average = f"on average, {beside(mean, 1)} cards in each {unit} end where they began"
+        average += "; a fair shuffle averages 1"
 
         # If cards stay in place one by one, the variance is about equal to the mean.
         varies_widely = variance > 2 * mean
         standard_error = (variance / self.runs) ** 0.5
         if varies_widely and abs(mean - 1) < 3 * standard_error:
             return (
-                f"the number of cards left in place varies too widely from {unit} to {unit}. "
-                f"That makes its average a poor guide: {average}"
+                f"the number of cards that end where they began varies too widely from {unit} to "
+                f"{unit}. That makes its average a poor guide: {average}"
             )
         return average
 
@@ -316,7 +317,7 @@ class Parity(Test):
 
     def finding(self, failed: Failed) -> str:
         odd = f"{self.counts[1]:,} of {counted(self.runs, self.sample.unit)}"
-        return f"{odd} took an odd number of swaps to make, against half expected"
+        return f"{odd} took an odd number of swaps to make; for a fair shuffle, about half do"
 
 
 class Repeats(Test):
@@ -423,7 +424,7 @@ class Steps(TableTest):
     """Counts where the card in each position of one deck is found in the next deck."""
 
     key = "steps"
-    question = "Does one deck give away anything about the next?"
+    question = "Does one deck help to predict the next?"
     _last: Decks | None = None
 
     def fewest_runs(self) -> int:
@@ -458,7 +459,11 @@ class Steps(TableTest):
             moves = f"a position whose card lands {place(a, n)} in one step "
             moves += f"has its card land {place(b, n)} in the next"
         words = f"{moves} {how_often(count, expected)}"
-        return self.in_context(words, failed, count, self.runs - 1, 1 / n, cells=n * n)
+        words = self.in_context(words, failed, count, self.runs - 1, 1 / n, cells=n * n)
+        if failed[self.key] and failed.get("position"):
+            unit = self.sample.unit
+            words += f". Uneven positions can cause this, even if no {unit} depends on the last"
+        return words
 
 
 ORDER_TESTS = (Position, Drift, Neighbours, Rising, FixedPoints, Parity, Repeats, Steps)

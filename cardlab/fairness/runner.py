@@ -31,7 +31,8 @@ def choose(known: Sequence[Test], keys: Keys) -> tuple[list[Test], tuple[str, ..
     left_out = defaultdict(list)
     for test in asked:
         if not test.applies():
-            left_out["because they do not apply to such hands"].append(test.key)
+            if keys is not None:  # only someone who asked for it will miss it
+                left_out["because they do not apply to such hands"].append(test.key)
         elif test.runs < test.fewest_runs():
             left_out[f"until there are {test.fewest_runs():,} {runs}"].append(test.key)
         else:
@@ -40,12 +41,12 @@ def choose(known: Sequence[Test], keys: Keys) -> tuple[list[Test], tuple[str, ..
     if not chosen:
         applicable = [test for test in asked if test.applies()]
         if not applicable:
-            names = ", ".join(test.key for test in asked)
-            raise ValueError(f"No test applies to such hands, of {names}.")
+            tried = ", ".join(test.key for test in asked)
+            raise ValueError(f"No test applies to such hands, of {tried}.")
         nearest = min(applicable, key=lambda test: test.fewest_runs())
         needs = f"at least {nearest.fewest_runs():,} {runs}, not {nearest.runs}"
         raise ValueError(f"The {nearest.key} test needs {needs}.")
-    notes = [f"Tests left out {why}: {', '.join(keys)}." for why, keys in left_out.items()]
+    notes = [f"Tests left out {why}: {', '.join(names)}." for why, names in left_out.items()]
     return chosen, tuple(notes)
 
 

@@ -140,7 +140,9 @@ def _pictures(report: Report, keys: Sequence[str]) -> list[Pictured]:
     for key, test in tests.items():
         observed, fair = (new_figure(400, 290, layout="constrained") for _ in range(2))
         draw_beside_fair(observed.add_subplot(), test, fair.add_subplot(), fair_tests[key])
-        observed_picture = picture(observed, f"What came up. {report.tests[key].finding}")
+        observed_picture = picture(
+            observed, printable(f"What came up. {report.tests[key].finding}")
+        )
         fair_picture = picture(fair, "The same picture for a shuffle that is known to be fair.")
         pictured.append(Pictured(key, CAPTIONS[key], observed_picture.html(), fair_picture.html()))
     return pictured

@@ -46,7 +46,9 @@ def rising(ax: Axes, test: order_tests.Rising) -> None:
 
 def fixed_points(ax: Axes, test: order_tests.FixedPoints) -> None:
     expected = test.runs * test.probabilities()
-    _histogram(ax, test.counts, expected, "cards left in place", f"{test.sample.unit}s")
+    _histogram(
+        ax, test.counts, expected, "cards in their starting positions", f"{test.sample.unit}s"
+    )
 
 
 def parity(ax: Axes, test: order_tests.Parity) -> None:
@@ -144,7 +146,7 @@ CAPTIONS = {
     "position": f"Each square is one card in one position. {_COLOURS}",
     "drift": "Each dot is one card. The trend should be nearly level.",
     "neighbours": f"Each square is one card followed by another. {_COLOURS}",
-    "rising": f"Each deck is split into runs of cards that are still in order. {_BARS}",
+    "rising": f"Each deck is split into sequences of cards that are still in order. {_BARS}",
     "fixed_points": _BARS,
     "parity": _BARS,
     "repeats": "The bar shows how many pairs were identical, and the dot how many are expected.",

@@ -36,3 +36,35 @@ def test_the_exit_status_follows_alpha(run):
     assert 0.01 < p < 0.05
     assert run("audit - --tests position", decks)[0] == 0
     assert run("audit - --tests position --alpha 0.05", decks)[0] == 1
+
+
+def test_a_program_that_stopped_early_is_trouble(run):
+    decks = "2 1 3 5 4\n5 3 1 2 4\n1 4 5 3 2\n3 5 2 4 1\n"
+    assert run("audit - --min-runs 4", decks)[0] == 0
+    status, out, error = run("audit - --min-runs 5000", decks)
+    assert (status, out) == (2, "")
+    assert "only 4 decks, and --min-runs asks for 5,000" in error
+    assert "only 4 deals" in run("audit - --min-runs 5 --deck 1-49", decks)[2]
+    assert "only 40 runs" in run("audit cut --runs 40 --min-runs 50")[2]
+
+
+def test_the_start_takes_ranges(run):
+    decks = "5 4 3 2 1\n" * 10
+    for start, in_place in ("5-1", 5), ("1-5", 1):
+        report = json.loads(run(f"audit - --json --start {start}", decks)[1])
+        assert report["tests"]["fixed_points"]["statistic"] == in_place
+        assert "give it as --start." in " ".join(report["notes"])
+
+
+def test_a_report_is_written_but_never_over_the_audited_file(run, tmp_path):
+    (tmp_path / "decks.html").write_text("2 1 3\n" * 20)
+    assert "would replace" in run("audit decks.html --report decks.html")[2]
+    assert run("audit decks.html --tests parity --report page.html")[0] == 1
+    assert "The shuffle is biased" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_the_help_has_examples_and_the_names_of_the_tests(run):
+    for command in "audit", "compare":
+        out = run(f"{command} --help")[1]
+        assert f"\n  cardlab {command} " in out
+        assert all(key in out for key in ("fixed_points", "rank_counts", "naive_swap"))

@@ -2,6 +2,8 @@ import zlib
 
 import pytest
 
+import cardlab
+
 
 @pytest.mark.parametrize(
     ("command", "complaint"),
@@ -15,7 +17,7 @@ import pytest
         ("play --seed -1", "not -1"),
         ("audit missing.csv", "neither a file nor one of rejection"),
         ("audit .", "."),
-        ("audit -", "no deck was found"),
+        ("audit -", "no record was found"),
         ("audit cut --cards 501", "2 to 500"),
         ("audit cut --chained", "for files"),
         ("audit cut --runs 50 --plot plot.txt", "'.txt'"),
@@ -38,3 +40,15 @@ def test_a_crash_is_never_taken_for_bias(run, monkeypatch, error):
     monkeypatch.setattr("cardlab.cli.audit.audit", crash)
     status, out, message = run("audit cut")
     assert (status, out, message.count("\n")) == (2, "", 1)
+
+
+def test_version(run):
+    assert run("--version") == (0, f"cardlab {cardlab.__version__}\n", "")
+
+
+def test_a_message_cannot_drive_the_terminal(run, monkeypatch):
+    def refuse(*args, **options):
+        raise ValueError("red\x1b[31m")
+
+    monkeypatch.setattr("cardlab.cli.audit.audit", refuse)
+    assert run("audit cut")[2] == "cardlab: red\\x1b[31m\n"

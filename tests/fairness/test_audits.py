@@ -1,11 +1,14 @@
 import io
 import json
 import random
+import re
 import runpy
 import threading
 import traceback
 from collections import Counter
 from contextlib import redirect_stdout
+from copy import deepcopy
+from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, pairwise
 
@@ -316,3 +319,86 @@ def test_counts_do_not_overflow_where_a_tally_has_32_bits():
     for _ in range(3):
         test.add(np.array([10**9, 10**9], np.int32))
     assert (test.statistic(), test.p_value()) == (3 * 10**9, pytest.approx(1, abs=1e-4))
+
+
+@pytest.mark.parametrize("shuffle", [random.shuffle, np.random.permutation])
+def test_a_seed_also_seeds_the_global_generators_and_puts_them_back(shuffle):
+    def states():
+        return random.getstate(), str(np.random.get_state())  # noqa: NPY002
+
+    before = states()
+    first, again, other = (audit(shuffle, 10, 100, seed) for seed in (1, 1, 2))
+    assert first == again != other
+    with pytest.raises(ValueError, match="no card"):
+        audit(lambda cards: random.sample(cards, 5), seed=1)
+    assert states() == before
+    assert audit(shuffle, 10, 100) != audit(shuffle, 10, 100)
+    rng = np.random.default_rng(1)
+    assert audit(shuffle, 10, 100, rng) != audit(shuffle, 10, 100, rng)
+
+
+def test_seeding_the_global_generators_takes_no_draws_from_rng():
+    def mine(cards, rng):
+        rng.shuffle(cards)
+
+    from_orders = audit_orders(many_orders(mine, 10, 100, seed=1))
+    assert audit(mine, 10, 100, seed=1).tests == from_orders.tests
+
+
+@dataclass
+class OwnCard:
+    """It compares by value, and cannot be hashed or sorted."""
+
+    face: str
+
+    def __str__(self):
+        return self.face
+
+
+def king_first(cards, rng):
+    rng.shuffle(cards)
+    return sorted(cards, key=lambda card: card.face != "K")
+
+
+@pytest.mark.parametrize("wrap", [lambda cards: cards, deepcopy])
+def test_cards_may_be_ones_own_objects(wrap):
+    deck = [OwnCard(face) for face in "AQKJT"]
+    report = audit(lambda cards, rng: wrap(king_first(cards, rng)), deck, 100, seed=1)
+    assert report.tests["position"].finding.startswith("Card K lands first")
+    assert report.tests["position"].counts[2, 0] == 100
+    assert deck == [OwnCard(face) for face in "AQKJT"]
+
+
+def test_own_cards_give_the_same_p_values_as_numbers():
+    equal_cards = [OwnCard("land") for _ in range(6)]
+    nameless = [object() for _ in range(6)]
+    for shuffle in shuffles.naive_swap, shuffles.random_comparator:
+        expected = audit(shuffle, 6, 100, seed=1)
+        assert audit(shuffle, nameless, 100, seed=1) == expected
+        assert audit(shuffle, equal_cards, 100, seed=1).p_value == expected.p_value
+
+
+@pytest.mark.parametrize(
+    ("shuffle", "cards", "complaint"),
+    [
+        (lambda cards: cards[1:], ["K", "Q", "J"], "no card K"),
+        (lambda cards: [0, 1, 2], [10, 20, 30], "returned 0, which is not one of the cards"),
+        (random.shuffle, [1, 2, 1], "hold 1 more than once"),
+        (random.shuffle, ["K"], "from 2 to 500, not 1"),
+    ],
+)
+def test_own_cards_that_go_wrong(shuffle, cards, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        audit(shuffle, cards)
+
+
+def test_a_function_that_takes_no_cards_is_shown_a_line_that_works(tmp_path):
+    def new_deck():
+        return ["c", "a", "b"]
+
+    with pytest.raises(ValueError, match="new_deck takes no cards") as caught:
+        audit(new_deck)
+    (line,) = re.findall(r"audit_orders\(.*\)", str(caught.value))
+    (tmp_path / "advice.py").write_text(f"report = {line}")
+    names = {"audit_orders": audit_orders, "new_deck": new_deck}
+    assert runpy.run_path(tmp_path / "advice.py", names)["report"].runs == 10_000

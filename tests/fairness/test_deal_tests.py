@@ -82,7 +82,7 @@ def test_a_favoured_seat_is_named():
     assert report.tests["seats"].finding.startswith(
         f"East holds the ace of spades in {fraction:.0%} of deals, against 25% expected."
     )
-    assert "East holds" in pictures.show_report(report, report.tests).alt
+    assert "East holds" in pictures.show_report(report, "seats").alt
 
 
 @pytest.mark.parametrize(("hands", "who"), [(1, "The hand"), (3, "One hand or another")])
@@ -120,7 +120,9 @@ def test_the_report_says_what_was_left_out():
     report = audit_deals(dealt([*range(52)] * 6, 3, 2, 20), "standard*6")
     assert {"suits", "ranks"} <= set(report.tests)
     assert "until there are 53 deals: seats" in repr(report)
-    assert "do not apply to such hands: repeats" in repr(report)
+    assert "repeats" not in repr(report)
+    asked = audit_deals(dealt([*range(52)] * 6, 3, 2, 20), "standard*6", tests=["suits", "repeats"])
+    assert "do not apply to such hands: repeats" in repr(asked)
     with pytest.raises(ValueError, match="copies test needs at least 10 deals, not 3"):
         audit_deals(dealt(TWO_KINDS, 1, 7, 3), "0*24 1*36")
 
@@ -164,3 +166,23 @@ def test_a_pass_says_when_even_a_card_that_always_comes_could_be_missed(deals, c
         stacked = np.array([np.roll(deck, -deck.argmin()) for deck in decks])
         found += audit_deals(stacked.reshape(-1, 4, 13), tests=["seats"]).biased
     assert (found >= 90) is caught
+
+
+def test_a_rare_card_is_pooled_and_leaves_seats_on_for_the_rest():
+    deals = dealt([0] * 24 + [1] * 35 + [2], 1, 7, 100)
+    deals[:, 0, 0] = 0
+    found = audit_deals(deals, "0*24 1*35 2*1").tests["seats"]
+    pooled = audit_deals(deals % 2, "0*25 1*35").tests["seats"]
+    assert found.failed
+    assert (found.statistic, found.p_value) == pytest.approx((pooled.statistic, pooled.p_value))
+    assert found.counts.shape == (3, 2)
+
+
+@pytest.mark.parametrize("tosses", [30, 50, 100])
+def test_a_coin_raises_no_more_false_alarms_than_alpha(tosses):
+    rate = 0
+    for heads in range(tosses // 2):
+        record = np.r_[[1] * heads, [2] * (tosses - heads)].reshape(-1, 1, 1)
+        if audit_deals(record, "1-2", tests="repeats").biased:
+            rate += 2 * stats.binom.pmf(heads, tosses, 0.5)
+    assert 0.004 < rate <= 0.01

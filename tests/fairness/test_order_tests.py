@@ -164,14 +164,14 @@ def test_steps_names_both_places():
 def test_rising_and_fixed_points_give_the_averages():
     orders = many_orders(shuffles.riffle, 20, 50, seed=1)
     assert result(orders, "rising").finding.startswith("A deck has 2.0 rising sequences on")
-    assert "2.0 unbroken runs" in result(orders.argsort(), "rising").finding
-    assert result([[0, 1, 2, 4, 3]] * 9, "fixed_points").finding.startswith("3.0 cards a deck end")
+    assert "2.0 stretches of" in result(orders.argsort(), "rising").finding
+    assert result([[0, 1, 2, 4, 3]] * 9, "fixed_points").finding.startswith("On average, 3.0 cards")
 
 
 def test_the_typical_error_is_close_to_the_true_one():
     report = audit(shuffles.naive_swap, 10, 200_000, seed=1, tests=["position"])
     true = np.sqrt(np.mean((10 * naive_swap_chances(10) - 1) ** 2))
-    quoted = re.search(r"typical error is ([\d.]+)%, unless", report.tests["position"].finding)
+    quoted = re.search(r"typical error is ([\d.]+)% \(that", report.tests["position"].finding)
     assert float(quoted[1]) == pytest.approx(100 * true, abs=0.6)
 
 
@@ -273,6 +273,11 @@ def test_a_fair_count_is_not_blamed_when_its_table_fails_for_another_reason():
     assert "No single count" not in tests["position"].finding
     deals = many_orders(shuffles.naive_swap, 52, 300, seed=1).reshape(-1, 4, 13)
     assert "No single count" in audit_deals(deals).tests["seats"].finding
+
+
+def test_steps_does_not_blame_the_last_deck_for_uneven_positions():
+    tests = audit(shuffles.riffle, 10, 300, seed=1).tests
+    assert "even if no deck depends on the last" in tests["steps"].finding
 
 
 def test_an_average_of_a_few_unmoved_decks_is_not_trusted():

@@ -10,9 +10,12 @@ from matplotlib.figure import Figure
 
 from cardlab import audit, audit_deals, audit_orders, pictures, shuffles
 from cardlab.fairness import many_orders
+from cardlab.fairness.deal_tests import DEAL_TESTS
 from cardlab.fairness.order_tests import ORDER_TESTS
-from cardlab.pictures import charts
-from cardlab.pictures.panels import PANELS
+from cardlab.fairness.player_tests import PLAYER_TESTS
+from cardlab.fairness.simulation import fair_counterparts
+from cardlab.pictures import bias, charts
+from cardlab.pictures.panels import CAPTIONS, PANELS, draw_beside_fair
 
 EVERY_ORDER = np.array(list(permutations(range(5))))
 
@@ -27,7 +30,8 @@ def bars(ax):
 
 
 def test_every_test_has_a_panel():
-    assert {test.key for test in ORDER_TESTS} <= set(PANELS)
+    keys = {test.key for test in (*ORDER_TESTS, *DEAL_TESTS, *PLAYER_TESTS)}
+    assert keys == set(PANELS) == set(CAPTIONS)
 
 
 def test_more_than_expected_is_red_and_less_is_blue():
@@ -69,6 +73,7 @@ def test_steps_shows_where_a_position_goes():
     assert ax.images[0].get_array().argmax(axis=1).tolist() == [1, 2, 3, 4, 5, 6, 7, 0]
 
 
+@pytest.mark.slow
 def test_a_report_draws_the_tests_that_failed():
     report = audit(shuffles.sattolo, runs=500, seed=1)
     failed, every = pictures.show_report(report), pictures.show_report(report, report.tests)
@@ -100,8 +105,39 @@ def test_a_histogram_shades_the_upper_tail(monkeypatch):
     assert [(bar.get_center()[0], bar.get_height()) for bar in shaded] == [(7, 2), (9, 1)]
 
 
+@pytest.mark.slow
 def test_heat_maps_load_no_statistics():
     heavy = "{'scipy', 'cardlab.fairness', 'cardlab.records'}"
     code = f"import sys, cardlab; cardlab.pictures.heat_maps; assert not {heavy} & {{*sys.modules}}"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_players_panels_show_what_came():
+    report = audit_deals([[[6]]] * 90 + [[[face]] for face in range(1, 7)] * 5, "1-6")
+    counts = panel(report, "rank_counts")
+    assert list(bars(counts).values()) == [5] * 5 + [95]
+    assert counts.lines[0].get_ydata() == pytest.approx([20] * 6)
+    assert panel(report, "strength").lines[0].get_xdata()[0] == pytest.approx(645 / 120)
+    assert panel(report, "overlap").lines[0].get_xdata()[0] == 89
+    even = audit_deals([[[face]] for face in range(1, 7)] * 20, "1-6")
+    assert bars(panel(even, "evenness"))[0] == 6
+
+
+@pytest.mark.parametrize("key", ["seats", "suits", "rank_counts", "strength"])
+def test_a_fair_counterpart_has_as_many_runs_and_the_same_scale(key):
+    test = audit_deals([[["AS", "KS"]]] * 200).tests[key].test
+    fair = fair_counterparts({key: test})[key]
+    ax, fair_ax = Figure().subplots(1, 2)
+    draw_beside_fair(ax, test, fair_ax, fair)
+    assert fair.counts.sum() == test.counts.sum()
+    assert fair.p_value() > 0.001 > test.p_value()
+    assert (ax.get_xlim(), ax.get_ylim()) == (fair_ax.get_xlim(), fair_ax.get_ylim())
+    assert [im.get_clim() for im in ax.images] == [im.get_clim() for im in fair_ax.images]
+
+
+def test_a_pass_is_drawn_beside_a_fair_shuffle(monkeypatch):
+    monkeypatch.setattr(bias, "picture", lambda figure, alt: figure)
+    figure = pictures.show_report(audit(shuffles.fisher_yates, 10, 100, seed=1))
+    titles = [ax.get_title() for ax in figure.axes if ax.images]
+    assert titles == ["position: passed", "a fair shuffle, as many times"]

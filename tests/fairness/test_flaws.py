@@ -1,0 +1,137 @@
+"""A classic flaw is named with its size, and any other flaw is not."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+
+from cardlab import audit, audit_orders, compare, pictures, shuffles
+from cardlab.fairness import many_orders
+
+CLASSICS = [
+    (shuffles.naive_swap, "naive_swap", "first position to the last that"),
+    (shuffles.sattolo, "sattolo", "only 1 in 52 of the orders"),
+    (partial(shuffles.random_swaps, swaps=30), "random_swaps", "about 30 swaps"),
+    (partial(shuffles.riffle, times=7), "riffle", "about 7 riffles"),
+    (shuffles.cut, "cut", "only 52 orders"),
+    (partial(shuffles.small_seed, bits=12), "small_seed", "about 12 bits"),
+]
+
+
+def words(report):
+    return " ".join(repr(report).split())
+
+
+def fair(runs, cards=52):
+    return many_orders(shuffles.fisher_yates, cards, runs, seed=1)
+
+
+@pytest.mark.parametrize(("shuffle", "name", "size"), CLASSICS)
+def test_a_classic_flaw_is_named_with_its_size_and_its_fix(shuffle, name, size):
+    report = audit(shuffle, runs=1500, seed=1)
+    assert report.resembles == report.to_dict()["resembles"] == name
+    assert name in shuffles.METHODS
+    assert all(part in words(report) for part in ("This looks like", size, "The usual fix"))
+
+
+@pytest.mark.parametrize(
+    ("loop", "way"),
+    [
+        (range(9, -1, -1), "last position to the first"),
+        (range(9, 0, -1), "last position to the second"),
+        (range(9), "first position to the last but one"),
+    ],
+)
+def test_the_naive_swap_is_named_whichever_way_it_loops(loop, way):
+    def shuffle(cards, rng):
+        for i, j in zip(loop, rng.integers(10, size=10).tolist(), strict=False):
+            cards[i], cards[j] = cards[j], cards[i]
+
+    report = audit(shuffle, cards=10, runs=3000, seed=1)
+    assert report.resembles == "naive_swap"
+    assert way in words(report)
+
+
+def sometimes_unshuffled():
+    decks = fair(2000)
+    decks[::50] = np.arange(52)
+    return decks
+
+
+def deranged():
+    decks = fair(5000)
+    return decks[(decks != np.arange(52)).all(axis=1)]
+
+
+def made_by(shuffle, runs=2000, **options):
+    return many_orders(partial(shuffle, **options), 52, runs, seed=1)
+
+
+OTHERS = {
+    "keys, which mirror a riffle": lambda: made_by(shuffles.random_keys, keys=100),
+    "even orders": lambda: made_by(shuffles.even_only),
+    "overhand": lambda: made_by(shuffles.overhand, times=5),
+    "modulo": lambda: made_by(shuffles.modulo_bias, bits=7),
+    "no card in place, of either parity": deranged,
+    "some decks unshuffled": sometimes_unshuffled,
+    "no deck shuffled": lambda: [range(52)] * 100,
+    "always the same move": lambda: [np.roll(range(52), 1)] * 100,
+    "each deck twice": lambda: fair(100).repeat(2, axis=0),
+    "some rows pasted again": lambda: fair(300)[np.r_[0:300, 100:130]],
+    "few seeds and a naive swap": lambda: made_by(shuffles.naive_swap, 4000)[
+        np.random.default_rng(1).integers(4000, size=2000)
+    ],
+    "riffles in sorted order": lambda: np.unique(made_by(shuffles.riffle, times=4), axis=0),
+}
+
+
+@pytest.mark.parametrize("flaw", OTHERS)
+def test_another_flaw_gets_no_name(flaw):
+    report = audit_orders(OTHERS[flaw]())
+    assert report.p_value < 1e-6
+    assert report.resembles == ""
+    assert "looks like" not in words(report)
+
+
+def test_no_name_is_given_on_part_of_the_evidence():
+    assert audit(shuffles.sattolo, runs=20, seed=1).resembles == ""
+    assert audit(shuffles.sattolo, runs=500, seed=1, tests="fixed_points").resembles == ""
+    assert audit(shuffles.fisher_yates, runs=500, seed=1).resembles == ""
+
+
+def test_a_mystery_is_never_given_away():
+    def suspect(cards, rng):
+        shuffles.sattolo(cards, rng)
+
+    assert audit(suspect, 10, 100, seed=1).resembles == "sattolo"
+    suspect.mystery = True
+    for shuffle in suspect, partial(suspect):
+        table = compare(shuffle, cards=10, runs=100, seed=1)
+        (report,) = table
+        shown = [repr(table), table._repr_html_(), repr(report), report._repr_html_()]
+        shown += [str(table.to_dict()), pictures.show_report(report, "parity").alt]
+        assert report.biased
+        assert "sattolo" not in "".join(shown).lower()
+
+
+def test_the_lessons_puzzles_are_mysteries():
+    from cardlab.exercises import DEALERS, SUSPECTS, dealer_for
+
+    for puzzle in *SUSPECTS.values(), *DEALERS.values(), dealer_for("Ann Lee"):
+        assert audit(puzzle, cards=54, runs=2).origin.mystery
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("shuffle", "name"),
+    [
+        (shuffles.naive_swap, "naive_swap"),
+        (partial(shuffles.random_swaps, swaps=100), "random_swaps"),
+        (partial(shuffles.riffle, times=7), "riffle"),
+        (shuffles.small_seed, "small_seed"),
+        (shuffles.random_keys, ""),
+        (shuffles.modulo_bias, ""),
+    ],
+)
+def test_names_hold_with_many_runs(shuffle, name):
+    assert [audit(shuffle, seed=seed).resembles for seed in range(3)] == [name] * 3

@@ -1,0 +1,92 @@
+"""The recipes of docs/auditing.md work as they are written."""
+
+import doctest
+import io
+import re
+import runpy
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cardlab.cli import main
+
+PAGE = (Path(__file__).parents[2] / "docs" / "auditing.md").read_text(encoding="utf-8")
+RECIPES = dict(re.findall(r"^## (.*)\n((?s:.*?))(?=^## |\Z)", PAGE, re.MULTILINE))
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch, capsys):
+    """Do what a recipe's blocks say, and give the exit status of each cardlab command."""
+    monkeypatch.chdir(tmp_path)
+    statuses = []
+
+    def run(line):
+        line, _, saved_as = line.partition(" > ")
+        output = ""
+        for program, *words in map(shlex.split, line.split(" | ")):
+            if program == "node":
+                command = [shutil.which("node"), "--random-seed=1", *words]
+                output = subprocess.check_output(command, text=True)
+            else:
+                monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(output.encode())))
+                statuses.append(main(words))
+                output = capsys.readouterr().out
+        if saved_as:
+            Path(saved_as).write_text(output)
+            return ""
+        return output
+
+    def follow(recipe):
+        for language, block in re.findall(r"```(\w+)\n(.*?)```", RECIPES[recipe], re.DOTALL):
+            if language == "console":
+                for line, shown in re.findall(r"^\$ (.*)\n([^$]*)", block, re.MULTILINE):
+                    output = run(line)
+                    assert doctest.OutputChecker().check_output(shown, output, FLAGS), output
+            elif language == "yaml":
+                run(block.removeprefix("- run: "))
+            elif language == "diff":
+                old, new = (line[1:] for line in block.splitlines())
+                Path("shuffle.js").write_text(Path("shuffle.js").read_text().replace(old, new))
+            else:
+                comment, text = block.split("\n", 1)
+                Path(comment.split()[1]).write_text(text)
+        return statuses
+
+    return follow
+
+
+def test_no_recipe_is_left_untried():
+    assert len(RECIPES) == 5
+
+
+def test_in_pytest(follow):
+    follow("In pytest")
+    test = runpy.run_path("test_shuffle.py")["test_the_shuffle_is_fair"]
+    test()
+    code = Path("test_shuffle.py").read_text()
+    Path("test_shuffle.py").write_text(code.replace("random.shuffle(cards)", "cards.reverse()"))
+    with pytest.raises(AssertionError, match="biased in 5,000 runs"):
+        runpy.run_path("test_shuffle.py")["test_the_shuffle_is_fair"]()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
+def test_a_javascript_bug_is_caught_named_fixed_and_guarded(follow):
+    assert follow("A shuffle in another language") == [1, 1]
+    assert "the naive swap" in Path("comparison.html").read_text(encoding="utf-8")
+    assert follow("In CI")[-1] == 0
+
+
+@pytest.mark.slow
+def test_my_own_hands(follow):
+    assert follow("My own hands") == [0]
+    assert "flushes" in Path("hands.html").read_text(encoding="utf-8")
+
+
+def test_a_lottery(follow):
+    assert follow("A lottery") == [0]

@@ -1,0 +1,88 @@
+"""The page that a report or a comparison saves."""
+
+import hashlib
+import html
+import re
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+import pytest
+
+import cardlab
+from cardlab import audit, audit_deals, compare, read_deals, shuffles
+from cardlab.fairness import many_orders
+
+
+def saved(result, folder):
+    result.save(folder / "page.html")
+    return (folder / "page.html").read_text(encoding="utf-8")
+
+
+def text_of(page):
+    body = page.split("<body>")[1]
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split())
+
+
+def test_a_page_of_hands_holds_all_that_a_sceptic_needs(tmp_path):
+    hands = many_orders(shuffles.fisher_yates, 52, 300, seed=1)[:, :5]
+    hands = hands[(hands % 13 != 0).all(axis=1)][:100]
+    lines = [" ".join(str(cardlab.Card(card)) for card in hand) for hand in hands]
+    path = tmp_path / "mine.txt"
+    path.write_text("\n".join(lines), encoding="utf-8")
+    record = read_deals(path, hands=[5], deck="standard")
+    page = saved(audit_deals(record, tests=["rank_counts", "overlap"]), tmp_path)
+    text = text_of(page)
+
+    opening = text[: text.index("like this one.")]
+    assert "The deal is biased. What came up in 100 deals is so unusual" in opening
+    assert not re.search("p-value|alpha", opening)
+    in_order = [
+        "Aces came up 0 times",
+        "aces (too few) 0 38 ",
+        "exactly one pair",
+        "flushes",
+        "could have missed",
+        record.how_read[0],
+        f"cardlab {cardlab.__version__}",
+        date.today().isoformat()[:4],
+        hashlib.sha256(path.read_bytes()).hexdigest(),
+    ]
+    assert re.search(".*".join(map(re.escape, in_order)), text)
+    assert page.count("<img") == 2 * page.count("A fair deal, as many times") == 4
+    assert not re.search(r'(src|href)="(?!data:)|url\(|<script|<link', page)
+
+
+def test_a_pass_says_so_and_gives_its_seed(tmp_path):
+    report = audit(shuffles.fisher_yates, 10, 100, seed=4321, tests="parity")
+    text = text_of(saved(report, tmp_path))
+    assert text.startswith("Is it fair? fisher_yates No sign of bias was found.")
+    assert "Seed 4321" in text
+    assert "What is wrong" not in text
+
+
+def test_users_words_stay_text(tmp_path):
+    words = "<script>$^$\x1b"
+    report = audit_deals([[[words]], [["b"]]] * 10, [words, "b"], tests="rank_counts")
+    report = replace(report, name=words, warnings=(words,))
+    for result in report, compare(report):
+        page = saved(result, tmp_path)
+        assert "<script" not in page
+        assert "\x1b" not in page
+        text = text_of(page)
+        assert text.index("Warning. ") < text.index("No sign of bias")
+        assert "<script>$^$\\x1b" in text
+
+
+@pytest.mark.slow
+def test_a_comparison_opens_with_its_verdict_and_then_has_each_report(tmp_path):
+    table = compare(shuffles.fisher_yates, shuffles.sattolo, cards=10, runs=300, seed=1)
+    text = text_of(saved(table, tmp_path))
+    assert "Bias was found in 1 of the 2: sattolo. Its flaw shows in under 20 shuffles." in text
+    assert text.index("runs to catch") < text.index("No sign of") < text.index("The usual fix")
+
+
+def test_a_page_does_not_replace_a_record(tmp_path):
+    with pytest.raises(ValueError, match=r"\.html, \.htm, not '\.csv'"):
+        audit_deals(np.ones((10, 1, 1), int), "1-6").save(tmp_path / "rolls.csv")
+    assert not list(tmp_path.iterdir())
