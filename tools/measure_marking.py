@@ -22,8 +22,8 @@ import nbformat
 from cardlab.classroom.cells import read_code
 from cardlab.classroom.course import has_tag, read_notebook
 from cardlab.classroom.editions import RELEASES
-from cardlab.exercises.checker import EXERCISES
 from cardlab.exercises.feedback import source_of
+from cardlab.exercises.registry import EXERCISES
 
 CLASSES = [("01", 4), ("03", 4)]  # a lesson, and how many students hand it in
 HERE = Path(__file__).resolve().parent.parent

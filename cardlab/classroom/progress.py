@@ -111,13 +111,13 @@ def _read_marks(file: str, edition: Edition, notebook: Notebook) -> Saved:
     for cell in notebook.cells:
         if cell.cell_type != "code":
             heading = _last_heading(cell) or heading
-        elif "check" in cell.source:
-            names = read_code(cell.source).checked
-            for name in names:
-                headings.setdefault(name, heading or name)
-            for name, sign in zip(names, _signs_shown(cell), strict=False):
-                if name in signs and signs[name] != PASSED and sign != NOT_TRIED:
-                    signs[name] = sign
+            continue
+        checked = read_code(cell.source).checked if "check" in cell.source else []
+        for name in checked:
+            headings.setdefault(name, heading or name)
+        for name, sign in _marks_shown(cell, checked):
+            if name in signs and signs[name] != PASSED and sign != NOT_TRIED:
+                signs[name] = sign
     return Saved(file, edition.lesson, signs, headings)
 
 
@@ -127,14 +127,23 @@ def _last_heading(cell: Cell) -> str:
     return headings[-1].removeprefix("### ").strip() if headings else ""
 
 
-def _signs_shown(cell: Cell) -> list[str]:
-    """The sign of each mark in a cell's saved output, whether it was displayed or printed."""
-    signs = []
+def _marks_shown(cell: Cell, checked: list[str]) -> list[tuple[str, str]]:
+    """The exercise and the sign of each mark in a cell's saved output.
+
+    A mark names its exercise. Those saved by earlier releases do not, and go by the calls' order.
+    """
+    named = []
+    unnamed = []
     for output in cell.get("outputs", []):
         data = output.get("data", {})
         text = data.get("text/html") or data.get("text/plain") or output.get("text", "")
-        signs += SIGN.findall(str(text))
-    return signs
+        signs = SIGN.findall(str(text))
+        exercise = output.get("metadata", {}).get("cardlab", {}).get("exercise")
+        if exercise and signs:
+            named.append((exercise, signs[0]))
+        else:
+            unnamed += signs
+    return named or list(zip(checked, unnamed, strict=False))
 
 
 def _link(before: str, copy: Saved, after: str, heading: str = "") -> Line:

@@ -5,8 +5,8 @@ import pytest
 
 from cardlab.classroom.cells import read_code
 from cardlab.classroom.course import course, has_tag
-from cardlab.exercises.checker import EXERCISES
 from cardlab.exercises.feedback import source_of
+from cardlab.exercises.registry import EXERCISES
 
 
 @pytest.fixture(scope="session")

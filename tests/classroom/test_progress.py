@@ -9,8 +9,10 @@ from cardlab.classroom.course import Lesson
 from cardlab.classroom.progress import Progress, Saved
 
 
-def shown(text):
-    return new_output("display_data", {"text/html": f"<div>{text}</div>", "text/plain": text})
+def shown(text, exercise=None):
+    data = {"text/html": f"<div>{text}</div>", "text/plain": text}
+    metadata = {"cardlab": {"exercise": exercise}} if exercise else {}
+    return new_output("display_data", data, metadata=metadata)
 
 
 def ticked(*names, mark="✓ Passed."):
@@ -59,6 +61,7 @@ def test_a_lesson_that_cannot_be_read_is_named(tmp_path, save):
         ("  x = 1\n  print(check(crop))", [new_output("stream", text="✓ Passed. Good.")], "✓"),
         ("%%time\nif True:\n    result = check(mine, name='crop')", [shown("✗ Not yet.")], "✗"),
         ("check(hand_at)\ncheck(crop)", [shown("○ Not tried yet."), shown("✓ Passed.")], "✓"),
+        ("for f in mine:\n    check(f)", [shown("✓ Passed.", "crop")], "✓"),
         ("# check(crop)", [shown("✓ Passed.")], ""),
     ],
 )

@@ -26,7 +26,10 @@ from cardlab.adapter import name_of
 from cardlab.classroom.cells import DEFINITIONS, Code, checked_by, is_import, read_code
 from cardlab.classroom.marking.installs import installs, skip_installs
 from cardlab.classroom.marking.jobs import EVENTS, JOB, Event, Job, Kind, Place
-from cardlab.exercises.checker import EXERCISES
+from cardlab.exercises.checker import Mark
+from cardlab.exercises.dealers import Dealer, dealer_for
+from cardlab.exercises.feedback import Feedback, check
+from cardlab.exercises.registry import EXERCISES
 
 MOST_BYTES = 3_000_000_000
 IMPORT_SECONDS = 60  # a short --timeout is meant for the student's loops, and not for scipy
@@ -75,10 +78,9 @@ class Kernel:
         self.place = Place(0, 0)
         self.has_time_to_check = False
         self.shell: Any = Shell.instance(config=Config(HistoryManager={"enabled": False}))
-        self.real_check = exercises.check
         self.real_exercises = {name: EXERCISES[name] for name in job.exercises}
         self.attempts: dict[str, Any] = {}  # the function last checked for each exercise
-        self.marks: dict[str, Any] = {}  # and its mark
+        self.marks: dict[str, Mark] = {}  # and its mark
         self.passed: set[str] = set()
 
     def report(self, kind: Kind, **details: Any) -> None:
@@ -123,11 +125,11 @@ class Kernel:
             self.report(Kind.ERROR, name=type(error).__name__, message=str(error)[:200])
         return error is None
 
-    def check(self, function: Any, name: str | None = None) -> Any:
+    def check(self, function: Any, name: str | None = None) -> Feedback:
         """Stands in for `check`. It uses the real exercise, and reports the mark."""
         exercise = name or name_of(function)
         if exercise not in self.job.exercises or not callable(function):
-            return self.real_check(function, name)
+            return check(function, name)
         if exercise in self.job.lost_checks:
             raise RuntimeError(f"The check of {exercise} was skipped.")
         # The time is given once in a statement, or a loop of checks could go on for ever.
@@ -136,7 +138,7 @@ class Kernel:
         self.report(Kind.CHECK, name=exercise, seconds=seconds)
         self.attempts[exercise] = function
         EXERCISES[exercise] = self.real_exercises[exercise]
-        feedback = self.real_check(function, exercise)
+        feedback = check(function, exercise)
         mark = feedback.mark
         self.marks[exercise] = mark
         if mark.status == "passed":
@@ -164,10 +166,8 @@ class Kernel:
             self.has_time_to_check = False
             self.check(function, name)
 
-    def dealer_for(self, name: str) -> Any:
+    def dealer_for(self, name: str) -> Dealer:
         """Stands in for `dealer_for`, and reports the key to the student's dealer."""
-        from cardlab.exercises.lesson09 import dealer_for  # only the capstone needs it
-
         dealer = dealer_for(name)
         self.report(Kind.KEY, name=dealer.owner, message=dealer.key)
         return dealer

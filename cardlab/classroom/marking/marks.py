@@ -68,7 +68,7 @@ def settings_for(module: Path | None, seconds: int) -> Settings:
 
 def _exercises_in(module: Path) -> tuple[str, ...]:
     """Run the teacher's module, and return the names of the exercises that it sets."""
-    from cardlab.exercises.checker import EXERCISES  # otherwise only the kernels need the checks
+    from cardlab.exercises.registry import EXERCISES  # otherwise only the kernels need the checks
 
     before = dict(EXERCISES)
     try:

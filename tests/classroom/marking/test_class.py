@@ -12,7 +12,7 @@ from cardlab.classroom.course import has_tag
 from cardlab.classroom.handouts import INSTALL
 from cardlab.cli import main
 from cardlab.exercises import dealer_for
-from cardlab.exercises.checker import EXERCISES
+from cardlab.exercises.registry import EXERCISES
 
 pytestmark = pytest.mark.slow
 
