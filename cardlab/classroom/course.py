@@ -1,6 +1,6 @@
 """The course's own notebooks, in the order in which they are taken."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ ORDER = ("00", "01", "P1", "P2", "02", "03", "P3", "04", "05", "06", "07", "08",
 PRIMERS = {"P1": "basic probability", "P2": "numpy arrays", "P3": "recursion"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Lesson:
     """One of the course's own notebooks. `homework` is those exercises that it never answers."""
 
@@ -24,7 +24,7 @@ class Lesson:
     title: str
     exercises: tuple[str, ...]
     homework: tuple[str, ...]
-    notebook: Notebook
+    notebook: Notebook = field(compare=False, repr=False)
 
     @property
     def number(self) -> str:

@@ -61,7 +61,8 @@ def handout(
 
 def is_handout(notebook: Notebook) -> bool:
     """Was it written by `handout`? One from before the stamp is known by what was changed."""
-    if STAMP in notebook.metadata:
+    has_install_cell = any(cell.get("id") == "install" for cell in notebook.cells)
+    if STAMP in notebook.metadata or has_install_cell:
         return True
     edition = recognise(notebook)
     if edition is None:

@@ -99,7 +99,7 @@ def show_progress(folder: str | os.PathLike[str] = ".") -> Progress:
 def _best_of_each_lesson(copies: list[Saved]) -> list[Saved]:
     best = []
     for lesson in course():
-        if own := [copy for copy in copies if copy.lesson is lesson]:
+        if own := [copy for copy in copies if copy.lesson == lesson]:
             best.append(max(own, key=lambda copy: (copy.passed, copy.is_begun)))
     return best
 

@@ -17,6 +17,11 @@ def test_each_primer_stands_before_the_lesson_that_needs_it():
     assert " ".join(ORDER) == "00 01 P1 P2 02 03 P3 04 05 06 07 08 09 10"
 
 
+def test_a_lesson_that_is_read_twice_is_one_lesson():
+    """The threads of a marking may each read the course, before any has filled the cache."""
+    assert set(course.__wrapped__()) == set(course())
+
+
 def test_a_lesson_knows_its_homework():
     cells = [nbformat.v4.new_markdown_cell("# P1 · Odds\n\nText"), new_code_cell("check(shown)")]
     cells.append(new_code_cell("check(a)", metadata={"tags": ["exercise"]}))

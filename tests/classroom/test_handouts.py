@@ -77,4 +77,5 @@ def test_a_handout_from_before_the_stamp_is_known_by_its_changes(lessons):
 
     assert is_known("02", lessons="02")
     assert is_known("02", lessons="01,02,03", solutions=False)
+    assert is_known("02", lessons="00,01,P1,P2,02,03,P3", install_from="somewhere")
     assert not any(is_handout(lesson.notebook) for lesson in course())

@@ -168,7 +168,7 @@ def _by_lesson(row: Row) -> dict[Lesson | None, dict[str, Result]]:
     for name, result in row.results.items():
         parts.setdefault(lesson_with(name) or row.lesson, {})[name] = result
     for lesson, results in parts.items():
-        if lesson and lesson is not row.lesson:  # only a part of it may have been copied in
+        if lesson and lesson != row.lesson:  # only a part of it may have been copied in
             for name in lesson.exercises:
                 results.setdefault(name, Result(NOT_TRIED, "It is missing from the notebook."))
     return parts

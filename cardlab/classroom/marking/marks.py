@@ -165,7 +165,7 @@ def _add_deleted_own_exercises(rows: list[Row], own: Sequence[str]) -> None:
     """A teacher's exercise belongs to a lesson if most copies of that lesson have it."""
     for name in own:
         for lesson in {row.lesson for row in rows}:
-            copies = [row for row in rows if row.lesson is lesson and row.results]
+            copies = [row for row in rows if row.lesson == lesson and row.results]
             without = [row for row in copies if name not in row.results]
             if len(without) < len(copies) / 2:
                 for row in without:
