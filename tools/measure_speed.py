@@ -17,20 +17,22 @@ from cardlab.twentyfour import distinct, solver
 from cardlab.widgets import DouDizhuTable, TwentyFourTable
 
 HANDS = list(combinations_with_replacement(range(1, 14), 4))
+Work = Callable[[], object]
+Clock = Callable[[], float]
 RNG = np.random.default_rng(1)
 
 
-def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    """The median time, each from a cold start: the solver remembers nothing."""
+def seconds(work: Work, repeats: int = 1, clock: Clock = time.process_time) -> float:
+    """The median processor time, each from a cold start: the solver remembers nothing."""
     times = []
     for _ in range(repeats):
         for function in *vars(solver).values(), *vars(distinct).values():
             if hasattr(function, "cache_clear"):
                 function.cache_clear()
         gc.collect()
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return float(np.median(times))
 
 
@@ -72,14 +74,13 @@ def solving() -> None:
 
 def auditing() -> None:
     decks = np.tile(np.arange(54), (10**6, 1))
-    for threads in 1, runner.THREADS:
-        runner.THREADS = threads
-        making = partial(RNG.permuted, decks, axis=1, out=decks)
-        testing = partial(audit, shuffles.fisher_yates, 54, 10**6)
-        rounds = np.array([[seconds(making), seconds(testing)] for _ in range(7)])
-        million, ratio = np.median(rounds[:, 1]), np.median(rounds[:, 1] / rounds[:, 0])
-        print(f"A million decks made and tested, threads = {threads}: {million:.2f} s")
-        print(f"  {ratio:.2f} times what Generator.permuted needs to shuffle them in place")
+    making = partial(RNG.permuted, decks, axis=1, out=decks)
+    testing = partial(audit, shuffles.fisher_yates, 54, 10**6)
+    million = seconds(testing, 3)
+    print(f"A million decks made and tested: {million:.2f} s of processor time")
+    print(f"  {ratio(testing, making, 7):.2f} times what Generator.permuted needs to shuffle them")
+    waiting = ratio(testing, making, 7, time.perf_counter)
+    print(f"  {waiting:.2f} times by the clock, on {runner.THREADS} threads")
     ten_million = seconds(lambda: audit(shuffles.fisher_yates, 54, 10**7))
     peak = allocated(lambda: audit(shuffles.fisher_yates, 54, 10**7))
     print(
@@ -98,9 +99,11 @@ def auditing() -> None:
     print(f"Auditing a Python function adds {extra / 200_000 * 1e6:.1f} µs a run to a bare loop")
 
 
-def ratio(work: Callable[[], object], baseline: Callable[[], object], rounds: int = 3) -> float:
+def ratio(work: Work, baseline: Work, rounds: int = 3, clock: Clock = time.process_time) -> float:
     """Taking turns keeps a change in the machine's load from favouring either."""
-    return float(np.median([seconds(work) / seconds(baseline) for _ in range(rounds)]))
+    return float(
+        np.median([seconds(work, 1, clock) / seconds(baseline, 1, clock) for _ in range(rounds)])
+    )
 
 
 def dealing() -> None:
@@ -111,7 +114,7 @@ def dealing() -> None:
     print(f"  {ratio(testing, tenth):.1f} times as long as 100,000")
 
 
-def allocated(work: Callable[[], object]) -> int:
+def allocated(work: Work) -> int:
     """The most bytes in use at once."""
     tracemalloc.start()
     work()

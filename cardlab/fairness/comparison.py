@@ -74,12 +74,12 @@ class Comparison(tuple[Report, ...]):
         remarks = []
         for name, report in self._named():
             if report._flaw:
-                remarks.append(f"{name} looks like {report._flaw.title}.")
+                remarks.append(f"{name}: this looks like {report._flaw.title}.")
         runs = self._unit()
         if any(report.biased for report in self):
             remarks.append(
                 f"The fewer {runs} it takes to catch a flaw, the larger the flaw is. "
-                f"A p-value is no such measure, since it also depends on the number of {runs}."
+                f"Do not compare the p-values: they also depend on the number of {runs}."
             )
         if len({tuple(report.tests) for report in self}) > 1:
             remarks.append("They were not all given the same tests. Each report lists its own.")

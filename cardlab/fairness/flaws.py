@@ -23,6 +23,7 @@ from cardlab.fairness.wording import counted, percent, rounded
 
 NEEDED = "position", "neighbours", "rising", "fixed_points", "parity", "repeats", "steps"
 STRONG = 1e-6  # with a larger p-value, too many different flaws would fit
+SUSPICIOUS = 0.001  # a flaw is tried only if the test that shows it best has this p-value or less
 FIRST_TRY = 2000  # runs of a simulation, which are enough to rule out most flaws
 MOST_SIMULATED = 10_000_000  # cards in all
 
@@ -62,6 +63,8 @@ def fits(tests: Tests, twin: twins.Twin) -> bool:
 
 def naive_swap(tests: Tests) -> Flaw | None:
     position = tests["position"]
+    if position.p_value() > SUSPICIOUS:
+        return None
     n = position.cards
     loops = {
         "from the first position to the last": range(n),
@@ -107,7 +110,7 @@ def sattolo(tests: Tests) -> Flaw | None:
 def random_swaps(tests: Tests) -> Flaw | None:
     n = tests["position"].cards
     in_place = tests["fixed_points"].statistic()
-    if n < 3 or in_place <= 1 or tests["fixed_points"].p_value() > 0.001:
+    if n < 3 or in_place <= 1 or tests["fixed_points"].p_value() > SUSPICIOUS:
         return None
     # After k swaps, 1 + (n - 1)(1 - 2/n)**k cards are in place on average.
     swaps = round(log((in_place - 1) / (n - 1)) / log(1 - 2 / n))
@@ -124,7 +127,7 @@ def random_swaps(tests: Tests) -> Flaw | None:
 def riffle(tests: Tests) -> Flaw | None:
     n = tests["position"].cards
     sequences, _ = mean_and_variance(tests["rising"].counts[0])
-    if sequences >= (n + 1) / 2 or tests["rising"].p_value() > 0.001:
+    if sequences >= (n + 1) / 2 or tests["rising"].p_value() > SUSPICIOUS:
         return None
     times = min(range(25), key=lambda times: abs(mean_rising_sequences(times, n) - sequences))
     if times < 1 or not fits(tests, partial(twins.riffle, times=times)):

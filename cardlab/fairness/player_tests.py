@@ -72,6 +72,11 @@ class PlayerTest(Test):
         effect = self.extreme.z_score / self.runs**0.5
         return normal_power(effect, self.spread(), runs, threshold / len(self.questions))
 
+    def for_seat(self, words: str) -> str:
+        """If there are several hands, say which is the most extreme."""
+        seats = self.sample.seats
+        return words if len(seats) == 1 else f"for {seats[self.extreme.hand]}, {words}"
+
 
 class RankCounts(PlayerTest):
     """Counts each rank in each hand. A number or a word is a rank of its own."""
@@ -119,11 +124,9 @@ class RankCounts(PlayerTest):
 
     def finding(self, failed: Failed) -> str:
         worst = self.extreme
-        seats = self.sample.seats
-        came = "came up" if len(seats) == 1 else f"came to {seats[worst.hand]}"
         often = f"{counted(int(worst.seen), 'time')} in {counted(self.runs, self.sample.unit)}"
-        return (
-            f"{self.names[worst.rank]} {came} {often}, against {amount(worst.mean)} expected. "
+        return self.for_seat(
+            f"{self.names[worst.rank]} came up {often}, against {amount(worst.mean)} expected. "
             f"That is the most extreme of {len(self.questions):,} counts"
         )
 
@@ -196,11 +199,10 @@ class Strength(PlayerTest):
         size = f"an average value of {beside(seen, expected)}, {against(seen, expected)}"
         if any(isinstance(face, Card) for face in self.sample.deck):
             size += " (an ace counts 14, and a two 15)" if 15 in self.values else " (aces high)"
-        seats = self.sample.seats
-        cards = "the cards" if len(seats) == 1 else f"the cards of {seats[self.extreme.hand]}"
         if not failed[self.key]:
-            return f"{cards} have {size}"
-        return f"{cards} are too {'high' if seen > expected else 'low'}: they have {size}"
+            return self.for_seat(f"the cards have {size}")
+        trend = "high" if seen > expected else "low"
+        return self.for_seat(f"the cards are too {trend}: they have {size}")
 
 
 class Overlap(PlayerTest):
@@ -251,10 +253,8 @@ class Overlap(PlayerTest):
     def finding(self, failed: Failed) -> str:
         worst = self.extreme
         unit = self.sample.unit
-        seats = self.sample.seats
-        again = "came again" if len(seats) == 1 else f"came to {seats[worst.hand]} again"
         often = f"{counted(int(worst.seen), 'time')}, against {amount(worst.mean)} expected"
-        return f"a card {again} in the very next {unit} {often}"
+        return self.for_seat(f"a card came again in the very next {unit} {often}")
 
 
 class Evenness(Seats):

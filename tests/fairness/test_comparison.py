@@ -18,7 +18,7 @@ def test_functions_records_and_reports_can_be_mixed(tmp_path):
     heading, fair, biased, *_ = repr(table).splitlines()
     assert "runs to catch" in heading
     assert (" - " in fair, "under 20" in biased) == (True, True)
-    assert "js.txt looks like Sattolo's algorithm." in repr(table)
+    assert "js.txt: this looks like Sattolo's algorithm." in repr(table)
 
 
 def test_records_of_one_game_can_be_compared_and_told_apart():

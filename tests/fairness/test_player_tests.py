@@ -98,6 +98,7 @@ def test_rank_counts_shares_its_threshold_among_ranks_hands_and_sides():
     found = result(deals, "rank_counts")
     assert found.counts.tolist() == counts
     assert found.p_value == pytest.approx(2 * 13 * 2 * tail)
+    assert found.finding.startswith(f"For seat 2, aces came up {counts[0][1]} times in 11 deals")
 
 
 def test_a_die_that_always_shows_6_is_named():
