@@ -92,7 +92,7 @@ def histogram(
     ax.hist(data, edges, color=SKY, edgecolor="white", linewidth=0.5)
     if tail is not None:
         name = f"at least {tail:.3g}: {(data >= tail).mean():.1%}"
-        ax.hist(data[data >= tail], edges, fc=ORANGE, ec="white", hatch="//", label=name)
+        ax.hist(data[data >= tail], edges, fc=BLUE, ec="white", hatch="//", label=name)
     grid = np.linspace(*ax.get_xlim(), 300)
     for name, density in kind_of(curves or {}, Mapping, "The curves", "a dict").items():
         kind_of(density, Callable, "Each curve", "a function")

@@ -1,9 +1,11 @@
 """Take each lesson as a reader does: run what its words say to run, and run cells a second time."""
 
+import ast
 import re
+import runpy
 import shutil
 from copy import deepcopy
-from itertools import pairwise
+from pathlib import Path
 from subprocess import DEVNULL
 
 import pytest
@@ -20,7 +22,7 @@ pytestmark = pytest.mark.slow
 
 HOMEWORK = [name for lesson in course() for name in lesson.homework]
 WARNING = "Stop and try this before you read on"
-REPORT = r"(no bias found|biased) in [\d,]+ (runs|deals)"
+REPORT = r"(no bias found|biased) in [\d,]+ (run|deal)"
 
 # The changes that the words ask for: what to find in the code, and what to put in its place.
 CHANGES = {
@@ -30,30 +32,15 @@ CHANGES = {
     "10": [('reports["Z"]', 'reports["X"]'), ('DEALERS["X"]', 'DEALERS["Z"]')],
 }
 
-# Runs in the lesson's kernel, and prints each exercise that one of its functions would pass.
-TRY_EVERY_FUNCTION = """
-def _answered(exercises, shown):
-    from inspect import isfunction, signature
-    from cardlab.exercises.checker import EXERCISES, mark
-
-    defined = [f for f in globals().values() if callable(f) and f.__module__ == "__main__"]
-    for name in exercises:
-        wanted = signature(EXERCISES[name].solution).parameters.values()
-        arguments = [None for parameter in wanted if parameter.default is parameter.empty]
-        for function in [*defined, *filter(isfunction, shown)]:
-            try:
-                signature(function).bind(*arguments)
-            except TypeError:
-                continue
-            if mark(function, name).status == "passed":
-                print(name)
-
-_answered({exercises}, [{shown}])
-"""
 SOLUTION_OF = """
 def solution_of(name):
     from cardlab.exercises.checker import EXERCISES
     return EXERCISES[name].solution
+"""
+COPYING = """
+import runpy
+defined = [f for f in list(globals().values()) if callable(f) and f.__module__ == "__main__"]
+print(runpy.run_path({helper!r})["passing"]({exercises!r}, [*defined, {shown}]))
 """
 
 
@@ -84,57 +71,82 @@ def shown(cell):
     ]
 
 
-def exercises_without_a_warning(lesson):
-    """The lesson's exercises that do not tell the reader to stop before reading on."""
+def steps_of(lesson):
+    """The cells to run, with a new cell for each piece of code that stands in the words."""
+    steps = []
+    for cell in deepcopy(lesson.notebook.cells):
+        if cell.cell_type == "code":
+            steps.append(cell)
+            continue
+        for language, code in re.findall(r"(?s)```(\w*)\n(.*?)\n```", cell.source):
+            assert language == "python"
+            bug = re.match(r"def (\w+)", code)
+            if bug:
+                code += f"\nassert check({bug[1]}).mark.status == 'failed'"
+            steps.append(new_code_cell(code, metadata={"tags": ["words"]}))
+    return steps
+
+
+def assert_no_answer_is_given_away(lesson, passing):
+    """Homework is never answered, and an answer that follows its exercise has a warning."""
     cells = lesson.notebook.cells
-    names = []
-    for before, cell in pairwise(cells):
-        if has_tag(cell, "exercise") and WARNING not in before.source:
-            names += re.findall(r"(?m)^def (\w+)", cell.source)
-    return names
+    for exercise, function in passing:
+        assert exercise not in HOMEWORK, (exercise, function)
+        asked = next(i for i, cell in enumerate(cells) if f"check({exercise})" in cell.source)
+        if re.search(rf"(def |show_source.*){function}\b", str([c.source for c in cells[asked:]])):
+            above = "".join(cell.source for cell in cells[:asked])
+            assert WARNING in above.split("### Exercise")[-1], (exercise, function)
 
 
 @pytest.mark.parametrize("lesson", course(), ids=lambda lesson: lesson.number)
 def test_a_lesson_works_as_written(lesson, folder):
-    given = deepcopy(lesson.notebook.cells)
-    steps = []
-    from_the_words = []
-    for cell in given:
-        if cell.cell_type == "code":
-            steps.append(cell)
-        else:
-            blocks = re.findall(r"(?s)```(\w*)\n(.*?)```", cell.source)
-            assert all(language == "python" for language, _ in blocks)
-            from_the_words += [new_code_cell(code) for _, code in blocks]
-            steps += from_the_words[len(from_the_words) - len(blocks) :]
+    steps = steps_of(lesson)
+    code = "\n".join(cell.source for cell in steps)
 
     # From the bottom up, so that each cell runs again after every cell that could disturb it.
-    quoted = [cell for cell in given if cell.cell_type == "code"]
-    quoted = [c for c in quoted if not has_tag(c, "exercise") and not has_tag(c, "timing")]
+    varying = ("exercise", "timing", "words")
+    quoted = [cell for cell in steps if not any(has_tag(cell, tag) for tag in varying)]
     again = [new_code_cell(cell.source) for cell in reversed(quoted)]
 
-    code = "\n".join(cell.source for cell in steps)
-    exercises = sorted({*HOMEWORK, *exercises_without_a_warning(lesson)})
-    sources = ", ".join(re.findall(r"(?m)^show_source\((.*)\)", code))
-    copying = new_code_cell(TRY_EVERY_FUNCTION.format(exercises=exercises, shown=sources))
+    copying = COPYING.format(
+        helper=str(Path(__file__).with_name("copying.py")),
+        exercises=sorted({*HOMEWORK, *lesson.exercises}),
+        shown=", ".join(re.findall(r"(?m)^show_source\((.*)\)", code)),
+    )
+    copied = new_code_cell(copying)
 
     changed = [new_code_cell(SOLUTION_OF)]
     for old, new in CHANGES.get(lesson.number, []):
         assert old in code
         changed += [new_code_cell(c.source.replace(old, new)) for c in steps if old in c.source]
 
-    notebook = new_notebook(cells=[*steps, *again, copying, *changed])
+    notebook = new_notebook(cells=[*steps, *again, copied, *changed])
     client = NotebookClient(notebook, coalesce_streams=True, store_widget_state=False)
     client.execute(cwd=folder, stderr=DEVNULL)
 
     for first, second in zip(quoted, reversed(again), strict=True):
         assert shown(first) == shown(second), first.source
     for cell in [*steps, *changed]:
-        if re.match(r"audit\w*\(.*\)$", cell.source.splitlines()[-1]):
+        if re.fullmatch(r"audit\w*\(.*\)|\w*report", cell.source.splitlines()[-1]):
             assert re.search(REPORT, str(cell.outputs)), cell.source
-    assert copying.outputs == []
+    assert_no_answer_is_given_away(lesson, ast.literal_eval(copied.outputs[-1].text))
+    for name in re.findall(r'\.save\("(.*)"\)', code):
+        assert (folder / name).stat().st_size > 10_000
     if "deal.gif" in code:
         with Image.open(folder / "deal.gif") as movie:
             times = [frame.info["duration"] for frame in ImageSequence.Iterator(movie)]
         assert len(times) > 100
         assert times[-1] >= 2000
+
+
+def test_a_copied_answer_would_be_found():
+    def last_columns(table, how_many):
+        return table[:, -how_many:]
+
+    def first_columns(table, how_many):
+        return table[:, :how_many]
+
+    passing = runpy.run_path(Path(__file__).with_name("copying.py"))["passing"]
+    assert passing(["bottom_cards"], [first_columns, last_columns]) == [
+        ("bottom_cards", "last_columns")
+    ]

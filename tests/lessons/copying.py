@@ -1,0 +1,61 @@
+"""Could a student pass an exercise by copying a function? This runs inside a lesson's kernel."""
+
+import io
+from contextlib import redirect_stdout
+from copy import deepcopy
+from functools import wraps
+
+from cardlab.exercises.attempt import Attempt
+from cardlab.exercises.checker import EXERCISES, is_stub, mark
+from cardlab.exercises.notes import Notes
+from cardlab.exercises.values import kind_of, plain, same
+
+
+class Called(BaseException):
+    """Ends a check at its first call. Holds the arguments, and whether results are compared."""
+
+
+def first_call(exercise):
+    @wraps(exercise.solution)
+    def as_the_attempt(*arguments):
+        raise Called(arguments, False)
+
+    @wraps(exercise.solution)
+    def as_the_solution(*arguments):
+        raise Called(arguments, True)
+
+    try:
+        exercise.test(Attempt(as_the_attempt, as_the_solution, Notes()))
+    except Called as call:
+        return call.args
+    raise AssertionError("The check never calls the attempt.")
+
+
+def might_pass(function, solution, arguments, is_compared):
+    """False if the check's first call already fails it. A whole check is a hundred times slower."""
+    try:
+        with redirect_stdout(io.StringIO()):
+            got = plain(function(*deepcopy(arguments)))
+    except Exception:
+        return False
+    right = plain(solution(*deepcopy(arguments)))
+    if right is None:  # a shuffle may work in place, or return the new order
+        return True
+    if is_compared and kind_of(right) in ("a number", "True or False"):
+        return kind_of(got) in ("a number", "True or False") and same(got, right)
+    return got is None or kind_of(got) == kind_of(right)
+
+
+def passing(names, functions):
+    """Each exercise that one of the functions passes, with that function's name."""
+    found = []
+    for name in names:
+        exercise = EXERCISES[name]
+        call = first_call(exercise)
+        assert might_pass(exercise.solution, exercise.solution, *call)
+        for function in functions:
+            if is_stub(function) or not might_pass(function, exercise.solution, *call):
+                continue
+            if mark(function, name).status == "passed":
+                found.append((name, function.__name__))
+    return found
