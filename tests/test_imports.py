@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import cardlab
-from cardlab.classroom.course import originals
+from cardlab.classroom.course import course, originals
 
 PACKAGE = Path(cardlab.__file__).parent
 ROOT = Path(__file__).parent.parent
@@ -132,6 +132,24 @@ def test_cards_and_the_24_table_load_no_statistics():
     assert not loaded & STATISTICS
 
 
+@pytest.mark.parametrize(
+    "numbers", ["01", pytest.param("P1 P2 P3 04 05 06 08 10", marks=pytest.mark.slow)]
+)
+def test_the_checks_of_these_lessons_pass_without_statistics(numbers):
+    names = [name for lesson in course() if lesson.number in numbers for name in lesson.exercises]
+    assert len(names) >= len(numbers.split())
+    # A check runs in a process of its own, whose modules we cannot list, so forbid these instead.
+    run_afresh(
+        "import sys\n"
+        f"sys.modules.update(dict.fromkeys({STATISTICS}))\n"
+        "from cardlab.exercises import check\n"
+        "from cardlab.exercises.registry import EXERCISES\n"
+        f"for name in {names}:\n"
+        "    feedback = check(EXERCISES[name].solution, name)\n"
+        "    assert 'Passed' in feedback._repr_html_(), (name, feedback)"
+    )
+
+
 def plain_name(requirement):
     """The name alone, as pip compares it: "Jupyter_Client>=7" is "jupyter-client"."""
     return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
@@ -157,5 +175,5 @@ def test_every_library_that_is_imported_is_declared():
 
     groups = project["dependency-groups"].values()
     for_developers = [item for group in groups for item in group if isinstance(item, str)]
-    paths = [*ROOT.glob("tests/**/*.py"), ROOT / "conftest.py"]
+    paths = [*ROOT.glob("tests/**/*.py"), *ROOT.glob("tools/*.py"), ROOT / "conftest.py"]
     assert undeclared(paths, for_users + for_developers, providers) == set()

@@ -13,6 +13,7 @@ from cardlab.classroom.course import Notebook
 FIRST_LESSON = "00_start_here.ipynb"
 # These settings turn off JupyterLab's one-key commands, such as X to cut a cell. A beginner who
 # clicks on a picture or a paragraph, and then types, would set them off without meaning to.
+# They also turn off its question about news, which would cover a corner of the 24 table.
 JUPYTER_SETTINGS = Path(__file__).parent / "jupyter_settings"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
