@@ -96,12 +96,13 @@ def fair_deals(cards: Iterable[int], hands: int, size: int, deals: int) -> Deals
     return decks[:, : hands * size].reshape(deals, hands, size)
 
 
-def deal_false_alarms() -> None:
+def deal_false_alarms(games: Iterable[str] = GAMES) -> None:
     sizes = {10: 2000, 30: 2000, 200: 2000, 1000: 500, 10_000: 200}
     row(["Game", *(f"{deals:,} deals" for deals in sizes)])
     row(["---"] * (1 + len(sizes)))
     worst = -np.inf
-    for name, (cards, hands, size, deck) in GAMES.items():
+    for name in games:
+        cards, hands, size, deck = GAMES[name]
         cells = []
         for deals, audits in sizes.items():
             made = (fair_deals(cards, hands, size, deals) for _ in range(audits))

@@ -44,7 +44,7 @@ class Dealing(Sample):
     seats: Sequence[str]
     dealt: Counts  # [deal, place]
 
-    @property
+    @cached_property
     def copies(self) -> Counts:
         """[kind]: how many cards of each kind the deck holds."""
         return np.array([*self.deck.values()], np.int64)
@@ -54,7 +54,7 @@ class Dealing(Sample):
         """Where each hand lies in a deal."""
         return [slice(a, b) for a, b in pairwise(accumulate(self.sizes, initial=0))]
 
-    @property
+    @cached_property
     def groups(self) -> list[int]:
         """The hands' sizes, and then the number of unseen cards if there are any."""
         unseen = self.deck.total() - sum(self.sizes)
@@ -91,14 +91,15 @@ class Seats(TableTest):
     @cached_property
     def deals_needed(self) -> dict[int, int]:
         """For each number of the rarest kinds that might share a row, the fewest deals it takes."""
-        copies = np.sort(self.sample.copies)
+        copies = sorted(self.sample.deck.values())
+        cards = sum(copies)
         groups = self.sample.groups
         needed = {}
         for pooled in range(1, self.cards):
             freedom = (self.cards - pooled) * (len(groups) - 1)
             if freedom >= self.fewest_freedom:
-                rarest_row = min(copies[:pooled].sum(), copies[pooled])
-                rarest_cell = rarest_row / copies.sum() * min(groups)
+                rarest_row = min(sum(copies[:pooled]), copies[pooled])
+                rarest_cell = rarest_row / cards * min(groups)
                 # The fewer the cells, the larger each must be for chi-square to hold in its tail.
                 smallest = max(25 / freedom**0.5, 100 / freedom)
                 needed[pooled] = max(FEWEST_DEALS, ceil(smallest / rarest_cell))
@@ -110,6 +111,7 @@ class Seats(TableTest):
     def fewest_runs(self) -> int:
         return min(self.deals_needed.values())
 
+    @cached_property
     def pooled(self) -> int:
         """How many of the rarest kinds share the first row: as few as the deals allow."""
         return min(pooled for pooled, deals in self.deals_needed.items() if deals <= self.runs)
@@ -117,8 +119,8 @@ class Seats(TableTest):
     def rows(self, table: Counts) -> Counts:
         """A table with a row for each kind, sorted from the rarest kind, and pooled."""
         table = table[self.sample.copies.argsort(kind="stable")]
-        pooled = self.pooled()
-        return np.concatenate([table[:pooled].sum(axis=0, keepdims=True), table[pooled:]])
+        first_row = table[: self.pooled].sum(axis=0, keepdims=True)
+        return np.concatenate([first_row, table[self.pooled :]])
 
     def expected(self) -> Counts:
         """[row, group]: the counts that fair deals give on average."""
@@ -126,7 +128,7 @@ class Seats(TableTest):
         return self.runs * means
 
     def freedom(self) -> int:
-        return (self.cards - self.pooled()) * (len(self.sample.groups) - 1)
+        return (self.cards - self.pooled) * (len(self.sample.groups) - 1)
 
     def tally(self, batch: Batch) -> Counts:
         """[kind, group]: how many cards of each kind went to each hand, or stayed unseen."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
 Counts = NDArray[Any]
 Probabilities = NDArray[np.float64]
@@ -51,10 +51,18 @@ def normal_tails(mean: float, variance: float, total: float) -> Tails:
 def gamma_tails(moments: Any, total: Any, step: float = 1) -> tuple[Any, Any]:
     """By the gamma distribution with the same three moments. Totals lie `step` apart."""
     mean, variance, third_moment = moments
-    deviation = variance**0.5
-    skew = third_moment / deviation**3
-    below = stats.pearson3.cdf(total + step / 2, skew, mean, deviation)
-    above = stats.pearson3.sf(total - step / 2, skew, mean, deviation)
+    # This is scipy.stats.pearson3, whose checks take most of the time of a small audit.
+    skew = third_moment / variance**1.5
+    if skew < 0:
+        above, below = gamma_tails((-mean, variance, -third_moment), -total, step)
+        return below, above
+    z_below = (total + step / 2 - mean) / variance**0.5
+    z_above = (total - step / 2 - mean) / variance**0.5
+    if skew < 1.6e-5:  # it is as good as normal
+        return special.ndtr(z_below), special.ndtr(-z_above)
+    shape = 4 / skew**2
+    below = special.gammainc(shape, np.maximum(0, shape + z_below * shape**0.5))
+    above = special.gammaincc(shape, np.maximum(0, shape + z_above * shape**0.5))
     return below, above
 
 

@@ -156,11 +156,15 @@ class Strength(PlayerTest):
 
     def moment(self, power: int) -> float:
         """The central moment of one card's value."""
-        gaps = np.array(self.values, float) - self.mean_value()
-        return float(np.average(gaps**power, weights=self.sample.copies))
+        return float(((self.deck_values - self.mean_value()) ** power).mean())
 
     def mean_value(self) -> float:
-        return float(np.average(np.array(self.values, float), weights=self.sample.copies))
+        return float(self.deck_values.mean())
+
+    @cached_property
+    def deck_values(self) -> Counts:
+        """The value of every card in the deck, copies included."""
+        return np.array(self.values, float).repeat(self.sample.copies)
 
     def fewest_runs(self) -> int:
         """If a few cards are worth far more or less than the rest, they must come up often."""
