@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from cardlab.classroom.course import Lesson, course, lesson_with
+from cardlab.classroom.course import Lesson, course
 from cardlab.classroom.marking.marks import Row
 from cardlab.classroom.marking.rerun import FAILED, NOT_MARKED, NOT_TRIED, PASSED, Result
 from cardlab.classroom.marking.students import Finder, Student, owner_without_roster
@@ -26,7 +26,7 @@ class Score:
 
     @property
     def homework(self) -> list[str]:
-        return [name for name in self.results if _is_homework(name)]
+        return [name for name in self.results if self.row.is_homework(name)]
 
     @property
     def homework_passed(self) -> int:
@@ -42,6 +42,7 @@ class Record:
     rows: list[Row] = field(default_factory=list)
     scores: dict[Lesson | None, Score] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+    has_other_files: bool = False  # such as a zip file or a PDF
     doubts: list[str] = field(default_factory=list)  # remarks that may name another student
 
     @property
@@ -57,7 +58,9 @@ class Record:
         unmarked = [row for row in self.rows if not row.is_marked and row.lesson in (lesson, None)]
         if any(row.is_interrupted for row in unmarked):
             return "interrupted"
-        return NOT_MARKED if unmarked or self.doubts else "missing"
+        if unmarked or self.doubts or (self.has_other_files and not self.rows):
+            return NOT_MARKED
+        return "missing"
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,9 @@ def make_gradebook(
         else:
             strays.append(_note_stray(row, fitting))
     for path, reason in others.items():
-        if len(fitting := register.fitting(path)) == 1:
+        fitting = register.fitting(path)
+        if len(fitting) == 1:
+            fitting[0].has_other_files = True
             fitting[0].remarks.append(f"{path} {reason}.")
     for record in register.records:
         _add_up(record)
@@ -166,7 +171,7 @@ def _by_lesson(row: Row) -> dict[Lesson | None, dict[str, Result]]:
     """A notebook's results, under the lessons that set them: it may be two lessons in one file."""
     parts: dict[Lesson | None, dict[str, Result]] = {}
     for name, result in row.results.items():
-        parts.setdefault(lesson_with(name) or row.lesson, {})[name] = result
+        parts.setdefault(row.lesson_of(name), {})[name] = result
     for lesson, results in parts.items():
         if lesson and lesson != row.lesson:  # only a part of it may have been copied in
             for name in lesson.exercises:
@@ -180,11 +185,6 @@ def _lessons_in(records: list[Record]) -> dict[Lesson | None, Score]:
         if scores := [record.scores[lesson] for record in records if lesson in record.scores]:
             longest[lesson] = max(scores, key=lambda score: len(score.results))
     return longest
-
-
-def _is_homework(exercise: str) -> bool:
-    lesson = lesson_with(exercise)
-    return lesson is not None and exercise in lesson.homework
 
 
 def name_of(lesson: Lesson | None) -> str:

@@ -4,7 +4,7 @@ import os
 import runpy
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -35,12 +35,21 @@ class Row:
     remarks: list[str] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
     keys: list[str] = field(default_factory=list)
+    own: tuple[str, ...] = ()  # the teacher's exercises, which may have a name that ours has
     is_marked: bool = False
     is_interrupted: bool = False
 
     @property
     def passed(self) -> int:
         return sum(result.status == PASSED for result in self.results.values())
+
+    def lesson_of(self, exercise: str) -> Lesson | None:
+        """The lesson that an exercise counts towards."""
+        return self.lesson if exercise in self.own else lesson_with(exercise)
+
+    def is_homework(self, exercise: str) -> bool:
+        lesson = self.lesson_of(exercise)
+        return lesson is not None and exercise in lesson.homework
 
     @property
     def needs_a_look(self) -> bool:
@@ -84,17 +93,24 @@ def _exercises_in(module: Path) -> tuple[str, ...]:
 def mark_all(found: Submissions, settings: Settings, stop: threading.Event) -> list[Row]:
     """A row for each notebook. Once `stop` is set, those that are not finished are interrupted."""
     kernels = min(os.cpu_count() or 1, MOST_KERNELS)
-    rows = [Row(found.name_of(path)) for path in found.notebooks]
+    rows = [Row(found.name_of(path), own=settings.own) for path in found.notebooks]
     with ThreadPoolExecutor(kernels) as pool:  # each thread waits on a kernel
-        jobs = [
+        futures = [
             pool.submit(_mark_or_say_why_not, row, found.folder / row.notebook, settings, stop)
             for row in rows
         ]
-        for job in tqdm(jobs, "Marking", unit=" notebooks", disable=None):
-            while not job.done():
-                wait([job], timeout=0.1)  # Windows notices Ctrl-C only between two waits
+        _wait_for(set(futures))
     _add_deleted_own_exercises(rows, settings.own)
     return rows
+
+
+def _wait_for(pending: set[Future[None]]) -> None:
+    with tqdm(desc="Marking", total=len(pending), unit=" notebooks", disable=None) as bar:
+        while pending:
+            done, pending = wait(
+                pending, timeout=0.1
+            )  # Windows notices Ctrl-C only between two waits
+            bar.update(len(done))
 
 
 def _mark_or_say_why_not(row: Row, path: Path, settings: Settings, stop: threading.Event) -> None:

@@ -24,7 +24,7 @@ LAST_NAME = ("lastname", "last", "surname", "familyname", "nachname", "nom", "ap
 FILLERS = {"student", "students", "pupil", "pupils", "learner", "legal", "s"}
 ID_WORDS = {"id", "studentid", "userid", "number", "no", "username", "user", "login", "学", "号"}
 NOT_A_STUDENT = re.compile(
-    r"name|points possible|student test|test student|total( \d+)?( students)?"
+    r"name|id|email|points possible|student test|test student|total( \d+)?( students)?"
 )
 
 Cells = list[str]
@@ -74,7 +74,7 @@ def _csv_rows(path: Path) -> Iterable[Cells]:
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
     if text is None or "\0" in text:
         raise ValueError(f"{path} is neither CSV nor an .xlsx workbook. Save it as one of those.")
-    lines = text.splitlines()
+    lines = text.splitlines(keepends=True)
     separator = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
     try:
         yield from csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -137,7 +137,8 @@ def _student(row: Cells, header: Cells) -> Student:
         name = full
     else:  # "Name" means the other part, as in Name and Surname
         name = f"{first} {full} {last}"
-    ids = [cells[column] for column in columns.ids if cells.get(column)]
+    # A spreadsheet may have written the id 1001 as 1001.0.
+    ids = [cells[column].removesuffix(".0") for column in columns.ids if cells.get(column)]
     ids += [cell for cell in row if "@" in cell and cell not in ids]
     return Student(name.strip() or next(iter(ids), ""), tuple(ids))
 
@@ -152,7 +153,7 @@ def _student_without_header(row: Cells, path: Path) -> Student:
 
 
 def _is_a_student(student: Student) -> bool:
-    """Canvas, for one, exports two rows that are nobody."""
+    """A list may have a stray heading or a total, and Canvas adds two rows that are nobody."""
     words = words_in(student.name)
     return bool(words) and not NOT_A_STUDENT.fullmatch(" ".join(words))
 

@@ -1,15 +1,13 @@
-"""The tables of marks, by notebook and by student, and the list of the most missed exercises."""
+"""The tables of marks, by notebook and by student, as files that a spreadsheet opens."""
 
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from cardlab.classroom.course import course
 from cardlab.classroom.marking.gradebook import Gradebook, name_of
 from cardlab.classroom.marking.marks import Row
-from cardlab.classroom.marking.rerun import FAILED, NOT_TRIED, PASSED
 
 Table = list[list[str | int]]
 FORMULA = re.compile(r"[=+\-@\s]")  # a spreadsheet would run a cell that starts so
@@ -51,28 +49,6 @@ def students_table(book: Gradebook) -> Table:
         line.append(" ".join(record.remarks + record.doubts))
         table.append(line)
     return table
-
-
-def most_missed(rows: Sequence[Row]) -> str:
-    """The five exercises that the most notebooks did not pass, with their commonest diagnoses."""
-    results = [pair for row in rows for pair in row.results.items()]
-    marks = Counter((name, result.status) for name, result in results)
-    missed = Counter(name for name, result in results if result.status in (FAILED, NOT_TRIED))
-    if not missed:
-        any_passed = any(row.passed for row in rows)
-        return (
-            "No exercise that was marked was missed." if any_passed else "No exercise was marked."
-        )
-    lines = ["The most missed, up to five:"]
-    for name, count in missed.most_common(5):
-        how = f"{marks[name, FAILED]} failed, {marks[name, NOT_TRIED]} not tried"
-        lines.append(f"  {name}: missed by {count} of {count + marks[name, PASSED]} ({how})")
-        failures = [
-            result for other, result in results if other == name and result.status == FAILED
-        ]
-        causes = Counter(result.cause for result in failures if result.cause)
-        lines += [f"      {times} × {printable(cause)}" for cause, times in causes.most_common(1)]
-    return "\n".join(lines)
 
 
 def printable(text: str) -> str:

@@ -186,7 +186,7 @@ def test_the_gradebook_has_every_student(marked):
         "Ann Lee": (str(marked.everything), "missing"),
         "Zoë Li": ("3", "1"),
         "Bob Ray": ("1", "missing"),
-        "Yan Wu": ("missing", "missing"),
+        "Yan Wu": ("not marked", "not marked"),
         "Cy Dee": ("not marked", "not marked"),
     }
     assert marked.rows["AnnLee_export.py"]["hand_at"] == "passed"

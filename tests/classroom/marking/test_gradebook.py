@@ -4,12 +4,13 @@ import pytest
 from openpyxl import load_workbook
 
 from cardlab.classroom.course import Lesson
-from cardlab.classroom.marking import gradebook, tables
+from cardlab.classroom.marking import gradebook, marks, tables
 from cardlab.classroom.marking.feedback import feedback_pages
 from cardlab.classroom.marking.gradebook import make_gradebook
 from cardlab.classroom.marking.marks import Row
 from cardlab.classroom.marking.rerun import Result
 from cardlab.classroom.marking.students import Student
+from cardlab.classroom.marking.summary import most_missed
 
 ONE = Lesson("01.ipynb", "One", ("a", "b"), ("b",), None)
 PRIMER = Lesson("P1.ipynb", "Primer", ("c", "d"), ("d",), None)
@@ -21,7 +22,7 @@ STATUSES = {"✓": "passed", "✗": "failed", "○": "not tried", "?": "not mark
 def small_course(monkeypatch):
     lessons = [ONE, PRIMER, TWO]
     setting = {name: lesson for lesson in lessons for name in lesson.exercises}
-    monkeypatch.setattr(gradebook, "lesson_with", setting.get)
+    monkeypatch.setattr(marks, "lesson_with", setting.get)
     for module in gradebook, tables:
         monkeypatch.setattr(module, "course", lambda: lessons)
 
@@ -41,6 +42,7 @@ def test_a_row_for_each_student_with_the_better_copy_and_the_missing_work():
         row("Ann Lee and Cy Dee.ipynb", ONE, "✓✓"),
     ]
     roster = [Student("Bo Chen", ("7",)), Student("Ann Lee"), Student("Cy Dee"), Student("Di Fox")]
+    roster.append(Student("Ed Kay"))
     book = make_gradebook(rows, {"difox.pdf": "is not a notebook"}, roster)
     header, *lines = tables.students_table(book)
     assert header[:6] == ["student", "id", "lesson 01", "lesson P1", "lesson 02", "total"]
@@ -48,7 +50,8 @@ def test_a_row_for_each_student_with_the_better_copy_and_the_missing_work():
         ["Bo Chen", "7", "missing", 1, "missing", 1, 5, 1, 2],
         ["Ann Lee", "", 2, "not marked", 1, 3, 5, 1, 2],
         ["Cy Dee", "", "not marked", "not marked", "not marked", 0, 5, 0, 2],
-        ["Di Fox", "", "missing", "missing", "missing", 0, 5, 0, 2],
+        ["Di Fox", "", "not marked", "not marked", "not marked", 0, 5, 0, 2],
+        ["Ed Kay", "", "missing", "missing", "missing", 0, 5, 0, 2],
     ]
     assert lines[0][-1] == "c could not be marked, and is not counted."
     assert lines[1][-1].startswith(
@@ -72,7 +75,7 @@ def test_a_row_for_each_student_with_the_better_copy_and_the_missing_work():
 
     pages = {name: page.decode() for name, page in feedback_pages(book).items()}
     assert "Said of Ann Lee/1 (1).ipynb" in pages["Ann Lee.html"]
-    assert "No notebook of yours" in pages["Di Fox.html"]
+    assert "No notebook of yours" in pages["Ed Kay.html"]
     for name, page in pages.items():
         assert [s.name for s in roster if s.name in page] == [name.removesuffix(".html")]
 
@@ -92,6 +95,14 @@ def test_two_lessons_in_one_file_count_once_each():
     both.results["e"] = Result("passed")
     book = make_gradebook([both, row("ann/2.ipynb", TWO, "✓○")], {}, None)
     assert (book.records[0].total, book.out_of(book.records[0])) == (3, 4)
+
+
+def test_a_teachers_exercise_counts_where_it_stands_whatever_its_name():
+    mine = row("ann.ipynb", ONE, "✓✓")
+    mine.own = ("d",)
+    mine.results["d"] = Result("passed")
+    book = make_gradebook([mine], {}, None)
+    assert (list(book.lessons), book.records[0].total, book.records[0].homework) == ([ONE], 3, 1)
 
 
 def test_namesakes_and_odd_names_get_pages_of_their_own():
@@ -114,8 +125,8 @@ def test_no_character_spoils_a_workbook_and_no_text_becomes_a_formula():
 def test_the_most_missed_exercises_come_with_their_commonest_diagnosis():
     rows = [row("x", ONE, "✗✓", cause) for cause in ("Rare.", "Common.", "Common.")]
     rows += [row("x", ONE, "○✓"), row("x", ONE, "✓?")]
-    assert tables.most_missed(rows).split("\n")[1:] == [
+    assert most_missed(rows).split("\n")[1:] == [
         "  a: missed by 4 of 5 (3 failed, 1 not tried)",
         "      2 × Common.",
     ]
-    assert tables.most_missed([Row("damaged"), row("x", ONE, "??")]) == "No exercise was marked."
+    assert most_missed([Row("damaged"), row("x", ONE, "??")]) == "No exercise was marked."

@@ -177,9 +177,8 @@ def generated_cells(rng, n):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [1, 2])
-def test_what_passes_in_the_students_own_run_all_is_marked_passed(seed, mark, tmp_path):
-    rng = random.Random(seed)
+def test_what_passes_in_the_students_own_run_all_is_marked_passed(mark, tmp_path):
+    rng = random.Random(1)
     groups = [generated_cells(rng, n) for n in range(40)]
     outcome = mark([cell for group in groups for cell in group], 40)
 

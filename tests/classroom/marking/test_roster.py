@@ -18,6 +18,8 @@ FORMS = {
     "semicolons": "sep=;\n" + PLAIN.replace(",", ";"),
     "a title, empty rows and a total": "Students,\nYear 9, autumn\n,\n" + PLAIN + "\nTotal,2",
     "a header on each page": PLAIN.replace("José", "Name,ID\nJosé"),
+    "a line break in a cell": PLAIN.replace("Ann Lee", '"Ann\nLee"'),
+    "ids with a point": PLAIN.replace("1001", "1001.0"),
     "a row twice": PLAIN + "Ann Lee,1001",
     "no header": "1001,Ann,Lee\n1002,José,García",
     "Moodle": '"First name","Last name","ID number",Group\nAnn,Lee,1001,B\nJosé,García,1002,B',
