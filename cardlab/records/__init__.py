@@ -16,11 +16,14 @@ A file goes through four stages. orders.py and deals.py run them in turn.
 2. layouts/ finds, from the first rows, where the cards are and which deck they come from.
 3. header.py finds the header, and rows.py says what each row is. rules.py says what a sound
    record holds. Deals with a line for each hand are sorted by blocks.py instead of rows.py.
-4. tally.py counts what became of the rows, and decides whether to warn or to refuse the file.
-   messages.py puts that into words: with flags for the command, and with arguments for Python.
+   sorting.py runs through the rows, with a short cut for large files in plain_numbers.py.
+4. tally.py counts what became of the rows, and its `conclude` warns or refuses the file.
+   causes.py and sorted_hands.py add advice. messages.py puts all that into words: with flags
+   for the command, and with arguments for Python.
 
-All the stages use source.py (a row, and a source of rows), tokens.py (how a card is written) and
-decks.py (a deck such as "1-49"). tables.py reads lists and arrays that are already in a program.
+The stages share source.py (a row, and a source of rows), tokens.py (how a card is written),
+labels.py (what labels have in common) and decks.py (a deck such as "1-49"). tables.py reads lists
+and arrays that are already in a program.
 
 A *record* is one shuffled deck or one deal. It is *sound* if it holds just the cards that it
 should. Its *label* is whatever else is on its row. A row that is meant as a record but is not

@@ -38,7 +38,7 @@ def usual_block(source: Source, place: Place, rule: DealRule) -> tuple[int, ...]
 
 def sort_blocks(source: Source, place: Place, rule: DealRule) -> tuple[Tally, list[str]]:
     """The deals; and the seats' names, if each deal has the first deal's labels, in any order."""
-    tally = Tally(source)
+    tally = Tally(source, found=["Each hand has a line of its own."])
     seats = None
     for deal in _deals(source, place, rule, tally):
         by_seat = {hand.label: hand.cards for hand in deal if hand.label}

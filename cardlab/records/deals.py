@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from cardlab.arguments import kind_of, whole_number, yes_or_no
 from cardlab.records.blocks import sort_blocks, usual_block
+from cardlab.records.causes import of_bad_deals, of_repeats
 from cardlab.records.decks import MOST_CARDS, STANDARD, WITH_JOKERS, deck_as_understood, read_deck
 from cardlab.records.formats import FilePath, name_of, open_source
 from cardlab.records.formats.pbn import COMPASS
 from cardlab.records.header import Header
 from cardlab.records.layouts.columns import given_place
-from cardlab.records.layouts.deals import Found, find_cards, leave_out_the_last, refuse_unless_named
+from cardlab.records.layouts.deals import Found, find_cards, refuse_unless_named
 from cardlab.records.layouts.layout import layout_of
 from cardlab.records.layouts.place import Place
 from cardlab.records.messages import (
@@ -26,16 +27,15 @@ from cardlab.records.messages import (
     Option,
     Refusal,
     Remark,
-    advice,
     counted,
+    each_in_words,
     explained,
-    in_words,
     warn_of,
 )
 from cardlab.records.rules import DealRule, as_sum
-from cardlab.records.sorting import how_read, sort_rows
+from cardlab.records.sorting import sort_rows
 from cardlab.records.source import Skipped, Source
-from cardlab.records.tally import Tally, conclude, notes_on, summary
+from cardlab.records.tally import Tally, conclude, how_read, notes_on
 from cardlab.records.tokens import Face, filled, items_in, tokens
 
 EUCHRE = "9D-KD AD 9C-KC AC 9H-KH AH 9S-KS AS"
@@ -114,21 +114,19 @@ def deals_in(
 
     if len(rule.sizes) > 1 and found.size in rule.sizes:
         tally, seats = sort_blocks(source, _place_of_any_hand(found.place, rule), rule)
-        how = how_read(source, "Each hand has a line of its own.", None)
     else:
         hand_per_cell = found.place.several and len(found.counts) == len(rule.sizes)
         place = dataclasses.replace(found.place, hand_per_cell=hand_per_cell)
         tally, header = sort_rows(source, layout_of(source.sample, place, rule))
         seats = _seats_in(header, place)
-        how = how_read(source, place.in_words, header)
 
-    repeats = _causes_of_repeats(tally, found, rule)
-    causes = [deck_as_understood(rule.deck), *(repeats or _other_causes(tally, found, rule))]
-    warnings = conclude(tally, skip_bad, causes, suggest_skipping=not repeats)
-    deals = finished(tally, rule, warnings + repeats, caller, deck is None, seats)
-    kept = counted(len(deals), "draw" if replace else "deal")
-    understood = deck_as_understood(deals.deck).fact
-    return dataclasses.replace(deals, how_read=(*how, understood, *summary(tally, kept)))
+    _refuse_double_zero(rule)
+    repeats = of_repeats(tally, found.place, rule)
+    causes = repeats or of_bad_deals(tally, found.place, rule, found.size)
+    warnings = conclude(
+        tally, skip_bad, [deck_as_understood(rule.deck), *causes], suggest_skipping=not repeats
+    )
+    return finished(tally, rule, warnings + repeats, caller, deck is None, seats)
 
 
 def finished(
@@ -153,6 +151,7 @@ def finished(
         why = "with the jokers" if len(deck) == len(WITH_JOKERS) else "since no joker came up"
         notes.append(f"The deck is taken to be the {len(deck)} cards, {why}.")
         warnings = warnings + _cards_that_never_came(cards, deck)
+    tally.found.append(deck_as_understood(deck).fact)
     notes.append(_what_a_deal_is(rule))
     if not seats and sizes == (13,) * 4:
         seats = COMPASS
@@ -164,12 +163,13 @@ def finished(
         seats=("the draw",) if rule.replace else tuple(seats or _numbered_seats(len(sizes))),
         source=source.name,
         skipped=tally.all_skipped,
-        warnings=tuple(filter(None, (in_words([remark], caller) for remark in warnings))),
+        warnings=each_in_words(warnings, caller),
         notes=(*notes, *notes_on(tally.all_skipped, source.unit)),
         lines=lines,
         unit=source.unit,
         file_name=source.file_name,
         sha256=source.sha256,
+        how_read=how_read(tally, counted(len(cards), "draw" if rule.replace else "deal")),
         replace=rule.replace,
     )
 
@@ -189,6 +189,14 @@ def refuse_too_many_cards(rule: DealRule) -> None:
     if rule.size > rule.deck.total() and not rule.replace:
         fact = f"the hands need {rule.size} cards, but the deck has {rule.deck.total()}."
         raise Refusal(Remark(fact), deck_as_understood(rule.deck), IF_PUT_BACK)
+
+
+def _refuse_double_zero(rule: DealRule) -> None:
+    """00 may be a 0 padded to two digits. But beside 0 itself, it is roulette's other zero."""
+    spellings = rule.numbering
+    if "00" in spellings and spellings.get("0") == spellings["00"] and "01" not in spellings:
+        fact = "the rows have both 0 and 00, but the deck has only one of them."
+        raise Refusal(Remark(fact, "For American roulette,", [Option("deck", "0-36 00")]))
 
 
 def _deck(source: Source, deck: Any, given: Place | None, replace: bool) -> Counter[Face]:
@@ -239,27 +247,6 @@ def _what_a_deal_is(rule: DealRule) -> str:
         return "Each deal is one card."
     hands = "hands" if len(rule.sizes) > 1 else "one hand"
     return f"Each deal is {hands} of {as_sum(rule.sizes)} cards."
-
-
-def _causes_of_repeats(tally: Tally, found: Found, rule: DealRule) -> list[Remark]:
-    """Why rows may have a card too often. To skip those rows would leave a biased sample."""
-    repeats = [list(fault.cards) for fault in tally.faults if rule.too_many_copies(fault.cards)]
-    if not repeats:
-        return []
-    if any(rule.too_many_copies(cards[:-1]) for cards in repeats) or rule.size < 3:
-        return [IF_PUT_BACK]
-    return [leave_out_the_last(found, min(rule.size, found.size - 1)), IF_PUT_BACK]
-
-
-def _other_causes(tally: Tally, found: Found, rule: DealRule) -> list[Remark]:
-    if found.size > rule.size:
-        return [leave_out_the_last(found, rule.size)]
-    if tally.has_few_faults:
-        return []
-    causes = [advice("If that is not your deck,", "deck")]
-    if not found.place.is_given:
-        causes.append(advice("If some columns are not part of the deal,", "columns"))
-    return causes
 
 
 def _cards_that_never_came(cards: NDArray[np.int16], deck: Counter[Face]) -> list[Remark]:

@@ -15,7 +15,7 @@ MOST_CARDS = 1000
 EXAMPLES = "as in 1-49, standard*6, 'standard BJ RJ' or 'land*24 spell*36'"
 STANDARD = [Card(number) for number in range(52)]
 WITH_JOKERS = [Card(number) for number in range(54)]
-LOOKS_LIKE_A_RANGE = re.compile(r"\w*\d\w*-\w*\d\w*|\w-\w")  # such as 1m-9m or a-z
+LOOKS_LIKE_A_RANGE = re.compile(r"\w*\d\w*-\w*\d\w*|\d+-\w\w?|\w-\w")  # 1m-9m, 1-KS or a-z
 Entry = tuple[str, int]  # a card or a range as it was written, and its number of copies
 
 

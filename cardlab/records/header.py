@@ -66,11 +66,13 @@ def has_only_headings(row: Row, layout: Layout) -> bool:
     label = shape(layout.place.label(row))
     is_above = row.number < layout.first_record
     if not layout.counts_upward(row):
-        return is_above and _is_in_words(row, layout) and label != (layout.usual_label or None)
+        has_usual_label = label != "" and label == layout.usual_label
+        return is_above and _is_in_words(row, layout) and not has_usual_label
+    if _is_in_words(row, layout):
+        return True
     if is_above:
         return label not in layout.labels or not label.strip(f"{NUMBER} ")
-    has_heading = label not in layout.labels and any(map(is_heading, label.split()))
-    return has_heading or _is_in_words(row, layout)
+    return label not in layout.labels and any(map(is_heading, label.split()))
 
 
 def _header(row: Row, layout: Layout, is_doubtful: bool = False) -> Header:

@@ -73,6 +73,11 @@ def in_words(remarks: Iterable[Remark], caller: Caller) -> str:
     return text.replace("\n\n ", "\n").rstrip()  # an empty line ends a list of faults
 
 
+def each_in_words(warnings: Iterable[Remark], caller: Caller) -> tuple[str, ...]:
+    texts = [in_words([warning], caller) for warning in warnings]
+    return tuple(filter(None, texts))
+
+
 def explained(error: ValueError, caller: Caller, name: str = "") -> ValueError:
     """A new error in the caller's words, which starts with the file's name if there is a file."""
     text = in_words(error.remarks, caller) if isinstance(error, Refusal) else str(error)

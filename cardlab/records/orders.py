@@ -1,7 +1,7 @@
 """Recorded orders: a row for each shuffled deck."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from cardlab.arguments import checked_cards, kind_of, yes_or_no
 from cardlab.cards import flaw_in
+from cardlab.records.causes import of_bad_orders
 from cardlab.records.decks import deck_as_understood, follows, listed_cards
 from cardlab.records.formats import FilePath, name_of, open_source
 from cardlab.records.formats.values import as_cell
@@ -19,19 +20,17 @@ from cardlab.records.layouts.layout import Layout
 from cardlab.records.layouts.notations import a_rank_or_number, any_word
 from cardlab.records.layouts.orders import layout_of_orders
 from cardlab.records.messages import (
-    IF_PUT_BACK,
     Caller,
     Remark,
-    advice,
     counted,
+    each_in_words,
     explained,
-    in_words,
     warn_of,
 )
 from cardlab.records.sorted_hands import look_like_sorted_hands
-from cardlab.records.sorting import how_read, sort_rows
+from cardlab.records.sorting import sort_rows
 from cardlab.records.source import Skipped, Source
-from cardlab.records.tally import Tally, conclude, notes_on, summary
+from cardlab.records.tally import conclude, how_read, notes_on
 from cardlab.records.tokens import Face, face_of, name_for, natural_order, phrase_for, tokens
 
 
@@ -143,7 +142,7 @@ def orders_in(source: Source, caller: Caller, columns: Any = None, skip_bad: Any
     size = checked_cards(layout.rule.size)
     tally, header = sort_rows(source, layout)
     tally.doubts += [*doubts, *_headings_out_of_order(layout, header)]
-    causes = [deck_as_understood(layout.rule.deck), *(doubts or _other_causes(tally, layout))]
+    causes = [deck_as_understood(layout.rule.deck), *(doubts or of_bad_orders(tally, layout.place))]
     warnings = conclude(tally, skip_bad, causes)
 
     decks = np.frombuffer(tally.cards, np.int16).reshape(-1, size)
@@ -155,27 +154,14 @@ def orders_in(source: Source, caller: Caller, columns: Any = None, skip_bad: Any
         faces,
         source=source.name,
         skipped=tally.all_skipped,
-        warnings=tuple(filter(None, (in_words([remark], caller) for remark in warnings))),
+        warnings=each_in_words(warnings, caller),
         labels=() if header else _first_label(source, layout),
         lines=np.frombuffer(tally.lines, np.int32),
         unit=source.unit,
         file_name=source.file_name,
         sha256=source.sha256,
-        how_read=(*how_read(source, layout.place.in_words, header), *summary(tally, kept)),
+        how_read=how_read(tally, kept),
     )
-
-
-def _other_causes(tally: Tally, layout: Layout) -> Sequence[Remark]:
-    """If most rows are bad, they may not be orders at all."""
-    if tally.bad <= tally.kept:
-        return []
-    causes = [
-        advice("If the rows are hands,", "hands"),
-        IF_PUT_BACK,
-    ]
-    if not layout.place.is_given:
-        causes.insert(0, advice("If some columns are not cards,", "columns"))
-    return causes
 
 
 def _headings_out_of_order(layout: Layout, header: Header | None) -> list[Remark]:

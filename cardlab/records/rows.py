@@ -4,16 +4,16 @@ import operator
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from cardlab.records.header import Header, has_only_headings, repeats_header
 from cardlab.records.labels import NUMBER, TOTAL, shape
 from cardlab.records.layouts.layout import Layout
 from cardlab.records.source import SEPARATORS, Row
-from cardlab.records.tokens import SHORTHAND, has_word, is_card, is_missing, tokens
+from cardlab.records.tokens import SHORTHAND, filled, has_word, is_card, is_missing, tokens
 
-EMPTY_LIST = re.compile(r"\[\s*\]|\(\s*\)")
+EMPTY_LIST = re.compile(r"\[\s*\]|(?<!\w)\(\s*\)")
 OPEN_LIST = re.compile(r"[\[(]\s*$")
 SOMETHING = re.compile(r"[\w?]|\.\.\.")  # a row without any of these is empty
 
@@ -54,12 +54,11 @@ def judge(row: Row, layout: Layout, header: Header | None) -> Judgement:
 
 
 def is_in_order(cards: Sequence[int]) -> bool:
-    return all(map(operator.lt, cards, cards[1:]))
+    return all(starmap(operator.lt, pairwise(cards)))
 
 
 def _why_it_is_no_record(row: Row, layout: Layout) -> str:
     """What this row plainly is instead of a record, if anything."""
-    cards = layout.cards(row)
     if _has_an_empty_list(row, layout):
         return ""
     if not SOMETHING.search(row.text):
@@ -68,7 +67,8 @@ def _why_it_is_no_record(row: Row, layout: Layout) -> str:
         return "a header"
     if TOTAL.match(shape(layout.place.label(row)) or shape(row.text)):
         return "a summary"
-    if cards and all(cell.startswith("=") for cell in layout.place.cells(row) if cell):
+    cells = filled(layout.place.cells(row))
+    if cells and all(cell.startswith("=") for cell in cells):
         return "formulas with no saved values"
     return ""
 

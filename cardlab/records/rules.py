@@ -59,7 +59,6 @@ class OrderRule(Rule):
     def __init__(self, deck: Sequence[Face], notation: Notation, one_suit: bool = False) -> None:
         super().__init__(Counter(deck), notation, len(deck))
         self.one_suit = one_suit  # only ranks are compared, and each row may have its own suit
-        self.every_card = set(range(len(deck)))
 
     def is_card(self, token: str) -> bool:
         return self.in_deck(token) or (self.notation(token) is not None and is_card(token))
@@ -67,10 +66,10 @@ class OrderRule(Rule):
     def check(self, hands: Hands) -> tuple[list[int], str]:
         (cards,) = hands
         numbers = list(map(self.numbering.__getitem__, cards))
-        if STRANGER in numbers:  # empty cells do not count
-            cards = filled(cards)
-            numbers = list(map(self.numbering.__getitem__, cards))
-        if len(numbers) != self.size or set(numbers) != self.every_card or not numbers:
+        different = set(numbers)
+        if STRANGER in different and filled(cards) != cards:  # empty cells do not count
+            return self.check([filled(cards)])
+        if STRANGER in different or not 0 < len(numbers) == len(different) == self.size:
             return numbers, self._flaw(cards, numbers)
         if self.one_suit and len(suits_in(cards)) > 1:
             return numbers, "cards of two suits"

@@ -2,22 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
-
-import numpy as np
 
 from cardlab.records.header import Header, find_header
 from cardlab.records.labels import is_heading, shape
 from cardlab.records.layouts.layout import Layout
-from cardlab.records.layouts.place import by_cells
 from cardlab.records.messages import Remark
+from cardlab.records.plain_numbers import is_plain_numbers, rows_that_need_judging
 from cardlab.records.rows import Kind, is_in_order, judge
-from cardlab.records.rules import OrderRule
 from cardlab.records.source import Row, Source
 from cardlab.records.tally import Fault, Tally
 from cardlab.records.tokens import has_word
 
-CHUNK = 500  # rows
 MOST_DOUBTS = 3
 
 
@@ -25,27 +20,20 @@ def sort_rows(source: Source, layout: Layout) -> tuple[Tally, Header | None]:
     """Keep the records, and list the other rows as skipped or as faults."""
     header = find_header(source, layout)
     tally = Tally(source, is_guess=header is None and not layout.place.is_given)
+    if not source.hands:
+        tally.found.append(layout.place.in_words)
     if header:
         layout = _as_wide_as(header, layout)
+        if header.row.number:
+            tally.found.append(f"The header is {source.unit} {header.row.number}.")
         if header.is_doubtful:
             tally.doubts.append(_taken_for_a_header(header.row, layout, source.unit))
-    is_plain = _is_plain_numbers(source, layout)
-    while chunk := list(islice(source.rows, CHUNK)):
-        if is_plain and tally.kept and _keep_all_at_once(chunk, layout, tally):
-            continue
-        for row in chunk:
-            _sort_row(row, layout, header, tally)
+    rows = source.rows
+    if is_plain_numbers(source, layout):
+        rows = rows_that_need_judging(rows, layout, tally)
+    for row in rows:
+        _sort_row(row, layout, header, tally)
     return tally, header
-
-
-def how_read(source: Source, layout_in_words: str, header: Header | None) -> list[str]:
-    """The format, the place of the cards and the header, in sentences."""
-    sentences = [f"The record was read as {source.format}."]
-    if not source.hands:
-        sentences.append(layout_in_words)
-    if header and header.row.number:
-        sentences.append(f"The header is {source.unit} {header.row.number}.")
-    return sentences
 
 
 def _sort_row(row: Row, layout: Layout, header: Header | None, tally: Tally) -> None:
@@ -94,35 +82,3 @@ def _taken_for_a_header(row: Row, layout: Layout, unit: str) -> Remark:
         f"{unit.capitalize()} {row.number} counts upward, and was taken for a header. If it holds "
         f"the unshuffled cards of {layout.place.label(row)!r:.40}, put a header above it."
     )
-
-
-# A short cut for the largest files, which programs write. It keeps just what `judge` would keep.
-
-
-def _is_plain_numbers(source: Source, layout: Layout) -> bool:
-    """Is each row just an order of consecutive numbers, with nothing beside it?"""
-    deck = list(layout.rule.deck)
-    if not (source.separator and isinstance(layout.rule, OrderRule) and isinstance(deck[0], int)):
-        return False
-    in_turn = deck == list(range(deck[0], deck[0] + len(deck)))
-    whole_row = layout.place.view is by_cells and layout.place.columns == range(len(deck))
-    return in_turn and whole_row and layout.labels == {""}
-
-
-def _keep_all_at_once(chunk: list[Row], layout: Layout, tally: Tally) -> bool:
-    """Keep these rows if numpy finds that each is sound. If one is not, keep none."""
-    texts = [row.text for row in chunk]
-    separator = tally.source.separator
-    characters = "".join(texts).encode(errors="replace")
-    if not characters.strip() or characters.translate(None, f"0123456789 {separator}".encode()):
-        return False
-    try:
-        table = np.loadtxt(texts, np.int64, delimiter=separator.strip(" ") or None, ndmin=2)
-    except ValueError:
-        return False
-    deck = np.array(list(layout.rule.deck))
-    if table.shape != (len(chunk), len(deck)) or (np.sort(table) != deck).any():
-        return False
-    tally.cards.frombytes((table - deck[0]).astype(np.int16).tobytes())
-    tally.lines.extend([row.number for row in chunk])
-    return True

@@ -14,7 +14,7 @@ LONGEST_ROW = 100_000  # characters
 SEPARATORS = "\t;,|"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Row:
     """A line of text, a row of a workbook, or a record in JSON."""
 
@@ -23,15 +23,19 @@ class Row:
     cut: Callable[[str], list[str]]
     item: int = 0  # from 1, if several rows share the number, as lists on one line do
     is_comment: bool = False
+    _cells: list[str] | None = field(default=None, init=False, repr=False)
 
     @classmethod
     def of_cells(cls, number: int, cells: list[str], item: int = 0) -> "Row":
         """A row whose cells the format has already separated."""
         return cls(number, "\t".join(cells), lambda _: cells, item)
 
-    @cached_property
+    @property
     def cells(self) -> list[str]:
-        return self.cut(self.text)
+        """The text is cut only once, and only if its cells are needed."""
+        if self._cells is None:
+            self._cells = self.cut(self.text)
+        return self._cells
 
     @property
     def has_words(self) -> bool:

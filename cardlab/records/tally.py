@@ -1,6 +1,7 @@
 """Stage 4: what became of the rows, and whether that calls for a warning or a refusal."""
 
 import reprlib
+import struct
 from array import array
 from collections import Counter
 from collections.abc import Sequence
@@ -34,6 +35,7 @@ class Tally:
     faults: list[Fault] = field(default_factory=list)  # only the first few
     bad: int = 0  # how many faults there are in all
     doubts: list[Remark] = field(default_factory=list)
+    found: list[str] = field(default_factory=list)  # where the cards and the header are, in words
     is_guess: bool = False  # nothing marks the records: no header, and no `columns`
 
     @property
@@ -49,7 +51,7 @@ class Tally:
         return tuple(sorted(self.source.skipped + self.skipped))
 
     def keep(self, line: int, cards: Sequence[int]) -> None:
-        self.cards.fromlist(list(cards))
+        self.cards.frombytes(struct.pack(f"{len(cards)}h", *cards))  # faster than extend
         self.lines.append(line)
         self.sizes.append(len(cards))
 
@@ -100,9 +102,13 @@ def notes_on(skipped: Sequence[Skipped], unit: str) -> list[str]:
     return notes
 
 
-def summary(tally: Tally, records: str) -> list[str]:
-    """What became of the rows, in sentences. `records` says what was kept, as in "12 decks"."""
-    sentences = [f"Kept: {records}."]
+def how_read(tally: Tally, records: str) -> tuple[str, ...]:
+    """How the rows were read, in sentences. `records` says what was kept, as in "12 decks"."""
+    sentences = [
+        f"The record was read as {tally.source.format}.",
+        *tally.found,
+        f"Kept: {records}.",
+    ]
     reasons = Counter(line.reason for line in tally.all_skipped if line.text)
     if reasons:
         unit = tally.source.unit
@@ -110,7 +116,7 @@ def summary(tally: Tally, records: str) -> list[str]:
         sentences.append(f"Skipped: {', '.join(parts)}.")
     if tally.bad:
         sentences.append(f"Left out: {counted(tally.bad, 'bad row')}.")
-    return sentences
+    return tuple(sentences)
 
 
 def _faults_in_words(tally: Tally) -> list[str]:
@@ -136,8 +142,8 @@ def _how_to_go_on(tally: Tally, suggest_skipping: bool) -> list[Remark]:
     """The rows that survive a mistake in the options are no fair sample, and would look biased."""
     if not (suggest_skipping and tally.has_few_faults):
         return []
-    rows = "this row" if tally.bad == 1 else "these rows"
-    return [advice(f"If you cannot fix {rows}, and want to go on without,", "skip_bad")]
+    rows, them = ("this row", "it") if tally.bad == 1 else ("these rows", "them")
+    return [advice(f"Fix {rows}; or, to go on without {them},", "skip_bad")]
 
 
 def _left_out(tally: Tally) -> Remark:

@@ -151,7 +151,7 @@ def join_phrases(text: str) -> str:
     """
     outline = text.encode(errors="replace").lower().translate(DIGITS_TO_0)
     for sign, phrase in PHRASES.items():
-        if sign in outline:
+        if outline.find(sign) >= 0:
             text = phrase.sub(lambda found: found[0].replace(",", "").replace(" ", "_"), text)
     return text
 

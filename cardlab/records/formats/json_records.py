@@ -52,8 +52,9 @@ def _card_or_record(record: dict[str, Any]) -> Any:
 
 def _maps_cards_to_positions(record: dict[str, Any]) -> bool:
     """Keys such as c1 and c2 are headings, though they could also be clubs."""
-    positions = sorted(value for value in record.values() if isinstance(value, int))
-    if positions not in (list(range(len(record))), list(range(1, len(record) + 1))):
+    if not set(map(type, record.values())) <= {int}:
+        return False
+    if sorted(record.values()) not in (list(range(len(record))), list(range(1, len(record) + 1))):
         return False
     return all(find_card(key) and not re.fullmatch("[cC][0-9]+", key) for key in record)
 
@@ -89,18 +90,17 @@ def _columns_for_keys(records: list[Any]) -> dict[str, int]:
     widths: dict[str, int] = {}
     for record in records:
         if isinstance(record, dict) and widths.keys() <= record.keys():
-            new_keys = sorted(record.keys() - widths.keys(), key=natural_order)
-            for key in [*widths, *new_keys]:
-                widths[key] = max(widths.get(key, 1), len(_hands_or_itself(record[key])))
+            if len(record) > len(widths):
+                new_keys = sorted(record.keys() - widths.keys(), key=natural_order)
+                widths |= dict.fromkeys(new_keys, 1)
+            for key, value in record.items():
+                if _is_list_of_lists(value):
+                    widths[key] = max(widths[key], len(value))
     return widths
 
 
-def _hands_or_itself(value: Any) -> list[Any]:
-    return value if _is_list_of_lists(value) else [value]
-
-
 def _is_list_of_lists(value: Any) -> bool:
-    return isinstance(value, list) and list in map(type, value)
+    return isinstance(value, list) and bool(value) and isinstance(value[0], list)
 
 
 def _rows(records: list[Any], widths: dict[str, int]) -> Iterator[Row]:
@@ -119,7 +119,7 @@ def _cells(record: dict[str, Any], widths: dict[str, int]) -> list[str]:
     """A record's values under their keys. What it lacks is an empty list, which is a fault."""
     cells = []
     for key, width in widths.items():
-        values = _hands_or_itself(record.get(key, []))
-        cells += [as_cell(value) for value in values]
-        cells += [as_cell([])] * (width - len(values))
+        value = record.get(key, [])
+        values = value if _is_list_of_lists(value) else [value]
+        cells += map(as_cell, values + [[]] * (width - len(values)))
     return cells

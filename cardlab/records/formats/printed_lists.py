@@ -26,13 +26,18 @@ def one_list_to_a_row(rows: Iterable[Row]) -> Iterator[Row]:
         if held:
             yield from _separated(held)
             held = []
-        if ("[" in row.text or "(" in row.text) and not row.is_comment:
+        if ("[" in row.text or "(" in row.text) and not (row.is_comment or _is_one_list(row)):
             held = [row]
             length = len(row.text)
         else:
             yield row
     if held:
         yield from _separated(held)
+
+
+def _is_one_list(row: Row) -> bool:
+    """Does the line end in its only list? Then it is a row as it stands."""
+    return row.text.endswith("]") and row.text.count("[") == 1 and "(" not in row.text
 
 
 def _is_from_r(row: Row) -> bool:

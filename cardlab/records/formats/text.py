@@ -82,7 +82,7 @@ def _usual_separator(lines: list[str]) -> str:
     """Each line votes for the separators that it has outside quotes, or else for the space."""
     votes = Counter[str]()
     for line in lines:
-        if _is_comment(line):
+        if _is_comment(line) or not line.strip(SEPARATORS + " "):
             continue
         # A line has as many votes as tokens, and a card counts four times, so titles count little.
         weight = sum(4 if is_card(token) else 1 for token in tokens(line[:SAMPLE]))
@@ -103,16 +103,13 @@ def _cut_at(separator: str, text: str) -> list[str]:
     if '"' not in text:
         return text.rstrip(separator).split(separator)
     if _ends_inside_quotes(text):  # a quote that never closes must not swallow the cells after it
-        text = text[: _last_opening_quote(text)] + text[_last_opening_quote(text) + 1 :]
+        quote = text.replace('""', "  ").rindex('"')
+        text = text[:quote] + text[quote + 1 :]
     return next(csv.reader([text], delimiter=separator, skipinitialspace=True))
 
 
 def _ends_inside_quotes(text: str) -> bool:
     return text.count('"') % 2 == 1 and bool(OPENS_A_CELL.search(text.replace('""', "")))
-
-
-def _last_opening_quote(text: str) -> int:
-    return text.replace('""', "  ").rindex('"')
 
 
 def _join_quoted_lines(rows: Iterable[Row]) -> Iterator[Row]:

@@ -4,7 +4,14 @@ import re
 from statistics import median_high
 from typing import Any
 
-from cardlab.records.layouts.place import Place, by_cells, by_lists_of_cards
+from cardlab.records.layouts.place import (
+    Place,
+    View,
+    as_one_cell,
+    by_cells,
+    by_lists_of_cards,
+    compact,
+)
 from cardlab.records.source import SEPARATORS, Row, Source
 from cardlab.records.tokens import WRAPPING, is_card, items_in, tokens
 
@@ -14,24 +21,43 @@ SPAN = re.compile(r"([0-9]{1,5})(?: *- *([0-9]{1,5}))?")
 def given_place(columns: Any, source: Source) -> Place:
     """The place that `columns` names. In a text of bare lists, one number counts the lists."""
     rows = [source.header, *source.sample] if source.header else source.sample
+    parts = _parts(columns, rows)
+    name, wanted = _name_and_items(parts[0], rows)
+    if len(parts) == 1 and (place := _list_or_line(name, wanted, source)):
+        return place
+
     chosen: list[int] = []
     items: dict[int, range] = {}
-    for part in _parts(columns, rows):
+    for part in parts:
         name, wanted = _name_and_items(part, rows)
         named = _columns_called(name, rows, source)
         chosen += named
         if wanted:
             items |= dict.fromkeys(named, wanted)
-
-    if len(chosen) == 1 and _is_bare_lists(source):
-        lists = max(len(by_lists_of_cards(row)) - 1 for row in source.sample)
-        column = 1 if lists == 1 and not SPAN.fullmatch(name) else chosen[0] + 1
-        items = dict.fromkeys([column], wanted) if wanted else {}
-        return Place(by_lists_of_cards, [column], several=True, is_given=True, items=items)
     several = len(chosen) == 1 or bool(items) or _holds_several(chosen[0], source.sample)
-    in_turn = range(chosen[0], chosen[-1] + 1)
-    where = in_turn if chosen == list(in_turn) else chosen
-    return Place(by_cells, where, several, is_given=True, items=items)
+    return Place(by_cells, compact(chosen), several, is_given=True, items=items)
+
+
+def _list_or_line(name: str, wanted: range | None, source: Source) -> Place | None:
+    """In plain text, one name may mean a bracketed list, or the whole line, and not a cell."""
+    if not source.separator:
+        return None
+    view: View
+    if column := _list_meant(name, source):
+        view = by_lists_of_cards
+    elif source.separator == " " and _is_the_only_column(name, wanted, source):
+        view = as_one_cell
+    else:
+        return None
+    items = {column: wanted} if wanted else {}
+    return Place(view, [column], several=True, is_given=True, items=items)
+
+
+def _is_the_only_column(name: str, wanted: range | None, source: Source) -> bool:
+    """Is it a heading that fills its line, or does it ask for items of column 1?"""
+    if _span(name):
+        return name == "1" and wanted is not None
+    return any(_plain(row.text) == name for row in source.sample)
 
 
 def _plain(text: str) -> str:
@@ -90,10 +116,21 @@ def _width(row: Row) -> int:
     return len(row.cells) + len(row.text) - len(row.text.rstrip(SEPARATORS))
 
 
-def _is_bare_lists(source: Source) -> bool:
-    """Do most lines hold a list that is not a cell: one that no quotes or tabs mark off?"""
-    bare = [row for row in source.sample if "\t" not in row.text and _has_a_bare_list(row)]
-    return bool(source.separator) and len(bare) > len(source.sample) / 2
+def _list_meant(name: str, source: Source) -> int:
+    """Which list of a row the caller means, from 1; or 0, if a cell is meant.
+
+    A bare list is one that no quotes or tabs mark off, so that its commas cut it into cells.
+    """
+    rows = [row for row in source.sample if "\t" not in row.text and _has_a_bare_list(row)]
+    columns = _span(name) or _headed(name, source.sample)[:1]
+    if len(columns) != 1 or 2 * len(rows) <= len(source.sample):
+        return 0
+    column = columns[0]
+    lists = median_high(len(by_lists_of_cards(row)) - 1 for row in rows)
+    if SPAN.fullmatch(name) and column < lists:
+        return column + 1
+    opens_it = [row for row in rows if "".join(row.cells[column : column + 1]).lstrip()[:1] == "["]
+    return 1 if 2 * len(opens_it) > len(rows) else 0
 
 
 def _has_a_bare_list(row: Row) -> bool:

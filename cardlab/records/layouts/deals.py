@@ -8,9 +8,10 @@ from statistics import mode
 from typing import Any, NamedTuple
 
 from cardlab.cards import Card
+from cardlab.records.causes import read_only_the_first
 from cardlab.records.decks import MOST_CARDS, deck_as_understood
 from cardlab.records.layouts import grid
-from cardlab.records.layouts.place import Place, View, by_cells, by_lists, by_words
+from cardlab.records.layouts.place import Place, View, by_cells, by_lists, by_words, compact
 from cardlab.records.messages import IF_PUT_BACK, Option, Refusal, Remark, advice, counted
 from cardlab.records.rules import DealRule
 from cardlab.records.source import Source
@@ -50,36 +51,25 @@ def find_cards(source: Source, rule: DealRule, given: Place | None) -> Found:
     for each in found:
         if each.size in (rule.size, *rule.sizes):
             return each
-    raise Refusal(
-        Remark(f"the rows hold {counted(found[0].size, 'card')}, but the hands need {rule.size}."),
-        advice("If the hands have that many,", "hands", str(found[0].size)),
-        leave_out_the_last(found[0], rule.size),
-    )
-
-
-def leave_out_the_last(found: Found, size: int) -> Remark:
-    """Advice to read only the first `size` cards of a row."""
-    place = found.place
-    when = "If the last number is a bonus ball or the like,"
-    if place.view is by_words or found.size <= size or (place.several and len(place.columns) > 1):
-        return advice("To say where the cards are,", "columns")
-    if place.several:
-        return advice(when, "columns", f"{place.option}:1-{size}")
-    return advice(when, "columns", dataclasses.replace(place, columns=place.columns[:size]).option)
+    raise _wrong_size(found[0], rule)
 
 
 def _places(source: Source, view: View, rule: DealRule) -> Iterator[Place]:
     """Cells that hold several cards; numbered headings; and then all the columns of cards."""
     cells = grid.grid_of(source, view, rule.in_deck)
     if columns := grid.columns_of_several_cards(cells):
-        yield Place(view, columns, width=cells.width)
+        yield _place_of(cells, columns)
     yield from grid.under_numbered_headings(cells)
     columns = [column for column, count in enumerate(cells.counts) if count]
     for end in 0, -1:
         if len(columns) > 1 and _numbers_the_rows(cells, columns[end]):
             del columns[end]
     if columns:
-        yield Place(view, columns, width=cells.width)
+        yield _place_of(cells, columns)
+
+
+def _place_of(cells: grid.Grid, columns: list[int]) -> Place:
+    return Place(cells.view, compact(columns), width=max(cells.width, columns[-1] + 1))
 
 
 def _numbers_the_rows(cells: grid.Grid, column: int) -> bool:
@@ -108,6 +98,16 @@ def _likeliest(source: Source, found: list[Found], rule: DealRule) -> Found:
     if found[0].place in headed:
         return found[0]
     return max(found, key=lambda each: each.size * (1.5 if each.place.several else 1))
+
+
+def _wrong_size(found: Found, rule: DealRule) -> Refusal:
+    fact = f"the rows hold {counted(found.size, 'card')}, but the hands need {rule.size}."
+    if found.size > rule.size:
+        columns = read_only_the_first(rule.size, found.place)
+    else:
+        columns = advice("To say where the cards are,", "columns")
+    hands = advice("If they all belong to one hand,", "hands", str(found.size))
+    return Refusal(Remark(fact), deck_as_understood(rule.deck), columns, hands)
 
 
 def _no_deal(source: Source, rule: DealRule, given: Place | None) -> Refusal:

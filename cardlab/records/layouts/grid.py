@@ -7,7 +7,7 @@ from itertools import groupby, pairwise, zip_longest
 from statistics import median_high, median_low
 from typing import Any
 
-from cardlab.records.layouts.place import Place, View, by_cells, by_lists
+from cardlab.records.layouts.place import Place, View, by_cells, by_lists, compact
 from cardlab.records.source import Source
 from cardlab.records.tokens import WRAPPING, face_of, filled, is_card, is_missing, items_in, tokens
 
@@ -76,7 +76,7 @@ def under_numbered_headings(grid: Grid) -> Iterator[Place]:
             first = headings[run.start]
             if not (is_card(first) or grid.in_deck(first)):
                 in_turn = sorted(run, key=lambda i: int(re.sub("[^0-9]", "", headings[i])))
-                yield Place(grid.view, run if in_turn == list(run) else in_turn, width=width)
+                yield Place(grid.view, compact(in_turn), width=width)
             elif grid.source.header or _has_a_corner(headings, run):  # or else they are a deck
                 yield Place(grid.view, run, width=width)
 

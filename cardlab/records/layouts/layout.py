@@ -25,9 +25,10 @@ class Layout:
     def hands(self, row: Row) -> Hands:
         """The tokens in the place for cards, and any cards that stray past the last column."""
         hands = self.place.hands(row)
-        if strays := list(filter(self.rule.is_card, self.place.past_the_end(row))):
-            return [*hands, strays] if self.place.hand_per_cell else [hands[0] + strays]
-        return hands
+        strays = [cell for cell in self.place.past_the_end(row) if self.rule.is_card(cell)]
+        if not strays:
+            return hands
+        return [*hands, strays] if self.place.hand_per_cell else [hands[0] + strays]
 
     def cards(self, row: Row) -> list[str]:
         return filled(chain(*self.hands(row)))

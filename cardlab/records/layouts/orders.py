@@ -49,7 +49,8 @@ def layout_of_orders(source: Source, columns: Any) -> tuple[Layout, Sequence[Rem
     notation = notations.guess_notation(lines)
     guesses = [_guess(source, place, notation)] if place else _guesses(source, lines, notation)
 
-    best = max(guesses, key=lambda guess: guess.merit)
+    nowhere = Guess(Place(by_cells, ()), OrderRule((), notation), sound=0, records=0)
+    best = max(guesses, key=lambda guess: guess.merit, default=nowhere)
     if not best.fits:
         _refuse_other_tables(lines, best)
     _refuse_two_decks(guesses, best)
@@ -80,7 +81,7 @@ def _guesses(source: Source, lines: Lines, notation: Notation) -> list[Guess]:
     grids = [cells, grid.grid_of(source, by_words, in_deck)] if source.separator else [cells]
     runs = []
     for each in grids:
-        for run in grid.longest_runs(each) or [range(0)]:
+        for run in grid.longest_runs(each):
             place, doubts = without_labels(each, run, notation)
             runs.append(_guess(source, place, notation, doubts))
     sizes = {guess.rule.size for guess in marked}
@@ -97,7 +98,7 @@ def _marked_places(cells: grid.Grid) -> list[Place]:
         grids.append(grid.grid_of(cells.source, by_lists, cells.in_deck))
     for each in grids:
         columns = grid.columns_of_several_cards(each)
-        places += [Place(each.view, [column], several=True) for column in columns]
+        places += [Place(each.view, range(column, column + 1), several=True) for column in columns]
     return places
 
 

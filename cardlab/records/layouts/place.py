@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import chain, filterfalse, groupby, islice
 
 from cardlab.records.formats.printed_lists import LIST
 from cardlab.records.source import Row
@@ -22,6 +22,11 @@ def by_cells(row: Row) -> list[str]:
     return row.cells
 
 
+def as_one_cell(row: Row) -> list[str]:
+    """For a CSV file with a single column, which has no separator to show that it is one."""
+    return [row.text]
+
+
 @lru_cache(maxsize=1)
 def by_lists(row: Row) -> list[str]:
     """First what is outside the longest lists, and then each of them.
@@ -29,6 +34,10 @@ def by_lists(row: Row) -> list[str]:
     >>> by_lists(Row(1, "[INFO] deck=[3, 1, 2]", str.split))
     ['[INFO] deck= ', '[3, 1, 2]']
     """
+    before, opening, rest = row.text.partition("[")
+    inside, closing, after = rest.partition("]")
+    if closing and "[" not in rest and "(" not in row.text:  # just one list, as is usual
+        return [f"{before} {after}", opening + inside + closing]
     text, lists = _lists_in(row.text)
     if len(lists) > 1:
         sizes = [len(tokens(found)) for found in lists]
@@ -83,6 +92,12 @@ def _without(lists: list[str], text: str) -> str:
     return text
 
 
+def compact(columns: list[int]) -> Sequence[int]:
+    """Neighbouring columns as a range, which is much faster to take from a row."""
+    in_turn = range(columns[0], columns[-1] + 1)
+    return in_turn if columns == list(in_turn) else columns
+
+
 @dataclass(frozen=True)
 class Place:
     """The columns that hold the cards, counted from 0 in a view of the row."""
@@ -122,12 +137,11 @@ class Place:
     def label_cells(self, row: Row) -> list[str]:
         """What the row has outside these columns, but for cards past the last column."""
         cells = self.view(row)
-        table = cells[: self.width]
         if isinstance(self.columns, range):
-            beside = table[: self.columns.start] + table[self.columns.stop :]
+            beside = cells[: self.columns.start] + cells[self.columns.stop : self.width]
         else:
-            beside = [cell for i, cell in enumerate(table) if i not in self.columns]
-        return beside + [cell for cell in cells[self.width :] if not is_card(cell)]
+            beside = [cell for i, cell in enumerate(cells[: self.width]) if i not in self.columns]
+        return beside + list(filterfalse(is_card, cells[self.width :]))
 
     def label(self, row: Row) -> str:
         words = " ".join(self.label_cells(row)).split()
@@ -135,7 +149,8 @@ class Place:
 
     def past_the_end(self, row: Row) -> list[str]:
         """What the row has beyond the table's last column."""
-        return filled(self.view(row)[self.width :])
+        cells = self.view(row)
+        return filled(cells[self.width :]) if len(cells) > self.width else []
 
     def text_for_cards(self, row: Row) -> str:
         """The part of a row in which to look for a spoilt record: the given columns, or all."""
@@ -171,7 +186,7 @@ class Place:
 
     def _one_to_a_cell(self, row: Row) -> list[str]:
         cells = self.cells(row)
-        only_the_first = cells and len(self.columns) > 1 and not any(cells[1:])
+        only_the_first = cells and len(self.columns) > 1 and not any(islice(cells, 1, None))
         if only_the_first and len(items_in(cells[0])) == len(self.columns):
             return items_in(cells[0])  # they were all typed into the first cell
         return cells

@@ -1,0 +1,22 @@
+import warnings
+
+import pytest
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Save text or bytes as a file, and return its path."""
+
+    def file(content):
+        path = tmp_path / "record.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return file
+
+
+@pytest.fixture
+def quietly():
+    """Warnings are still in a record's `.warnings`."""
+    with warnings.catch_warnings(action="ignore"):
+        yield

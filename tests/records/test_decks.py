@@ -1,0 +1,74 @@
+"""A deck's description is read rightly, or else refused."""
+
+import pytest
+
+from cardlab import Card, read_deals
+from cardlab.records import as_orders, listed_cards
+from cardlab.records.decks import read_deck
+
+ACE, JOKER = Card.parse("AS"), Card.parse("BJ")
+
+
+@pytest.mark.parametrize(
+    ("text", "copies"),
+    [
+        ("bomb land*59", {"bomb": 1, "land": 59}),
+        ("Bolt*4, Mountain*20, Black Lotus", {"bolt": 4, "mountain": 20, "black lotus": 1}),
+        (
+            "Urza's Saga × 2, Area 51, Will-o-wisp",
+            {"urza's saga": 2, "area 51": 1, "will-o-wisp": 1},
+        ),
+        ("land*2 spell*3, bomb", {"land": 2, "spell": 3, "bomb": 1}),
+        ("1 - 3*2 9, A K", {1: 3, 2: 2, 3: 2, 9: 1, 13: 1}),
+        ("0-2 00", {0: 1, "00": 1, 1: 1, 2: 1}),
+        ("00-02", {0: 1, 1: 1, 2: 1}),
+        ("1m*4 1p*4 1s*4", {"1m": 4, "1p": 4, "1s": 4}),
+        ("AS, black joker, joker*2", {ACE: 1, JOKER: 1, "joker": 2}),
+    ],
+)
+def test_a_deck_is_read_as_it_was_meant(text, copies):
+    assert read_deck(text) == copies
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("1m-9m*4 1p*4", "'1m-9m' is not a range"),
+        ("a-z", "'a-z' is not a range"),
+        ("1-KS", "'1-KS' is not a range"),
+        ("9S-AS", "runs downward"),
+        ("land*0 spell*2", "is none"),
+        ("standard*20", "from 2 to 1,000"),
+        ("", "from 2 to 1,000"),
+    ],
+)
+def test_or_is_refused(text, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        read_deck(text)
+
+
+def test_a_deck_of_words_has_no_spades(file):
+    deals = read_deals(file("1m 2s 2p\n1s 1s 2m"), 3, "1m*2 2m*2 1p*2 2p*2 1s*2 2s*2")
+    assert list(deals) == [[["1m", "2s", "2p"]], [["1s", "1s", "2m"]]]
+
+
+def test_double_zero_is_a_number_of_its_own_or_the_deck_is_refused(file):
+    spins = file("0\n00\n17\n00")
+    assert list(read_deals(spins, deck="0-36 00", replace=True)) == [
+        [[spin]] for spin in (0, "00", 17, "00")
+    ]
+    with pytest.raises(ValueError, match=r'both 0 and 00.*deck="0-36 00"'):
+        read_deals(spins, deck="0-36", replace=True)
+    assert read_deals(file("00\n07\n01"), deck="0-36", replace=True)[0] == [[0]]
+
+
+def test_a_card_that_is_not_in_the_deck_shows_the_deck(file):
+    with pytest.raises(ValueError, match=r"'spell'.* these 60 cards: bomb, land\*59\."):
+        read_deals(file("land land bomb\nland land land\nland land spell"), 3, "bomb land*59")
+
+
+def test_a_start_may_have_ranges_that_run_either_way():
+    assert listed_cards("3-1 AS") == [3, 2, 1, ACE]
+    orders = as_orders([[2, 4, 1, 3]])
+    for start in "4-3 1-2", "4-3-1-2", "4 3 1 2":
+        assert orders.numbered(start).tolist() == [3, 2, 0, 1]
