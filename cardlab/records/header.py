@@ -82,7 +82,7 @@ def _header(row: Row, layout: Layout, is_doubtful: bool = False) -> Header:
 def _is_in_words(row: Row, layout: Layout) -> bool:
     """Does each column of cards hold a word that is not a card?"""
     cells = filled(layout.place.cells(row))
-    if len(cells) < max(1, len(layout.place.columns)):
+    if layout.place.counts_lists or len(cells) < max(1, len(layout.place.columns)):
         return False
     if any(layout.rule.is_card(token) for cell in cells for token in tokens(cell)[:1]):
         return False

@@ -95,7 +95,8 @@ def _kind_of_note(row: Row, layout: Layout, header: Header | None) -> str:
     if row.number < (header.row.number if header else layout.first_record):
         return "a title"
     has_usual_label = shape(layout.place.label(row)) == layout.usual_label
-    is_in_the_table = has_usual_label or row.text.endswith(tuple(SEPARATORS))
+    has_empty_cells = bool(layout.place.cells(row)) or row.text.endswith(tuple(SEPARATORS))
+    is_in_the_table = has_usual_label or has_empty_cells
     return "no cards" if is_in_the_table and not layout.cards(row) else "a note"
 
 

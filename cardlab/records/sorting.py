@@ -19,7 +19,9 @@ MOST_DOUBTS = 3
 def sort_rows(source: Source, layout: Layout) -> tuple[Tally, Header | None]:
     """Keep the records, and list the other rows as skipped or as faults."""
     header = find_header(source, layout)
-    tally = Tally(source, is_guess=header is None and not layout.place.is_given)
+    tally = Tally(
+        source, is_guess=not (layout.place.is_given or _marks_the_records(header, layout))
+    )
     if not source.hands:
         tally.found.append(layout.place.in_words)
     if header:
@@ -40,6 +42,8 @@ def _sort_row(row: Row, layout: Layout, header: Header | None, tally: Tally) -> 
     kind, reason, cards = judge(row, layout, header)
     if kind is Kind.SKIPPED:
         tally.skip(row, reason)
+        if row.is_comment and header and len(tally.doubts) < MOST_DOUBTS and layout.is_sound(row):
+            tally.doubts.append(_taken_for_a_comment(row, tally.source.unit))
     elif kind is Kind.FAULT:
         label = f"item {row.item}" if row.item else layout.place.label(row)
         tally.add_fault(Fault(row.number, label, reason, cards))
@@ -47,6 +51,14 @@ def _sort_row(row: Row, layout: Layout, header: Header | None, tally: Tally) -> 
         if len(tally.doubts) < MOST_DOUBTS and _may_be_no_shuffle(row, cards, layout, tally):
             tally.doubts.append(_kept_in_order(row, tally.source.unit))
         tally.keep(row.number, cards)
+
+
+def _marks_the_records(header: Header | None, layout: Layout) -> bool:
+    """In prose, any line can pass for headings. A true header is numbered, or near the records."""
+    if header is None:
+        return False
+    is_near = header.row.number == 0 or 0 <= layout.first_record - header.row.number <= 2
+    return is_near or layout.counts_upward(header.row)
 
 
 def _as_wide_as(header: Header, layout: Layout) -> Layout:
@@ -74,6 +86,13 @@ def _kept_in_order(row: Row, unit: str) -> Remark:
     return Remark(
         f"{unit.capitalize()} {row.number} is in order, and was kept. "
         "If it is a header, an example or the order before shuffling, delete it."
+    )
+
+
+def _taken_for_a_comment(row: Row, unit: str) -> Remark:
+    return Remark(
+        f"{unit.capitalize()} {row.number} starts with '# ', and was skipped as a comment. "
+        "If it is a record, delete the #."
     )
 
 

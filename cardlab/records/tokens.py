@@ -19,8 +19,8 @@ MISSING = {"none", "null", "nil", "nan", "na", "n/a", "#n/a", "undefined", "?", 
 WHOLE_NUMBER = re.compile(r"\+?[0-9]{1,15}(\.0*|,0+)?")  # 7, 7.0 or 7,0
 EXPONENT_FORM = re.compile(r"[0-9](\.[0-9]*)?e\+?0{0,2}[0-2]")  # 7.0e+00, as numpy saves it
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d\d?:\d\d")  # or a time of day
-# Cards in a chain: 3-1-4-2 is too long to be a date, and 3.1.4.2.5 to be an address.
-CHAIN = re.compile(r"\b(\w{1,3}(-\w{1,3}){3,}|\d\d?([/.]\d\d?){4,})\b")
+# Cards in a chain: 3-1-4-2 and 3-1-2 are no dates, and 3.1.4.2.5 is too long to be an address.
+CHAIN = re.compile(r"\b(\w{1,3}(-\w{1,3}){3,}|\d-\d-\d|\d\d?([/.]\d\d?){4,})\b")
 END_OF_LABEL = re.compile(r"=|(?<![0-9]):|:(?![0-9])")
 QUOTED_ITEMS = re.compile(r"""', ?'|", ?\"""")
 ONLY_NUMBERS = re.compile(r"\[?[0-9, ]*\]?")

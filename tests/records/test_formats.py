@@ -48,6 +48,12 @@ def test_brackets_in_labels_do_not_join_or_split_rows(file):
     assert list(read_orders(file(text)).lines) == [1, 2, 3]
 
 
+@pytest.mark.parametrize("text", ["[3, 1,\n2]\n[2,\n3, 1]", "[c a\n b]\n[\n\tb c a\n]"])
+def test_a_list_that_wraps_is_one_row(text, file):
+    text = text.replace("a", "ash").replace("b", "elm").replace("c", "oak")
+    assert read_orders(file(text)).decks.tolist() == [[2, 0, 1], [1, 2, 0]]
+
+
 def test_empty_cells_far_away_add_no_rows_and_no_cells(file):
     book = Workbook()
     book.active.append([3, 1, 2])

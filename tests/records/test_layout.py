@@ -7,6 +7,7 @@ import pytest
 
 from cardlab import Card, read_orders
 
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4))]
 WORDS = ["air", "earth", "fire", "ice", "light", "metal", "rock", "sand", "smoke", "water", "wood"]
 NOTATIONS = [
     lambda n: [str(k) for k in range(n)],
@@ -30,23 +31,23 @@ LABELS = [
 TITLES = ["", "Shuffles\n", "Period 3, room 12\n\n", "# by hand\n", "Saved on 4 March 2026\n"]
 
 
-def random_file(luck):
+def random_file(rng):
     """The decks, how each row is written, and what stands above the rows."""
-    cards = luck.choice(NOTATIONS)(luck.randint(3, 11))
-    decks = [luck.sample(cards, len(cards)) for _ in range(luck.randint(4, 14))]
-    for _ in range(luck.randint(0, 2)):
-        decks[luck.randrange(len(decks))] = luck.choice([cards, luck.choice(decks)])
-    label, mark = luck.choice(LABELS), luck.choice([",", ";", "\t", ", ", " ", "|"])
-    form = luck.choice(["columns", "columns", "list"] + ["cell"] * (mark != " "))
+    cards = rng.choice(NOTATIONS)(rng.randint(3, 11))
+    decks = [rng.sample(cards, len(cards)) for _ in range(rng.randint(4, 14))]
+    for _ in range(rng.randint(0, 2)):
+        decks[rng.randrange(len(decks))] = rng.choice([cards, rng.choice(decks)])
+    label, mark = rng.choice(LABELS), rng.choice([",", ";", "\t", ", ", " ", "|"])
+    form = rng.choice(["columns", "columns", "list"] + ["cell"] * (mark != " "))
 
     def write(i, deck):
         text = {"columns": mark.join(deck), "list": f"[{', '.join(deck)}]", "cell": " ".join(deck)}
         return mark.join(filter(None, [label(i), text[form]]))
 
-    top = luck.choice(TITLES)
-    if luck.random() < 0.4 and form != "list":
-        headings = [f"{luck.choice(['Card', 'pos'])}{{}}", "{}"][
-            bool(label(0)) and luck.random() < 0.5
+    top = rng.choice(TITLES)
+    if rng.random() < 0.4 and form != "list":
+        headings = [f"{rng.choice(['Card', 'pos'])}{{}}", "{}"][
+            bool(label(0)) and rng.random() < 0.5
         ]
         columns = [headings.format(k + 1) for k in range(len(cards))]
         top += (
@@ -61,11 +62,11 @@ def read(text, tmp_path):
         return read_orders(tmp_path / "decks.txt")
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_result_is_those_very_decks_or_an_error(seed, tmp_path):
-    luck, refused = random.Random(seed), 0
+    rng, refused = random.Random(seed), 0
     for _ in range(150):
-        cards, decks, write, top = random_file(luck)
+        cards, decks, write, top = random_file(rng)
         text = top + "\n".join(write(i, deck) for i, deck in enumerate(decks))
         try:
             orders = read(text, tmp_path)
@@ -76,14 +77,14 @@ def test_the_result_is_those_very_decks_or_an_error(seed, tmp_path):
     assert refused < 15  # refusing everything would be no answer
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_bad_row_is_reported(seed, tmp_path):
-    luck, named = random.Random(seed), 0
+    rng, named = random.Random(seed), 0
     for _ in range(150):
-        _, decks, write, top = random_file(luck)
-        a, *rest = decks[bad := luck.randrange(len(decks))]
+        _, decks, write, top = random_file(rng)
+        a, *rest = decks[bad := rng.randrange(len(decks))]
         spoilt = [rest, [*rest, rest[0]], [a, *rest, a], [a, "None", *rest], [*rest, "999"]]
-        decks[bad] = luck.choice(spoilt)
+        decks[bad] = rng.choice(spoilt)
         text = top + "\n".join(write(i, deck) for i, deck in enumerate(decks))
         with pytest.raises(ValueError, match=r"decks\.txt") as error:
             print(text, read(text, tmp_path), sep="\n")

@@ -16,6 +16,12 @@ def new_deck():
     ranks = "2 3 4 5 6 7 8 9 10 J Q K A".split()
     return [rank + suit for rank in ranks for suit in "CDHS"]
 """
+PROGRAM_WITH_LISTS = """import random
+
+SUITS = ["clubs", "diamonds", "hearts", "spades"]
+RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+print(random.choice(RANKS), "of", random.choice(SUITS))
+"""
 
 
 def refusal(read, *args, **options):
@@ -88,8 +94,9 @@ def test_digits_are_pointed_to_replace(flags, file):
     assert len(command(path, "--deck", "0-9", "--replace")) == 15
 
 
-def test_a_program_is_not_a_record_of_one_deck(file):
-    assert "no record was found: only line 4" in refusal(read_orders, file(PROGRAM))
+@pytest.mark.parametrize("program", [PROGRAM, PROGRAM_WITH_LISTS])
+def test_a_program_is_not_a_record_of_one_deck(program, file):
+    assert "no record was found: only line 4" in refusal(read_orders, file(program))
 
 
 @pytest.mark.parametrize(

@@ -208,6 +208,7 @@ def test_every_form_gives_the_clean_result(form, read):
     assert np.asarray(read(FORMS[form])).tolist() == ROWS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", [form for form in FORMS if isinstance(FORMS[form], str)])
 def test_and_so_do_its_copies_as_windows_saves_them(form, read):
     text = FORMS[form].replace("\n", "\r\n")
@@ -234,6 +235,16 @@ def test_names_far_down_a_long_file(sep, read):
     shifted = f"{first}{sep}{second.replace(sep, chr(10), 1)}\n"  # a card has moved up a line
     with pytest.raises(ValueError, match=r"(?s)line 2401 .*line 2402 "):
         read(text + shifted + text)
+
+
+@pytest.mark.parametrize(
+    "row", ["0,1,2,3,4,5,6,7,8,8", "0,1,2,3,4,5,6,7,8", "0,1,2,3,4,5,6,7,8,9.5"]
+)
+def test_the_short_cut_for_plain_numbers_keeps_no_bad_row_and_loses_no_line(row, read):
+    with pytest.warns(UserWarning, match="line 1202 has"):
+        orders = read(lines() * 200 + f"\n{row}\n" + lines() * 200, skip_bad=True)
+    assert np.asarray(orders).tolist() == ROWS * 400
+    assert list(orders.lines) == [*range(1, 1201), *range(1203, 2403)]
 
 
 def test_headings_set_the_order_all_the_way_down(read):

@@ -120,6 +120,12 @@ def test_groups_that_did_not_shuffle_are_kept(header, label, file):
     assert len(read_orders(file(header + "\n".join(rows)))) == 6
 
 
+def test_a_comment_that_holds_a_record_gets_a_warning(file):
+    orders = read_orders(file("Name,1,2,3,4\nAnn,2,4,1,3\n# 2,3,1,4,2\nZoë,4,3,1,2"))
+    assert list(orders.lines) == [2, 4]
+    assert "Line 3 starts with '# '" in orders.warnings[0]
+
+
 def test_a_header_that_was_sorted_in_among_the_records(file):
     orders = read_orders(file("Ann,2,4,1,3\nBob,3,1,4,2\nName,1,2,3,4\nZoë,4,3,1,2"))
     assert list(orders.lines) == [1, 2, 4]
@@ -181,6 +187,7 @@ def test_a_hand_of_mostly_unknown_words_is_a_fault_and_not_a_note(file):
         "4\n4\n1\n\n6\n2\n6\n\n5\n5\n5",
         "Throws\n4 4 1 6 2\n6 5 5 5",
         "4 4\n1 6\n2 6 5 5\n5",
+        "Day,Numbers\n1-3-26,4-4-1\n2-3-26,6-2-6\n3-3-26,5-5-5",
         "[4, 4, 1, 6, 2, 6, 5, 5, 5]",
         "Throw,Die\n" + "\n".join(f"{i},{die}" for i, die in enumerate("441626555", 1)),
     ],

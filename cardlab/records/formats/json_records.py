@@ -117,7 +117,7 @@ def _rows(records: list[Any], widths: dict[str, int]) -> Iterator[Row]:
 
 def _cells(record: dict[str, Any], widths: dict[str, int]) -> list[str]:
     """A record's values under their keys. What it lacks is an empty list, which is a fault."""
-    cells = []
+    cells: list[str] = []
     for key, width in widths.items():
         value = record.get(key, [])
         values = value if _is_list_of_lists(value) else [value]

@@ -64,16 +64,23 @@ def _separated(held: list[Row]) -> Iterator[Row]:
     if _is_from_r(first):
         yield replace(first, text=" ".join(R_MARGIN.sub("", row.text, count=1) for row in held))
         return
-    text = " ".join(row.text for row in held)
-    has_several = _holds_several_records(text)
-    if len(held) == 1 and not has_several:
-        yield first
-    elif (len(held) > 1 and _is_open(held)) or _has_cards_outside_lists(text):
+    if len(held) > 1 and (_is_open(held) or not _is_a_wrapped_list(held)):
         yield from held  # the brackets were only part of a label
-    elif has_several:
+        return
+    text = " ".join(row.text for row in held)
+    if _holds_several_records(text) and not _has_cards_outside_lists(text):
         yield from _items(first, text)
     else:
         yield replace(first, text=text)
+
+
+def _is_a_wrapped_list(held: list[Row]) -> bool:
+    """A program indents the later lines. If they are not indented, the list must be all cards."""
+    if all(row.text[:1] in " \t]" for row in held[1:]):
+        return True
+    text = " ".join(row.text for row in held)
+    inside = text.rpartition("[")[2].partition("]")[0].strip()
+    return inside.startswith(("'", '"')) or all(map(is_card, tokens(inside)))
 
 
 def _holds_several_records(text: str) -> bool:

@@ -87,7 +87,8 @@ def _has_shuffled_words(lines: Lines) -> bool:
     """Does some word change places with both its neighbours, and they with each other?"""
     table = faces_of_records(lines, any_word)
     common = shared(table)
-    table = [[word for word in row if word in common and row.count(word) == 1] for row in table]
+    counts = [Counter(row) for row in table]
+    table = [[word for word in row if word in common and row[word] == 1] for row in counts]
 
     def change_places(first: str, second: str) -> bool:
         return any(second in row[: row.index(first)] for row in table if first in row)
