@@ -25,6 +25,7 @@ dependencies:
   - pygments>=2.16
   - scipy>=1.13
   - tqdm>=4.66.3
+  - traitlets>=5.7.1
   - pip
   - pip:
       - -e .
