@@ -1,14 +1,18 @@
 """Could a student pass an exercise by copying a function? This runs inside a lesson's kernel."""
 
 import io
+import sys
 from contextlib import redirect_stdout
 from copy import deepcopy
 from functools import wraps
+from itertools import count
 
 from cardlab.exercises.attempt import Attempt
 from cardlab.exercises.checker import EXERCISES, is_stub, mark
 from cardlab.exercises.notes import Notes
 from cardlab.exercises.values import kind_of, plain, same
+
+MOST_CALLS = 50_000  # a check's first input is its smallest
 
 
 class Called(BaseException):
@@ -31,14 +35,28 @@ def first_call(exercise):
     raise AssertionError("The check never calls the attempt.")
 
 
-def might_pass(function, solution, arguments, is_compared):
-    """False if the check's first call already fails it. A whole check is a hundred times slower."""
+def result_of(function, arguments):
+    """An error if it calls itself too often, as a search given a whole deck would."""
+    calls = count()
+
+    def note_call(frame, event, argument):
+        if frame.f_code is getattr(function, "__code__", None) and next(calls) > MOST_CALLS:
+            raise TimeoutError
+
+    sys.settrace(note_call)
     try:
         with redirect_stdout(io.StringIO()):
-            got = plain(function(*deepcopy(arguments)))
+            return plain(function(*deepcopy(arguments)))
+    finally:
+        sys.settrace(None)
+
+
+def might_pass(function, arguments, right, is_compared):
+    """False if the check's first call already fails it. A whole check is a hundred times slower."""
+    try:
+        got = result_of(function, arguments)
     except Exception:
         return False
-    right = plain(solution(*deepcopy(arguments)))
     if right is None:  # a shuffle may work in place, or return the new order
         return True
     if is_compared and kind_of(right) in ("a number", "True or False"):
@@ -51,10 +69,10 @@ def passing(names, functions):
     found = []
     for name in names:
         exercise = EXERCISES[name]
-        call = first_call(exercise)
-        assert might_pass(exercise.solution, exercise.solution, *call)
+        arguments, is_compared = first_call(exercise)
+        right = plain(exercise.solution(*deepcopy(arguments)))
         for function in functions:
-            if is_stub(function) or not might_pass(function, exercise.solution, *call):
+            if is_stub(function) or not might_pass(function, arguments, right, is_compared):
                 continue
             if mark(function, name).status == "passed":
                 found.append((name, function.__name__))
