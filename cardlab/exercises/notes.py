@@ -25,6 +25,7 @@ class Notes(ctypes.Structure):
 
     _fields_ = (
         ("pid", ctypes.c_int64),  # 0 until the check begins
+        ("done", ctypes.c_bool),  # set once the result has been written whole
         ("started", ctypes.c_double),  # the processor time used before the check began
         ("memory", ctypes.c_int64),  # the bytes in use before the check began
         ("call_started", ctypes.c_double),  # infinite while the reader's code is not running

@@ -45,7 +45,7 @@ class Worker:
         return Notes.from_buffer_copy((self.folder / "notes").read_bytes())
 
     def has_result(self) -> bool:
-        return (self.folder / "result").exists()
+        return bool(self.notes().done)
 
     def result(self) -> Any:
         return pickle.loads((self.folder / "result").read_bytes())
@@ -112,7 +112,6 @@ class KeptPython(Worker):
         self.process.stdin.write(b"go\n")
 
     def release(self) -> None:
-        (self.folder / "result").unlink()
         self.idle.append(self)
 
     def end(self) -> None:
@@ -131,7 +130,7 @@ def end_kept_workers() -> None:
 
 def _python(*arguments: str) -> Any:
     """Start this same Python, out of reach of the Ctrl-C that interrupts the kernel."""
-    path = os.pathsep.join(map(str, sys.path))
+    path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
     return psutil.Popen(
         [sys.executable, "-P", *arguments],
         env=os.environ | {"PYTHONPATH": path, "MPLBACKEND": "agg", working.INSIDE: "1"},

@@ -95,20 +95,20 @@ def _do(job: Job, cell: str, folder: Path, notes: Notes) -> None:
     notes.started = work_done()
     notes.memory = psutil.Process().memory_info().rss
     notes.pid = os.getpid()
-    done = threading.Event()
-    follower = threading.Thread(target=_follow, args=(notes, cell, threading.get_ident(), done))
+    finished = threading.Event()
+    follower = threading.Thread(target=_follow, args=(notes, cell, threading.get_ident(), finished))
     follower.start()
     result = job(notes)
-    done.set()
+    finished.set()
     follower.join()
-    (folder / "draft").write_bytes(pickle.dumps(result))
-    (folder / "draft").rename(folder / "result")
+    (folder / "result").write_bytes(pickle.dumps(result))
+    notes.done = True
 
 
-def _follow(notes: Notes, cell: str, thread: int, done: threading.Event) -> None:
+def _follow(notes: Notes, cell: str, thread: int, finished: threading.Event) -> None:
     """Keep noting which line is running, less and less often, so that looking costs little."""
     began = time.monotonic()
-    while not done.is_set():
+    while not finished.is_set():
         frames = traceback.walk_stack(sys._current_frames()[thread])
         notes.place = place(frames, cell)
-        done.wait(0.02 + (time.monotonic() - began) / 10)
+        finished.wait(0.02 + (time.monotonic() - began) / 10)
