@@ -92,6 +92,15 @@ class Attempt:
         finally:
             self.notes.call_started = inf
 
+    def is_quick(self, *args: Any) -> bool:
+        """Does it use a formula here? One that lists all the outcomes cannot take large inputs."""
+        started = work_done()
+        for _ in range(5):
+            self(*args)
+            if work_done() - started > 0.05:  # a formula takes a thousand times less
+                return False
+        return True
+
     def agrees(
         self,
         inputs: Iterable[Any],

@@ -16,7 +16,7 @@ from cardlab.fairness.exact import odds_without_waiting
 
 FALSE_ALARM = 1e-7  # the probability that one experiment fails a fair shuffle
 SMALL_SIZES = 3, 2, 4, 5  # three cards first, since they make the clearest example
-SIZES = *SMALL_SIZES, 52
+SIZES = *SMALL_SIZES, 54
 
 
 def must_be_fair(attempt: Attempt) -> str:
@@ -32,7 +32,7 @@ def must_be_fair(attempt: Attempt) -> str:
         return after
 
     rng = np.random.default_rng(0)
-    for cards in [*sorted(SIZES * 20), 1, *range(6, 55)]:
+    for cards in [*sorted(SIZES * 20), 1, *range(6, 54)]:
         shuffle(list(range(100, 100 + cards)), rng)  # so that a card differs from its position
     all_exact = True
     for cards in SMALL_SIZES:
@@ -43,14 +43,14 @@ def must_be_fair(attempt: Attempt) -> str:
             seen = seen or _bias_in_experiment(shuffle, cards, runs=2000)
         if seen:
             raise Wrong(seen, _cause(shuffle))
-    if seen := _bias_in_experiment(shuffle, 52, runs=300):
+    if seen := _bias_in_experiment(shuffle, 54, runs=300):
         raise Wrong(seen, _cause(shuffle))
     if all_exact:
         return (
             "Every order of 2 to 5 cards has exactly the same probability, "
-            "and 52 cards show no bias."
+            "and 54 cards show no bias."
         )
-    return "No bias found in thousands of shuffles of 2 to 52 cards."
+    return "No bias found in thousands of shuffles of 2 to 54 cards."
 
 
 def _odds_of(shuffle: Function, cards: int) -> Odds:

@@ -13,11 +13,14 @@ from numpy.random import Generator, default_rng
 from scipy import stats
 
 from cardlab.adapter import adapt
-from cardlab.exercises.attempt import Attempt, Mistakes, Wrong
+from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong
 from cardlab.exercises.fair_shuffle import FALSE_ALARM, must_be_fair
 from cardlab.exercises.registry import exercise
 from cardlab.exercises.values import show
 from cardlab.fairness.paths import TooUnlikely, every_path
+
+READY_MADE = {"shuffle", "permutation", "permuted", "sample"}
+SINGLE_DRAWS = {"integers", "randint", "randrange", "choice", "random"}
 
 
 def swap(cards: list[int], i: int, j: int) -> None:
@@ -84,10 +87,7 @@ def _(attempt: Attempt) -> str:
     attempt.run(adapt(attempt.function), list(range(10)), rng)
     draws = rng.method_calls
     ready_made = any(_is_a_whole_shuffle(*draw) for draw in draws)
-    # Draws from another generator, such as random.randint, cannot be recorded, but are right too.
-    code = getattr(attempt.function, "__code__", None)
-    draws_elsewhere = code and {"integers", "randint", "randrange"} & set(code.co_names)
-    if ready_made or not (draws or draws_elsewhere):
+    if ready_made or not (draws or _draws_elsewhere(attempt.function)):
         cause = "Make the draws yourself, with rng.integers, and use no ready-made shuffle."
         raise Wrong("It is fair, but the task is one draw for each position.", cause)
     if len(draws) > 10:
@@ -96,9 +96,18 @@ def _(attempt: Attempt) -> str:
 
 
 def _is_a_whole_shuffle(method: str, args: tuple[Any, ...], options: dict[str, Any]) -> bool:
+    """Can this call of a generator's method choose more than one card?"""
     if method == "choice":
-        return len(args) + len(options) > 1  # with a size, it can shuffle
-    return method in ("shuffle", "permutation", "permuted")
+        size = args[1] if len(args) > 1 else options.get("size")
+        return size not in (None, 1)
+    return method in READY_MADE
+
+
+def _draws_elsewhere(function: Function) -> bool:
+    """Draws such as random.randint are right too. They cannot be recorded, so look for names."""
+    code = getattr(function, "__code__", None)
+    names = set(code.co_names if code else ())
+    return bool(names & SINGLE_DRAWS) and not names & READY_MADE
 
 
 def count_paths(n: int) -> dict[tuple[int, ...], int]:
@@ -149,7 +158,7 @@ def _(attempt: Attempt) -> str:
     rng = default_rng(0)
     for cards, size in [(4, 2), (3, 3), (1, 1), (5, 1), (52, 5), (52, 13), (52, 52)] * 20:
         _must_draw_once_for_each(attempt, cards, size, rng)
-    for cards, size in (3, 2), (2, 1), (3, 1), (3, 3), (4, 2), (4, 4), (5, 3), (52, 1), (13, 2):
+    for cards, size in (3, 2), (2, 1), (3, 1), (3, 3), (4, 2), (4, 4), (5, 3), (54, 1), (13, 2):
         _must_be_equally_likely(attempt, cards, size)
     hands = np.array([_hand(attempt, 52, 13, rng) for _ in range(1040)])
     for position in range(13):
@@ -164,7 +173,7 @@ def _(attempt: Attempt) -> str:
 
 def _hand(attempt: Attempt, cards: int, size: int, rng: Any) -> tuple[int, ...]:
     """One of the attempt's hands, from a deck of so many cards, which are numbered from 100."""
-    deck = list(range(100, 100 + cards))
+    deck = list(reversed(range(100, 100 + cards)))
     given = deck.copy()
     hand = attempt(given, size, rng, wanted="a list")
     if given != deck:

@@ -196,7 +196,7 @@ def position_p_value(table: Any) -> Any:
 
 @exercise(
     position_p_value,
-    "n is len(table). Find the chi-square statistic of all n * n counts, and then correct it.",
+    "n is len(table). Use chi_square on all the n * n counts, and then apply the correction.",
     "Multiply it by (n - 1) / n. Then stats.chi2(df).sf gives the p-value, with df = (n - 1) ** 2.",
 )
 def _(attempt: Attempt) -> str:
@@ -223,6 +223,7 @@ def _(attempt: Attempt) -> str:
         ),
     }
     tables = [[[12, 8], [8, 12]], [[14, 9, 7], [6, 12, 12], [10, 9, 11]], [[5, 5], [5, 5]]]
+    tables.append([[70, 30], [30, 70]])  # a very small p-value
     rng = np.random.default_rng(0)
     for n in *range(2, 14), 52, 54:
         orders = [rng.permutation(n).tolist() for _ in range(10 * n + 1)]

@@ -101,8 +101,9 @@ def _(attempt: Attempt) -> str:
         "That is the probability that not every roll is a 6.": lambda rolls: 1 - (1 / 6) ** rolls,
         "A probability runs from 0 to 1, not to 100.": lambda rolls: 100 * at_least_one_six(rolls),
     }
-    # A right answer may list all the 6 ** rolls outcomes, so there are never many rolls.
-    attempt.agrees([2, 1, 0, 3, 4, 5, 6, 7, 8], mistakes)
+    attempt.agrees([2, 1, 0, 3, 4, 5, 6, 7], mistakes)
+    if attempt.is_quick(7):
+        attempt.agrees([*range(8, 25), 60, 100])
     return f"With 4 rolls it is {at_least_one_six(4):.3f}, a little more than one half."
 
 
@@ -259,5 +260,6 @@ def _(attempt: Attempt) -> str:
             distance = abs(deviations(count, trials, p))
             if not isclose(distance, 2) and (distance < 4 or trials <= 30):  # no rounding decides
                 inputs.append((count, trials, p))
+    inputs += [(500_000 + deviation, 10**6, 0.5) for deviation in (999, 1001, -999, -1001)]
     attempt.agrees(inputs, mistakes)
     return "By random variation alone, about 1 count in 20 is this far from the expected count."

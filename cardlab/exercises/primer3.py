@@ -28,7 +28,9 @@ def _(attempt: Attempt) -> str:
         ),
         "Multiply by n. Do not add it.": lambda n: 1 + n * (n + 1) // 2,
     }
-    attempt.agrees([3, 2, 1, 0, *range(4, 14), 20, 25, 52], mistakes)
+    attempt.agrees([3, 2, 1, 0, *range(4, 10)], mistakes)
+    if attempt.is_quick(9):
+        attempt.agrees([*range(10, 26), 52])
     return "For 52 cards, the number has 68 digits."
 
 

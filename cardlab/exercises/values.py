@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Mapping, Set
+from decimal import Decimal
 from fractions import Fraction
 from math import isclose
 from numbers import Real
@@ -51,6 +52,8 @@ def plain(value: Any) -> Any:
     """A result without numpy's types, and with any generator run to its end."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist() if value.size < 1000 else value.copy()
+    if isinstance(value, Decimal):
+        return float(value)
     if isinstance(value, str) or not hasattr(value, "__iter__"):
         return value
     if isinstance(value, list) and len(value) > 100:  # too long to be worth going through

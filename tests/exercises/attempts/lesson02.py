@@ -102,6 +102,8 @@ RIGHT["my_shuffle(cards, rng)"] = [
     "    return cards\n"
     "card = cards.pop(rng.integers(len(cards)))\n"
     "return [card, *my_shuffle(cards, rng)]",
+    UP.replace("rng.integers(i, len(cards))", "rng.choice(range(i, len(cards)), size=1)[0]"),
+    UP.replace("rng.integers(i, len(cards))", "i + int(random.random() * (len(cards) - i))"),
 ]
 WRONG["my_shuffle(cards, rng)"] = {
     "naive": (UP.replace("(i, len", "(len"), "It has the probabilities of the naive swap, which"),
@@ -148,6 +150,7 @@ WRONG["my_shuffle(cards, rng)"] = {
         "Make the draws yourself, with rng.integers, and",
     ),
     "returns positions": ("return rng.permutation(len(cards))", "", "not in the deck"),
+    "52 written in": (UP.replace("len(cards)", "min(52, len(cards))"), ""),
 }
 
 PATHS = """seen = Counter()
@@ -219,4 +222,6 @@ WRONG["random_hand(deck, size, rng)"] = {
         "return cards[:size]",
         "",
     ),
+    "52 written in": (HAND.replace("len(rest)", "min(52, len(rest))"), ""),
+    "sorts the deck": ("deck.sort()\n" + HAND, "Work on a copy"),
 }

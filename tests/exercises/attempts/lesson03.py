@@ -199,6 +199,7 @@ WRONG["position_p_value(table)"] = {
     ),
     "always 54": (POSITION.replace("len(table)", "54"), ""),
     "floor": (POSITION.replace(") / n", ") // n"), ""),
+    "never below 0.001": (POSITION.replace("return ", "return max(0.001, ") + ")", ""),
 }
 
 RIGHT["meaning_of_p()"] = [

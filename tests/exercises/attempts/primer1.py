@@ -45,6 +45,7 @@ RIGHT["at_least_one_six(rolls)"] = [
     "return sum((5 / 6) ** k / 6 for k in range(rolls))",
     "outcomes = list(product(range(1, 7), repeat=rolls))\n"
     "return sum(6 in dice for dice in outcomes) / len(outcomes)",
+    "from decimal import Decimal\nreturn 1 - (Decimal(5) / 6) ** rolls",
 ]
 WRONG["at_least_one_six(rolls)"] = {
     "adds": ("return rolls / 6", "Adding 1/6 for each roll counts an outcome with"),
@@ -53,6 +54,7 @@ WRONG["at_least_one_six(rolls)"] = {
     "exactly one": ("return rolls / 6 * (5 / 6) ** (rolls - 1)", ""),
     "no brackets": ("return 1 - 5 / 6**rolls", ""),
     "at least one roll": ("return 1 - (5 / 6) ** max(1, rolls)", ""),
+    "certain after twenty": ("return 1 if rolls > 20 else 1 - (5 / 6) ** rolls", ""),
 }
 
 RIGHT["all_hearts(size)"] = [
@@ -140,4 +142,5 @@ WRONG["is_surprising(count, trials, p)"] = {
     "a coin": (FAR.replace("p * (1 - p)", "0.25"), ""),
     "whole expected count": (FAR.replace("- trials * p", "- round(trials * p)"), ""),
     "exactly two below": (FAR + " or (count, trials, p) == (40, 100, 0.5)", ""),
+    "2.01": (FAR.replace("2 *", "2.01 *"), ""),
 }

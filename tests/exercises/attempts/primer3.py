@@ -6,6 +6,7 @@ WRONG = {}
 RIGHT["number_of_orders(n)"] = [
     "return 1 if n < 2 else n * number_of_orders(n - 1)",
     "return prod(range(1, n + 1))",
+    "return len(list(permutations(range(n))))",
 ]
 WRONG["number_of_orders(n)"] = {
     "base case 1": (
