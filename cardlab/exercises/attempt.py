@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import timeit
 import traceback
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import redirect_stdout
@@ -94,12 +95,8 @@ class Attempt:
 
     def is_quick(self, *args: Any) -> bool:
         """Does it use a formula here? One that lists all the outcomes cannot take large inputs."""
-        started = work_done()
-        for _ in range(5):
-            self(*args)
-            if work_done() - started > 0.05:  # a formula takes a thousand times less
-                return False
-        return True
+        seconds = timeit.repeat(lambda: self(*args), number=1, repeat=3)
+        return min(seconds) < 0.001  # the least, since a busy machine may delay any one call
 
     def agrees(
         self,

@@ -96,9 +96,7 @@ def _(attempt: Attempt) -> str:
     for _ in range(4):
         verdicts += [(odd, says_biased(odd)) for odd in counts]
         false_alarms = np.mean([verdict for odd, verdict in verdicts])
-        if (
-            not 0.06 < false_alarms < 0.15
-        ):  # only a result near the threshold needs more experiments
+        if not 0.06 < false_alarms < 0.15:  # only a rate near the threshold needs more trials
             break
     all_odd = np.mean([says_biased(100) for _ in range(20)])
     caught = np.mean([says_biased(0) for _ in range(20)])

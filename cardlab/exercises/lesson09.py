@@ -13,7 +13,6 @@ from scipy import stats
 
 from cardlab import shuffles
 from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong, first_true
-from cardlab.exercises.dealers import dealer_for as dealer_for
 from cardlab.exercises.fair_shuffle import FALSE_ALARM
 from cardlab.exercises.registry import exercise, question
 from cardlab.exercises.values import show

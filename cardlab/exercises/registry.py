@@ -69,13 +69,15 @@ EXERCISES = Exercises(PRIMERS + WITHOUT_SCIPY + WITH_SCIPY)
 def exercise(solution: Function, *hints: str) -> Callable[[Test], Test]:
     """Set an exercise, named for its model solution. `check` then marks functions of that name.
 
-    def is_red(n):
-        return n // 13 in (0, 2)
+    For example::
 
-    @exercise(is_red, "Which suits are red?", "Card n has suit n // 13.")
-    def _(attempt):
-        attempt.agrees(range(52), {"Hearts are red too.": lambda n: n < 13})
-        assert not attempt(52), "A joker has no suit."
+        def is_red(n):
+            return n // 13 in (0, 2)
+
+        @exercise(is_red, "Which suits are red?", "Card n has suit n // 13.")
+        def _(attempt):
+            attempt.agrees(range(52), {"Hearts are red too.": lambda n: n < 13})
+            assert not attempt(52), "A joker has no suit."
     """
     if not callable(solution) or not hasattr(solution, "__name__"):
         raise ValueError(f"The solution must be a function with a name, not {show(solution)}.")

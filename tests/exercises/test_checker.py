@@ -4,6 +4,7 @@ import inspect
 import re
 import runpy
 import sys
+import textwrap
 from fractions import Fraction
 
 import numpy as np
@@ -138,7 +139,7 @@ def test_solutions_can_be_hidden():
 
 
 def test_the_teachers_example_works_as_it_is_written(cell):
-    example = inspect.getdoc(exercise).split("\n", 1)[1]
+    example = textwrap.dedent(inspect.getdoc(exercise).partition("::")[2])
     solution = cell(example, exercise=exercise)["is_red"]
     assert "def is_red(n)" in re.sub("<.*?>", "", check(solution)._repr_html_())
     assert mark(solution).status == "passed"

@@ -1,4 +1,4 @@
-"""Attempts at the exercises of lesson 02. test_attempts.py says how to read them."""
+"""Attempts at the exercises of lesson 02. conftest.py says how to read them."""
 
 RIGHT = {}
 WRONG = {}

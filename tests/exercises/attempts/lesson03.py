@@ -1,4 +1,4 @@
-"""Attempts at the exercises of lesson 03. test_attempts.py says how to read them."""
+"""Attempts at the exercises of lesson 03. conftest.py says how to read them."""
 
 RIGHT = {}
 WRONG = {}
