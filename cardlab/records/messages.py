@@ -68,7 +68,8 @@ def in_words(remarks: Iterable[Remark], caller: Caller) -> str:
     for remark in remarks:
         sentences.append(remark.fact)
         if remark.options and (action := _action(remark.options, caller)):
-            sentences.append(f"{remark.when} {action}.")
+            full_stop = "" if action.endswith("...") else "."
+            sentences.append(f"{remark.when} {action}{full_stop}")
     text = " ".join(filter(None, sentences))
     return text.replace("\n\n ", "\n").rstrip()  # an empty line ends a list of faults
 
@@ -120,7 +121,7 @@ def _argument(option: Option) -> str:
     if option.name in SWITCHES:
         return f"{option.name}=True"
     if not option.value:
-        return f"the argument {option.name}"
+        return f"{option.name}=..."
     if option.name == "hands":
         return f"hands=[{option.value.replace(',', ', ')}]"
     return f'{option.name}="{option.value}"'

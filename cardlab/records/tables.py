@@ -113,8 +113,8 @@ def _deals_of(deals: Any, given: Any) -> Deals:
 
 def _with_word_on_numbers(record: Deals) -> Deals:
     """Numbers were taken for those of `Card`. If 0 never came, they may well be something else."""
-    fact = "The numbers are taken to be those of Card."
-    remark = Remark(fact, "If 0 is not the ace of diamonds,", [Option("deck")])
+    fact = "The numbers are read as cardlab's cards, in which 0 is the ace of diamonds."
+    remark = Remark(fact, "For other cards,", [Option("deck")])
     text = in_words([remark], Caller.AUDIT_DEALS)
     if record.cards.min() > 0:
         return dataclasses.replace(record, warnings=(text, *record.warnings))
