@@ -29,7 +29,7 @@ def test_at_the_24_table_typing_goes_to_the_answer_box(lab):
         lesson.answer.fill("")
         lesson.click_on(part)
         keyboard.type(keys)
-        expect(lesson.answer).to_have_value(keys, timeout=5000)
+        expect(lesson.answer).to_have_value(keys)
 
     click_and_type(lesson.places.first, "3x8")  # face down, and disabled
     lesson.deal(1)

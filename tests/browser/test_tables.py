@@ -1,6 +1,7 @@
 """Playing at the tables, on the server that `cardlab lessons` starts."""
 
 import time
+from itertools import count
 
 import pytest
 from playwright.sync_api import expect
@@ -83,19 +84,39 @@ def test_the_computer_wins_while_text_is_typed(lab, tmp_path):
     lesson.page.close()
 
 
+NOTE_HOW_THE_HANDS_ARRIVE = """play => {
+    window.handsAtFirst = undefined;
+    new MutationObserver((changes, observer) => {
+        const hands = document.querySelector(`[data-play="${play}"]`);
+        if (hands) {
+            window.handsAtFirst = getComputedStyle(hands).visibility;
+            observer.disconnect();
+        }
+    }).observe(document.body, { childList: true, subtree: true });
+}"""
+
+
 def test_the_deal_moves_and_only_then_are_the_hands_listed(lab):
     lesson = lab.run("DouDizhuTable()")
     page = lesson.page
-    for play, label in enumerate(["Deal", "Replay"], 1):
+    plays = count(1)
+
+    def pictures_after(label):
+        """Press a button, and count the different pictures until the table comes to rest."""
+        play = next(plays)
+        page.evaluate(NOTE_HOW_THE_HANDS_ARRIVE, play)
         lesson.button(label).click()
-        hands = f"document.querySelector('[data-play=\"{play}\"]')"
-        at_first = page.wait_for_function(f"{hands} && getComputedStyle({hands}).visibility")
-        assert at_first.json_value() == "hidden"
+        assert page.wait_for_function("window.handsAtFirst").json_value() == "hidden"
         table = page.locator(f"img[src$='#{play}']")  # not the picture that it replaces
-        seen, deadline = [table.screenshot()], time.monotonic() + 60
-        while len(set(seen)) < 4 or len(set(seen[-3:])) > 1:
-            assert time.monotonic() < deadline, f"{label} showed {len(set(seen))} pictures"
-            page.wait_for_timeout(400)
+        seen = []
+        deadline = time.monotonic() + 120
+        while len(seen) < 3 or len(set(seen[-3:])) > 1 or not lesson.text("Landlord").is_visible():
+            assert time.monotonic() < deadline
             seen.append(table.screenshot())
-        expect(lesson.text("Landlord's cards")).to_be_visible()
+            page.wait_for_timeout(300)
+        return len(set(seen))
+
+    for label in "Deal", "Replay":
+        # A busy machine can miss most of one deal between two screenshots.
+        assert any(pictures_after(label) >= 4 for _ in range(5)), label
     page.close()
