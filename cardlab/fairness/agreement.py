@@ -36,9 +36,13 @@ def counts_agree(a: Counts, runs_a: float, b: Counts, runs_b: float) -> bool:
     both = both[varying]
     fraction = runs_a / runs  # of each cell's total, that should be in a
 
-    below = stats.binom.cdf(a, both, fraction)
-    above = stats.binom.sf(a - 1, both, fraction)
-    if np.any(2 * np.minimum(below, above) * a.size < MISFIT):
+    # Where most runs add to a cell, a difference shows best among the runs that do not.
+    common = both > runs / 4
+    counts = np.concatenate([a, runs_a - a[common]])
+    totals = np.concatenate([both, runs - both[common]])
+    below = stats.binom.cdf(counts, totals, fraction)
+    above = stats.binom.sf(counts - 1, totals, fraction)
+    if np.any(2 * np.minimum(below, above) * counts.size < MISFIT):
         return False
 
     expected = both * fraction

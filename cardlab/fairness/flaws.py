@@ -6,7 +6,7 @@ Each function here estimates its flaw's size from the counts, and gives it only 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from math import comb, exp, log, log2
+from math import ceil, comb, exp, floor, log, log2
 
 import numpy as np
 from numpy.random import Generator
@@ -15,7 +15,7 @@ from scipy import stats
 from cardlab.fairness import twins
 from cardlab.fairness.agreement import MISFIT, Tests, all_agree, runs_are_independent
 from cardlab.fairness.base import TableTest
-from cardlab.fairness.distributions import mean_and_variance
+from cardlab.fairness.distributions import chi_square_power, mean_and_variance
 from cardlab.fairness.formulas import after_swaps_with_any, mean_rising_sequences
 from cardlab.fairness.order_tests import Repeats
 from cardlab.fairness.simulation import simulated
@@ -75,9 +75,14 @@ def naive_swap(tests: Tests) -> Flaw | None:
     tables = {way: after_swaps_with_any(loop, n) for way, loop in loops.items()}
     gaps = {way: position.counts / position.runs - table for way, table in tables.items()}
     way = min(gaps, key=lambda way: (gaps[way] ** 2).sum())
+    typical_error = (n * tables[way]).std()
+
+    # With too few runs to show it, this mild flaw would fit whatever is just as hard to see.
+    noncentrality = position.runs * (n - 1) * typical_error**2
+    if chi_square_power((n - 1) ** 2, noncentrality, STRONG) < 0.5:
+        return None
     if not fits(tests, partial(_swap_with_any, loops[way])):
         return None
-    typical_error = (n * tables[way]).std()
     return Flaw(
         "naive_swap",
         "the naive swap",
@@ -113,15 +118,20 @@ def random_swaps(tests: Tests) -> Flaw | None:
     if n < 3 or in_place <= 1 or tests["fixed_points"].p_value() > SUSPICIOUS:
         return None
     # After k swaps, 1 + (n - 1)(1 - 2/n)**k cards are in place on average.
-    swaps = round(log((in_place - 1) / (n - 1)) / log(1 - 2 / n))
-    if swaps < 1 or not fits(tests, partial(twins.random_swaps, swaps=swaps)):
-        return None
-    return Flaw(
-        "random_swaps",
-        "too few random swaps",
-        f"about {counted(swaps, 'swap')} of two random positions, which leave some cards unmoved",
-        "The usual fix is Fisher-Yates, which gives every position its turn and is exactly fair.",
-    )
+    estimate = log((in_place - 1) / (n - 1)) / log(1 - 2 / n)
+    # One swap more or less turns the parity round, so try both of the nearest numbers.
+    nearest = sorted({floor(estimate), ceil(estimate)} - {0}, key=lambda k: abs(k - estimate))
+    for swaps in nearest:
+        if fits(tests, partial(twins.random_swaps, swaps=swaps)):
+            return Flaw(
+                "random_swaps",
+                "too few random swaps",
+                f"about {counted(swaps, 'swap')} of two random positions, "
+                "which leave some cards unmoved",
+                "The usual fix is Fisher-Yates, which gives every position its turn and is "
+                "exactly fair.",
+            )
+    return None
 
 
 def riffle(tests: Tests) -> Flaw | None:

@@ -93,6 +93,13 @@ def test_another_flaw_gets_no_name(flaw):
     assert "looks like" not in words(report)
 
 
+@pytest.mark.parametrize("seed", range(6, 10))
+def test_with_few_runs_a_mild_flaw_is_not_offered_for_a_stronger_one(seed):
+    assert audit(partial(shuffles.overhand, times=20), runs=200, seed=seed).resembles == ""
+    last_card_stays = np.insert(many_orders(shuffles.fisher_yates, 51, 40, seed), 51, 51, axis=1)
+    assert audit_orders(last_card_stays).resembles == ""
+
+
 def test_no_name_is_given_on_part_of_the_evidence():
     assert audit(shuffles.sattolo, runs=20, seed=1).resembles == ""
     assert audit(shuffles.sattolo, runs=500, seed=1, tests="fixed_points").resembles == ""
