@@ -93,7 +93,8 @@ def assert_no_answer_is_given_away(lesson, passing):
     for exercise, function in passing:
         assert exercise not in HOMEWORK, (exercise, function)
         asked = next(i for i, cell in enumerate(cells) if f"check({exercise})" in cell.source)
-        if re.search(rf"(def |show_source.*){function}\b", str([c.source for c in cells[asked:]])):
+        below = "\n".join(cell.source for cell in cells[asked + 1 :])
+        if re.search(rf"(?m)^(def |show_source.*){function}\b", below):
             above = "".join(cell.source for cell in cells[:asked])
             assert WARNING in above.split("### Exercise")[-1], (exercise, function)
 
