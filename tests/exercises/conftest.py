@@ -52,10 +52,10 @@ def pytest_generate_tests(metafunc):
         marks = [pytest.mark.slow] if name_in(head) in COSTLY else []
         return pytest.param(head, attempt, id=f"{name_in(head)}-{label}", marks=marks)
 
-    if "right" in metafunc.fixturenames:
+    if {"head", "right"} <= set(metafunc.fixturenames):
         cases = [case(head, *row) for head in RIGHT for row in enumerate(RIGHT[head])]
         metafunc.parametrize(("head", "right"), cases)
-    if "wrong" in metafunc.fixturenames:
+    if {"head", "wrong"} <= set(metafunc.fixturenames):
         cases = [case(head, *row) for head in WRONG for row in WRONG[head].items()]
         metafunc.parametrize(("head", "wrong"), cases)
 
