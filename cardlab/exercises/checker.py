@@ -12,10 +12,9 @@ from cardlab.exercises.attempt import Attempt, Function, Wrong
 from cardlab.exercises.limits import Stopped, within_limits
 from cardlab.exercises.notes import Notes, cell_of
 from cardlab.exercises.registry import EXERCISES, Exercise, find
-from cardlab.exercises.values import same
 from cardlab.pictures.picture import Picture
 
-__all__ = ["EXERCISES", "Exercise", "Mark", "is_stub", "mark", "same"]
+__all__ = ["EXERCISES", "Exercise", "Mark", "is_stub", "mark"]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ import runpy
 import pytest
 
 from cardlab.classroom.course import code_cells, course, has_tag, originals
-from cardlab.exercises.checker import EXERCISES, same
+from cardlab.exercises.registry import EXERCISES
+from cardlab.exercises.values import same
 
 COURSE = course()
 GLOSSARY = next(path for path in originals() if path.name == "glossary.md").read_text("utf-8")
