@@ -5,8 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
 from cardlab.classroom.cells import read_code
 
 Notebook = Any
@@ -86,6 +84,8 @@ def has_tag(cell: Cell, tag: str) -> bool:
 
 def read_notebook(path: Path) -> Notebook:
     """A notebook, whose cells all have a kind and a source. A damaged one is a ValueError."""
+    import nbformat  # it would double the time that each kernel of a marking takes to start
+
     try:
         notebook = nbformat.convert(nbformat.reader.reads(path.read_bytes()), 4)
         if all(cell.cell_type and isinstance(cell.source, str) for cell in notebook.cells):

@@ -54,18 +54,19 @@ def test_each_kind_of_cell_gets_its_mark(mark, tmp_path):
         "def f3():\n    return 7\ncheck(f3)\ndef f3():\n    return 8\ncheck(f3)": "passed",
         "import asyncio\nY = await asyncio.sleep(0, 7)\nf4 = lambda: Y": "passed",
         "Z = int(open('seven.txt').read())\nprint('♠')\nf5 = lambda: Z": "passed",
-        "import absent as a\nW = a.seven\ndef f6():\n    return W\ncheck(f6)": "not marked",
-        "def f7():\n    import absent\ncheck(f7)": "not marked",
-        "from absent import fast\n@fast\ndef f8():\n    return 7\ncheck(f8)": "not marked",
-        "def f9():\n    return misspelt\ncheck(f9)": "failed",
-        "def f10(:\n    return 7\ncheck(f10)": "failed",
-        "def f11():\n    ...\ncheck(f11)": "not tried",
-        "# f12 was deleted": "not tried",
+        "import sys\nQUICK = 'nbformat' not in sys.modules\nf6 = lambda: 7 * QUICK": "passed",
+        "import absent as a\nW = a.seven\ndef f7():\n    return W\ncheck(f7)": "not marked",
+        "def f8():\n    import absent\ncheck(f8)": "not marked",
+        "from absent import fast\n@fast\ndef f9():\n    return 7\ncheck(f9)": "not marked",
+        "def f10():\n    return misspelt\ncheck(f10)": "failed",
+        "def f11(:\n    return 7\ncheck(f11)": "failed",
+        "def f12():\n    ...\ncheck(f12)": "not tried",
+        "# f13 was deleted": "not tried",
     }
     outcome = mark(cases, len(cases), files=[tmp_path / "seven.txt", tmp_path / "locked.csv"])
     assert statuses(outcome) == list(cases.values())
-    assert outcome.results["f6"].cause == "It needs W, which could not be made here."
-    assert "line 2 of your cell" in outcome.results["f9"].message
+    assert outcome.results["f7"].cause == "It needs W, which could not be made here."
+    assert "line 2 of your cell" in outcome.results["f10"].message
 
 
 @pytest.mark.slow
