@@ -1,7 +1,7 @@
 """From a file to the decks or deals that it records. Nothing here knows any statistics.
 
     Class 7, two riffles      skipped: a title
-    Name,1,2,3,4              skipped: the header
+    Name,1,2,3,4              skipped: a header
     Ann,3,1,4,2               kept: a record, with the label "Ann"
     Bob,1,2,3,4               kept: Bob did not shuffle, and the audit must see that
     Cy,,,,                    skipped: no cards

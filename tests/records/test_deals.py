@@ -168,7 +168,10 @@ def test_deals_in_a_program():
         assert audit_deals(deals, deck).tests == expected
     orders = many_orders(shuffles.fisher_yates, 54, 12, seed=1)
     assert audit_deals(map(doudizhu.deal, orders)).cards == 54
-    assert "0 is the ace of diamonds. For other cards, give deck=..." in audit_deals(np.array(DRAWS)).warnings[0]
+    assert (
+        "0 is the ace of diamonds. For other cards, give deck=..."
+        in audit_deals(np.array(DRAWS)).warnings[0]
+    )
 
 
 @pytest.mark.parametrize(

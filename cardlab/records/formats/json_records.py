@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -29,7 +30,8 @@ def read_json(text: str) -> Source:
 
 
 def _documents(text: str) -> list[Any]:
-    decoder = json.JSONDecoder(object_hook=_card_or_record)
+    # Whole numbers are left as text, which is what a cell holds. Interning saves time and memory.
+    decoder = json.JSONDecoder(object_hook=_card_or_record, parse_int=sys.intern)
     documents = []
     end = 0
     try:
@@ -47,14 +49,17 @@ def _card_or_record(record: dict[str, Any]) -> Any:
     """An object may be a card, or a deck that maps each card to its position."""
     if "suit" in map(str.lower, record):
         return as_cell(record)
-    return sorted(record, key=record.__getitem__) if _maps_cards_to_positions(record) else record
+    if _maps_cards_to_positions(record):
+        return sorted(record, key=lambda card: int(record[card]))
+    return record
 
 
 def _maps_cards_to_positions(record: dict[str, Any]) -> bool:
     """Keys such as c1 and c2 are headings, though they could also be clubs."""
-    if not set(map(type, record.values())) <= {int}:
+    if not all(isinstance(value, str) and value.isdecimal() for value in record.values()):
         return False
-    if sorted(record.values()) not in (list(range(len(record))), list(range(1, len(record) + 1))):
+    positions = sorted(map(int, record.values()))
+    if positions not in (list(range(len(record))), list(range(1, len(record) + 1))):
         return False
     return all(find_card(key) and not re.fullmatch("[cC][0-9]+", key) for key in record)
 

@@ -16,8 +16,8 @@ def as_cell(value: Any) -> str:
     if isinstance(value, (str, int, float)):
         return str(value)
     if isinstance(value, (list, tuple)) and not hasattr(value, "suit"):
-        is_plain = set(map(type, value)) <= {int, str}  # nearly always, and str is much faster
-        return ListCell(list(map(str if is_plain else as_cell, value)))
+        is_text = set(map(type, value)) == {str}  # as in JSON, whose files can be large
+        return ListCell(list(value if is_text else map(as_cell, value)))
     if find_card(str(value)):
         return str(value)
     rank = _part(value, "rank", "value", "face")
