@@ -62,6 +62,7 @@ CALLS = {
     "widgets.FairnessPanel": {},
     "widgets.HiddenAnswer": {"answer": "Yes."},
     "widgets.Lineup": {"real": HAND, "fair": lambda: HAND, "x": "x", "y": "y"},
+    "widgets.RunningEstimate": {},
     "widgets.StepThrough": {"shuffle": SHUFFLE},
     "widgets.TwentyFourTable": {},
     "widgets.show_source": {"function": SHUFFLE},

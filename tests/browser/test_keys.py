@@ -86,13 +86,14 @@ def test_at_the_other_widgets_typing_does_nothing(lab):
         "CropSlider()",
         "from cardlab import shuffles\nStepThrough(shuffles.cut)",
         "DouDizhuTable()",
+        "RunningEstimate()",
         "Lineup([1, 2], lambda: [2, 1], 'x', 'y')",
         "FairnessPanel(shuffles.cut, tests=['position'])",
     )
     page, keyboard = lesson.page, lesson.page.keyboard
     panels = page.locator(".cardlab-panel")
     expect(lesson.button("Shuffle and test")).to_be_attached()
-    expect(panels).to_have_count(5)
+    expect(panels).to_have_count(6)
     cells = lesson.cells()
     for panel in panels.all():
         for kind in "img", "[role=status]", "button, .noUi-handle":
