@@ -34,3 +34,17 @@ jobs:
           python -m pip install --upgrade pip
           python -m pip install --upgrade --editable . --group test
           python -m pytest
+
+  site:
+    runs-on: ubuntu-latest
+    env:
+      CARDLAB_REQUIRE_BROWSER: "1"
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - name: Build the site, and read it at a phone's width
+        run: |
+          python3 -m pip install -qU --target .uv uv
+          .uv/bin/uv run --group site --group test pytest -n0 tests/browser/test_site.py
