@@ -30,7 +30,12 @@ def read(path: str, args: argparse.Namespace) -> Orders | Deals:
     caller = Caller.COMMAND
     try:
         source = open_source(path)
-        if args.hands is None and args.deck is None and not args.replace and not source.hands:
+        if (
+            args.hands is None
+            and args.deck is None
+            and not args.replace
+            and not source.hand_columns
+        ):
             return orders_in(source, caller, args.columns, args.skip_bad)
         return deals_in(
             source, caller, args.hands, args.deck, args.columns, args.skip_bad, args.replace

@@ -15,11 +15,11 @@ A file goes through four stages. orders.py and deals.py run them in turn.
 1. formats/ gives rows of cells. It reads text and CSV, printed lists, JSON, workbooks and PBN.
 2. layouts/ finds, from the first rows, where the cards are and which deck they come from.
 3. header.py finds the header, and rows.py says what each row is. rules.py says what a sound
-   record holds. Deals with a line for each hand are sorted by blocks.py instead of rows.py.
-   sorting.py runs through the rows, with a short cut for large files in plain_numbers.py.
+   record holds. Deals with a line for each hand are judged by blocks.py instead of rows.py.
+   judging.py runs through the rows, with a short cut for large files in plain_numbers.py.
 4. tally.py counts what became of the rows, and its `conclude` warns or refuses the file.
-   causes.py and sorted_hands.py add advice. messages.py puts all that into words: with flags
-   for the command, and with arguments for Python.
+   doubts.py and sorted_hands.py add warnings, and causes.py adds advice. messages.py puts all that
+   into words: with flags for the command, and with arguments for Python.
 
 The stages share source.py (a row, and a source of rows), tokens.py (how a card is written),
 labels.py (what labels have in common) and decks.py (a deck such as "1-49"). tables.py reads lists

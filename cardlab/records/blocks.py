@@ -36,7 +36,7 @@ def usual_block(source: Source, place: Place, rule: DealRule) -> tuple[int, ...]
     return ()
 
 
-def sort_blocks(source: Source, place: Place, rule: DealRule) -> tuple[Tally, list[str]]:
+def judge_blocks(source: Source, place: Place, rule: DealRule) -> tuple[Tally, list[str]]:
     """The deals; and the seats' names, if each deal has the first deal's labels, in any order."""
     tally = Tally(source, found=["Each hand has a line of its own."])
     seats = None

@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.arguments import kind_of, whole_number, yes_or_no
-from cardlab.records.blocks import sort_blocks, usual_block
+from cardlab.records.blocks import judge_blocks, usual_block
 from cardlab.records.causes import of_bad_deals, of_repeats
 from cardlab.records.decks import MOST_CARDS, STANDARD, WITH_JOKERS, deck_as_understood, read_deck
 from cardlab.records.formats import FilePath, name_of, open_source
 from cardlab.records.formats.pbn import COMPASS
 from cardlab.records.header import Header
+from cardlab.records.judging import judge_rows
 from cardlab.records.layouts.columns import given_place
 from cardlab.records.layouts.deals import Found, find_cards, refuse_unless_named
 from cardlab.records.layouts.layout import layout_of
@@ -33,10 +34,9 @@ from cardlab.records.messages import (
     warn_of,
 )
 from cardlab.records.rules import DealRule, as_sum
-from cardlab.records.sorting import sort_rows
 from cardlab.records.source import Skipped, Source
 from cardlab.records.tally import Tally, conclude, how_read, notes_on
-from cardlab.records.tokens import Face, filled, items_in, tokens
+from cardlab.records.tokens import Face, filled, tokens, tokens_in
 
 EUCHRE = "9D-KD AD 9C-KC AC 9H-KH AH 9S-KS AS"
 
@@ -105,31 +105,30 @@ def deals_in(
     """The deals in the rows of a source."""
     skip_bad = yes_or_no(skip_bad, "skip_bad")
     replace = yes_or_no(replace, "replace")
-    columns = source.hands if columns is None else columns
+    columns = source.hand_columns if columns is None else columns
     given = None if columns is None else given_place(columns, source)
     rule = DealRule(_deck(source, deck, given, replace), sizes_of(hands), replace)
     found = find_cards(source, rule, given)
     rule = _with_sizes(source, found, rule)
     refuse_too_many_cards(rule)
 
-    if len(rule.sizes) > 1 and found.size in rule.sizes:
-        tally, seats = sort_blocks(source, _place_of_any_hand(found.place, rule), rule)
+    if len(rule.sizes) > 1 and found.size in rule.sizes:  # a row holds only one of the hands
+        tally, seats = judge_blocks(source, _place_of_any_hand(found.place, rule), rule)
     else:
         hand_per_cell = found.place.several and len(found.counts) == len(rule.sizes)
         place = dataclasses.replace(found.place, hand_per_cell=hand_per_cell)
-        tally, header = sort_rows(source, layout_of(source.sample, place, rule))
+        tally, header = judge_rows(source, layout_of(source.sample, place, rule))
         seats = _seats_in(header, place)
 
     _refuse_double_zero(rule)
     repeats = of_repeats(tally, found.place, rule)
     causes = repeats or of_bad_deals(tally, found.place, rule, found.size)
-    warnings = conclude(
-        tally, skip_bad, [deck_as_understood(rule.deck), *causes], suggest_skipping=not repeats
-    )
-    return finished(tally, rule, warnings + repeats, caller, deck is None, seats)
+    causes = [deck_as_understood(rule.deck), *causes]
+    warnings = conclude(tally, skip_bad, causes, suggest_skipping=not repeats)
+    return deals_from_tally(tally, rule, warnings + repeats, caller, deck is None, seats)
 
 
-def finished(
+def deals_from_tally(
     tally: Tally,
     rule: DealRule,
     warnings: list[Remark],
@@ -203,8 +202,8 @@ def _deck(source: Source, deck: Any, given: Place | None, replace: bool) -> Coun
     """The deck that was given. Without one, the jokers are allowed until the end shows none."""
     if deck is not None:
         return read_deck(deck)
-    texts = [given.text_for_cards(row) if given else row.text for row in source.sample]
-    refuse_unless_named([items_in(text) for text in texts], replace)
+    rows = [given.wanted_cells(row) if given else row.cells for row in source.sample]
+    refuse_unless_named([tokens_in(cells) for cells in rows], replace)
     return Counter(WITH_JOKERS)
 
 

@@ -23,6 +23,11 @@ class Header:
     label: str  # in lower case
     is_doubtful: bool = False  # it could as well be a record, so the person must be warned
 
+    @property
+    def is_stated(self) -> bool:
+        """Does the format give it, as JSON's keys do? Then it is no line of the file."""
+        return self.row.number == 0
+
 
 def find_header(source: Source, layout: Layout) -> Header | None:
     """The header that the format states; or one above the records; or else their first row."""
@@ -99,10 +104,10 @@ def _heads_the_columns(row: Row, layout: Layout) -> bool:
     """Is the first sound row a header? It must count upward, under a label unlike the records'."""
     label = shape(layout.place.label(row))
     words = label.split()
-    if not layout.counts_upward(row) or label in layout.labels:
+    if not layout.counts_upward(row) or label == layout.usual_label:
         return False
     if not words:  # an empty corner, above a column of labels
-        return bool(layout.labels)
+        return bool(layout.labels) and "" not in layout.labels
     if all(map(is_heading, words)):
         return True
     if any(are_alike(label, other) for other in layout.labels):  # Group A, above Group B

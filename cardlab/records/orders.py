@@ -12,26 +12,24 @@ from cardlab.arguments import checked_cards, kind_of, yes_or_no
 from cardlab.cards import flaw_in
 from cardlab.records.causes import of_bad_orders
 from cardlab.records.decks import deck_as_understood, follows, listed_cards
+from cardlab.records.doubts import about_the_order_of_headings
 from cardlab.records.formats import FilePath, name_of, open_source
 from cardlab.records.formats.values import as_cell
-from cardlab.records.header import Header
-from cardlab.records.layouts.grid import numbered_headings
+from cardlab.records.judging import judge_rows
 from cardlab.records.layouts.layout import Layout
 from cardlab.records.layouts.notations import a_rank_or_number, any_word
 from cardlab.records.layouts.orders import layout_of_orders
 from cardlab.records.messages import (
     Caller,
-    Remark,
     counted,
     each_in_words,
     explained,
     warn_of,
 )
 from cardlab.records.sorted_hands import look_like_sorted_hands
-from cardlab.records.sorting import sort_rows
 from cardlab.records.source import Skipped, Source
 from cardlab.records.tally import conclude, how_read, notes_on
-from cardlab.records.tokens import Face, face_of, name_for, natural_order, phrase_for, tokens
+from cardlab.records.tokens import Face, face_of, name_for, phrase_for, tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,12 +134,12 @@ def read_orders(path: FilePath, columns: Any = None, skip_bad: bool = False) -> 
 def orders_in(source: Source, caller: Caller, columns: Any = None, skip_bad: Any = False) -> Orders:
     """The decks in the rows of a source."""
     skip_bad = yes_or_no(skip_bad, "skip_bad")
-    if source.hands:
+    if source.hand_columns:
         raise ValueError("this is a PBN file of bridge deals: read it with read_deals.")
     layout, doubts = layout_of_orders(source, columns)
     size = checked_cards(layout.rule.size)
-    tally, header = sort_rows(source, layout)
-    tally.doubts += [*doubts, *_headings_out_of_order(layout, header)]
+    tally, header = judge_rows(source, layout)
+    tally.doubts += [*doubts, *about_the_order_of_headings(header, layout)]
     causes = [deck_as_understood(layout.rule.deck), *(doubts or of_bad_orders(tally, layout.place))]
     warnings = conclude(tally, skip_bad, causes)
 
@@ -162,13 +160,6 @@ def orders_in(source: Source, caller: Caller, columns: Any = None, skip_bad: Any
         sha256=source.sha256,
         how_read=how_read(tally, kept),
     )
-
-
-def _headings_out_of_order(layout: Layout, header: Header | None) -> list[Remark]:
-    headings = layout.place.cards(header.row) if header else []
-    if numbered_headings(headings) and headings != sorted(headings, key=natural_order):
-        return [Remark("The headings are out of order; rows were read as they stand.")]
-    return []
 
 
 def _first_label(source: Source, layout: Layout) -> tuple[str, ...]:

@@ -46,6 +46,10 @@ def judge(row: Row, layout: Layout, header: Header | None) -> Judgement:
         return Judgement(Kind.RECORD, cards=cards)
 
     # The row is not sound. What is left to decide is whether it was meant to be.
+    if header and header.is_stated:  # JSON and PBN hold nothing but records
+        return Judgement(Kind.FAULT, flaw, cards)
+    if _has_an_empty_list(row, layout):
+        return Judgement(Kind.FAULT, flaw, cards)
     if reason := _why_it_is_no_record(row, layout):
         return Judgement(Kind.SKIPPED, reason)
     if _looks_like_a_record(row, layout, header):
@@ -59,8 +63,6 @@ def is_in_order(cards: Sequence[int]) -> bool:
 
 def _why_it_is_no_record(row: Row, layout: Layout) -> str:
     """What this row plainly is instead of a record, if anything."""
-    if _has_an_empty_list(row, layout):
-        return ""
     if not SOMETHING.search(row.text):
         return "empty"
     if has_only_headings(row, layout):
@@ -75,8 +77,6 @@ def _why_it_is_no_record(row: Row, layout: Layout) -> str:
 
 def _looks_like_a_record(row: Row, layout: Layout, header: Header | None) -> bool:
     """Was this row meant as a record? Some signs count anywhere, and weaker ones not in a title."""
-    if _has_an_empty_list(row, layout):  # []
-        return True
     if _has_a_missing_value(row, layout):  # null
         return True
     if _holds_most_of_a_record(row, layout):

@@ -60,7 +60,7 @@ class Source:
     unit: str = "line"  # what a row is called in messages
     separator: str = ""  # only plain text has one
     header: Row | None = None  # if the format names the columns, as JSON's keys do
-    hands: str | None = None  # the columns of the hands, if the format states them, as PBN does
+    hand_columns: str | None = None  # if the format says where the hands are, as PBN does
     skipped: list[Skipped] = field(default_factory=list)  # what the format itself left out
     warnings: list[Remark] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

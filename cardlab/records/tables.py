@@ -11,7 +11,7 @@ import numpy as np
 
 from cardlab.arguments import checked_cards, kind_of
 from cardlab.cards import Card
-from cardlab.records.deals import Deals, finished, refuse_too_many_cards, sizes_of
+from cardlab.records.deals import Deals, deals_from_tally, refuse_too_many_cards, sizes_of
 from cardlab.records.decks import WITH_JOKERS, deck_as_understood, read_deck
 from cardlab.records.formats.text import read_text
 from cardlab.records.formats.values import as_cell
@@ -107,7 +107,7 @@ def _deals_of(deals: Any, given: Any) -> Deals:
             refuse_unless_named([list(chain(*deal)) for deal in table])
         rule = DealRule(deck, sizes_of(mode(tuple(map(len, deal)) for deal in table)))
         _keep_sound_deals(table, rule, tally)
-    record = finished(tally, rule, [], Caller.AUDIT_DEALS, deck_is_assumed=given is None)
+    record = deals_from_tally(tally, rule, [], Caller.AUDIT_DEALS, deck_is_assumed=given is None)
     return _with_word_on_numbers(record) if by_number and given is None else record
 
 

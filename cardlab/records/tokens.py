@@ -156,6 +156,11 @@ def join_phrases(text: str) -> str:
     return text
 
 
+def tokens_in(cells: Iterable[str]) -> list[str]:
+    """What some cells hold: one card each, even if its name has spaces, or else their items."""
+    return [token for cell in cells for token in ([cell] if is_card(cell) else items_in(cell))]
+
+
 def items_in(cell: str) -> list[str]:
     """The items of a cell that holds several. If they are quoted, they may have spaces.
 

@@ -35,6 +35,7 @@ def rows(deals, form="{cards}", within=",", between=",", end="\n"):
         rows(POKER),
         rows(POKER, within=" ", between=" "),
         rows(POKER, within=" ", between=" | "),
+        rows(POKER, '"Game","{cards}"', within=" ", between='","'),
         rows(POKER, "Game {i};{cards};won", within=" ", between=";"),
         "My games\n\nDate,Ann,Bob,Cy\n" + rows(POKER, "{i}/3/2026,{cards}", within=" "),
         rows(POKER, within=" ", between="\n", end="\n\n"),

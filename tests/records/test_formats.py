@@ -87,6 +87,16 @@ def test_the_items_of_a_json_list_are_never_cut_again(file):
         assert list(deals) == [[[card.lower() for card in hand]] for hand in hands]
 
 
+def test_positions_may_be_written_with_a_point(file):
+    orders = read_orders(file('[{"AH": 2.0, "2H": 0.0, "3H": 1.0}, {"AH": 1, "2H": 0, "3H": 2}]'))
+    assert orders.decks.tolist() == [[1, 2, 0], [1, 0, 2]]
+
+
+def test_a_json_record_is_never_a_title(file):
+    with pytest.raises(ValueError, match="record 1 has 'failed'"):
+        read_orders(file('{"deck": "failed"}\n{"deck": [3, 1, 2]}\n{"deck": [2, 3, 1]}'))
+
+
 def test_a_json_key_stands_for_all_its_hands(file):
     record = {"board": ["2C", "3C", "4C"], "hands": [["AS", "KS"], ["QH", "JH"]]}
     deals = read_deals(file(json.dumps([record] * 2)), columns="hands")

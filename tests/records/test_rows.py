@@ -65,6 +65,7 @@ def test_below_the_header_only_a_repeat_of_it_is_dropped(seed, file):
         text = as_csv([[corner, *headings], *rows], rng.choice(",;\t"))
 
         orders = read_orders(file(text))
+        assert 1 not in orders.lines or corner == "", text
         for line, (label, *cards) in enumerate(rows, 2):
             may_be_dropped = cards == headings and label in [corner, *ONE_WORD]
             if line in orders.lines:

@@ -9,7 +9,7 @@ from typing import Any
 from cardlab.cards import find_card
 from cardlab.records.formats.values import as_cell
 from cardlab.records.source import Row, Source
-from cardlab.records.tokens import natural_order
+from cardlab.records.tokens import face_of, natural_order
 
 NOT_SPACE = re.compile(r"\S")
 
@@ -50,16 +50,16 @@ def _card_or_record(record: dict[str, Any]) -> Any:
     if "suit" in map(str.lower, record):
         return as_cell(record)
     if _maps_cards_to_positions(record):
-        return sorted(record, key=lambda card: int(record[card]))
+        return sorted(record, key=lambda card: natural_order(str(record[card])))
     return record
 
 
 def _maps_cards_to_positions(record: dict[str, Any]) -> bool:
     """Keys such as c1 and c2 are headings, though they could also be clubs."""
-    if not all(isinstance(value, str) and value.isdecimal() for value in record.values()):
+    if not all(isinstance(value, (str, float)) for value in record.values()):
         return False
-    positions = sorted(map(int, record.values()))
-    if positions not in (list(range(len(record))), list(range(1, len(record) + 1))):
+    positions = {face_of(str(value)) for value in record.values() if str(value)[:1].isdecimal()}
+    if positions not in (set(range(len(record))), set(range(1, len(record) + 1))):
         return False
     return all(find_card(key) and not re.fullmatch("[cC][0-9]+", key) for key in record)
 

@@ -60,7 +60,7 @@ def read_pbn(text: str) -> Source:
     deals = [(games[0], _seated(games[0].tags["deal"])) for games in boards.values()]
     seats = mode([tuple(hands) for _, hands in deals if hands] or [COMPASS])
     source.header = Row.of_cells(0, ["Board", *seats])
-    source.hands = f"2-{len(seats) + 1}"
+    source.hand_columns = f"2-{len(seats) + 1}"
     source.rows = (_row(game, hands, seats) for game, hands in deals)
     return source
 

@@ -17,7 +17,7 @@ from cardlab.records.layouts.spare_columns import without_labels
 from cardlab.records.messages import IF_PUT_BACK, Option, Refusal, Remark
 from cardlab.records.rules import Notation, OrderRule
 from cardlab.records.source import Source
-from cardlab.records.tokens import filled, is_card, items_in, natural_order, tokens
+from cardlab.records.tokens import filled, is_card, natural_order, tokens, tokens_in
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,10 @@ class Guess:
 
 def layout_of_orders(source: Source, columns: Any) -> tuple[Layout, Sequence[Remark]]:
     """The layout, and any doubts about it."""
+    if not source.sample:
+        raise Refusal(Remark("no record was found: there are no rows."))
     place = None if columns is None else given_place(columns, source)
-    cells = [place.cards(row) if place else row.cells for row in source.sample]
-    lines = [[token for cell in row for token in _tokens_in(cell)] for row in cells]
+    lines = [tokens_in(place.cards(row) if place else row.cells) for row in source.sample]
     notation = notations.guess_notation(lines)
     guesses = [_guess(source, place, notation)] if place else _guesses(source, lines, notation)
 
@@ -55,10 +56,6 @@ def layout_of_orders(source: Source, columns: Any) -> tuple[Layout, Sequence[Rem
         _refuse_other_tables(lines, best)
     _refuse_two_decks(guesses, best)
     return layout_of(source.sample, best.place, best.rule), best.doubts
-
-
-def _tokens_in(cell: str) -> list[str]:
-    return [cell] if is_card(cell) else items_in(cell)
 
 
 def _guesses(source: Source, lines: Lines, notation: Notation) -> list[Guess]:
