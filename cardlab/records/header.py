@@ -110,12 +110,18 @@ def _heads_the_columns(row: Row, layout: Layout) -> bool:
         return bool(layout.labels) and "" not in layout.labels
     if all(map(is_heading, words)):
         return True
-    if any(are_alike(label, other) for other in layout.labels):  # Group A, above Group B
+    if _is_like_the_records(label, layout):
         return False
     if any(map(is_heading, words)):
         return True
     is_a_persons_list = layout.place.several and layout.labels and not layout.usual_label
     return NUMBER not in words and not is_a_persons_list
+
+
+def _is_like_the_records(label: str, layout: Layout) -> bool:
+    """Is it one of their labels, or like half of them, as Group A is above Group B and Group C?"""
+    alike = sum(are_alike(label, other) for other in layout.labels)
+    return label in layout.labels or 2 * alike >= len(layout.labels) > 0
 
 
 def _has_a_heading(row: Row, layout: Layout) -> bool:
