@@ -21,6 +21,11 @@ Function = Callable[..., Any]
 Mistakes = Mapping[str, Function]  # what to tell the reader, and a function that errs in that way
 Arguments = tuple[Any, ...]
 NO_RETURN = "Nothing is returned. Did you forget return?"
+SOMETIMES_NO_RETURN = "For this input, your function ends without reaching a return."
+NOT_FOR_MASKS = (
+    "The words and, or, in and if do not work on a whole array. To join two masks, use & and "
+    "put brackets round each comparison."
+)
 CAUSES = {
     RecursionError: "It calls itself without end. Each call needs a smaller problem, and the "
     "smallest problem (the base case) needs a direct answer.",
@@ -69,7 +74,7 @@ class Attempt:
         result = self.run(self.function, *args)
         if wanted and kind_of(result) != wanted:
             seen = f"{self.last} gave {show(result)}, but it should give {wanted}."
-            raise Wrong(seen, NO_RETURN if result is None else "")
+            raise Wrong(seen, SOMETIMES_NO_RETURN if result is None else "")
         return result
 
     def run(self, call: Function, *args: Any) -> Any:
@@ -89,6 +94,8 @@ class Attempt:
             frames = reversed(list(traceback.walk_tb(error.__traceback__)))
             where = place(frames, cell_of(self.function))
             cause = CAUSES.get(type(error), "")
+            if "truth value of an array" in what:  # numpy's own advice is seldom the fix
+                cause = NOT_FOR_MASKS
             raise Wrong(f"{self.last} raised {what}{where}", cause) from error
         finally:
             self.notes.call_started = inf
@@ -143,6 +150,8 @@ class Attempt:
                 return cause
         if all(result(i) is None for i in every):
             return NO_RETURN
+        if result(0) is None and _viewed(self.solution, cases[0], view) is not None:
+            return SOMETIMES_NO_RETURN
         wanted = kind_of(_viewed(self.solution, cases[0], view))
         if wanted and all(kind_of(result(i)) not in (wanted, "") for i in every):
             return f"Return {wanted}."

@@ -33,7 +33,7 @@ def must_be_fair(attempt: Attempt) -> str:
 
     rng = np.random.default_rng(0)
     for cards in [*sorted(SIZES * 20), 1, *range(6, 54)]:
-        shuffle(list(range(100, 100 + cards)), rng)  # so that a card differs from its position
+        shuffle(list(range(54 - cards, 54)), rng)  # so that a card differs from its position
     all_exact = True
     for cards in SMALL_SIZES:
         odds = _odds_of(shuffle, cards)

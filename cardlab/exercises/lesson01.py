@@ -118,7 +118,7 @@ def hand_at(deck: list[int], k: int) -> list[int]:
     "There are two bugs: where the slice starts, and that a slice stops before its end.",
 )
 def _(attempt: Attempt) -> str:
-    deck = list(range(152, 100, -1))
+    deck = list(range(51, -1, -1))
     for k in 1, 0, 12:
         given = deck.copy()
         attempt(given, k)

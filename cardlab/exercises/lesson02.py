@@ -110,6 +110,13 @@ def _draws_elsewhere(function: Function) -> bool:
     return bool(names & SINGLE_DRAWS) and not names & READY_MADE
 
 
+def _always_three_cards(n: int) -> dict[tuple[int, ...], int]:
+    """What count_paths gives if it calls the lesson's `follow`."""
+    if n > 3:
+        raise IndexError
+    return {(*order, *range(n, 3)): paths for order, paths in count_paths(n).items()}
+
+
 def count_paths(n: int) -> dict[tuple[int, ...], int]:
     """How many of the naive swap's paths lead to each order of n cards."""
     counts: Counter[tuple[int, ...]] = Counter()
@@ -132,6 +139,7 @@ def _(attempt: Attempt) -> str:
             lambda n: {str(list(order)): paths for order, paths in count_paths(n).items()}
         ),
         "Count every path that leads to an order.": lambda n: dict.fromkeys(count_paths(n), 1),
+        "follow always uses three cards. Start from list(range(n)).": _always_three_cards,
     }
     attempt.agrees([2, 3, 4, 5], mistakes)
     counts = count_paths(4).values()
@@ -162,7 +170,7 @@ def _(attempt: Attempt) -> str:
         _must_be_equally_likely(attempt, cards, size)
     hands = np.array([_hand(attempt, 52, 13, rng) for _ in range(1040)])
     for position in range(13):
-        counts = np.bincount(hands[:, position] - 100, minlength=52)
+        counts = np.bincount(hands[:, position], minlength=54)[-52:]
         if stats.chisquare(counts).pvalue < FALSE_ALARM:
             raise Wrong(
                 f"In 1,040 hands of 13 from 52 cards, one card came {counts.max()} times at "
@@ -172,8 +180,8 @@ def _(attempt: Attempt) -> str:
 
 
 def _hand(attempt: Attempt, cards: int, size: int, rng: Any) -> tuple[int, ...]:
-    """One of the attempt's hands, from a deck of so many cards, which are numbered from 100."""
-    deck = list(reversed(range(100, 100 + cards)))
+    """One of the attempt's hands, from the highest cards, which differ from their positions."""
+    deck = list(reversed(range(54 - cards, 54)))
     given = deck.copy()
     hand = attempt(given, size, rng, wanted="a list")
     if given != deck:

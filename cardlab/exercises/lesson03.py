@@ -49,7 +49,7 @@ def _(attempt: Attempt) -> str:
     rng = np.random.default_rng(0)
     inputs += [rng.integers(10 * size**2, size=size).tolist() for size in (*range(4, 25), 54, 120)]
     attempt.agrees(inputs, mistakes)
-    return "That is Pearson's chi-square statistic."
+    return "That is the chi-square statistic."
 
 
 def p_value(score: float, fair_scores: list[float]) -> float:
@@ -207,6 +207,10 @@ def _(attempt: Attempt) -> str:
 
         return p
 
+    def with_scipys_statistic(table: Any) -> Any:
+        n = len(table)
+        return stats.chi2.sf(stats.chi2_contingency(table).statistic * (n - 1) / n, (n - 1) ** 2)
+
     mistakes: Mistakes = {
         "Multiply the statistic by (n - 1) / n first.": using(lambda n: 1, lambda n: (n - 1) ** 2),
         "The correction is (n - 1) / n, not n / (n - 1).": using(
@@ -220,6 +224,9 @@ def _(attempt: Attempt) -> str:
         ),
         "That is the probability of a smaller statistic. Use sf, not cdf.": (
             lambda table: 1 - position_p_value(table)
+        ),
+        "chi2_contingency changes the statistic of a 2 by 2 table. Use chi_square instead.": (
+            with_scipys_statistic
         ),
     }
     tables = [[[12, 8], [8, 12]], [[14, 9, 7], [6, 12, 12], [10, 9, 11]], [[5, 5], [5, 5]]]

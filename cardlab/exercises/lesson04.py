@@ -45,7 +45,7 @@ def my_combine(a: Any, b: Any) -> set[Any]:
 @exercise(
     my_combine,
     "For + and × the order does not matter. For − and ÷ it does, so there are six values in all.",
-    "Leave out a division when its divisor is 0.",
+    "Divide by a number only if it is not 0.",
 )
 def _(attempt: Attempt) -> str:
     mistakes: Mistakes = {
@@ -86,7 +86,7 @@ def _in_a_chain(numbers: list[int], target: int) -> bool:
 
 
 SOLVER_MISTAKES: Mistakes = {
-    "Floats are rounded, so they can miss an exact answer. Use Fraction.": _search,
+    "Floats are rounded, so they can miss an exact answer. Use Fraction from the start.": _search,
     "It rounds down, as dividing with // does. Use / and Fraction.": partial(
         _search, combine=_rounded_down
     ),
@@ -193,7 +193,7 @@ def find_answer(numbers: list[int]) -> str | None:
     find_answer,
     "Keep each number together with its text. Start with pairs such as (Fraction(3), '3').",
     "When you combine two values, combine their texts too, and put brackets round the result.",
-    "Write an inner function that takes the list of pairs and returns a text or None.",
+    "Write a second function that takes the list of pairs and returns a text or None.",
 )
 def _(attempt: Attempt) -> str:
     hands = _hands()

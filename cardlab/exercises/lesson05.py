@@ -117,9 +117,9 @@ def _(attempt: Attempt) -> str:
         return "".join(signs.get(c, c) for c in text) if isinstance(text, str) else text
 
     mistakes = {
-        "After - and /, a part of equal precedence needs brackets too.": printer(""),
-        "After /, a part of equal precedence needs brackets too.": printer("-"),
-        "After + and *, a part of equal precedence needs no brackets.": printer("+-*/"),
+        "After - and /, a right side of equal precedence needs brackets too.": printer(""),
+        "After /, a right side of equal precedence needs brackets too.": printer("-"),
+        "After + and *, a right side of equal precedence needs no brackets.": printer("+-*/"),
     }
     trees = [*_trees(), ((8, "-", 3), "-", (8, "-", 3)), ((4, "/", 2), "/", (4, "/", 2))]
     attempt.agrees(trees, mistakes, tidied)
@@ -174,8 +174,8 @@ def _(attempt: Attempt) -> str:
         "Keep the numbers in the order of the tree. Do not sort them.": (
             lambda tree: sorted(leaves_of(tree))
         ),
-        "That is the total of the numbers. The base case must return a list.": lambda t: sum(
-            leaves_of(t)
+        "The base case must return a list, so that + joins the two sides.": (
+            lambda tree: sum(leaves_of(tree))
         ),
     }
     attempt.agrees([*_trees(), (4, "+", 4), ((12, "-", 1), "*", (12, "-", 1))], mistakes)

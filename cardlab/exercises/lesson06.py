@@ -165,7 +165,8 @@ def _(attempt: Attempt) -> str:
     inputs += [((3, 4), (3, 4), (9, 4), t) for t in (0.25, 0.75)]
     # At exactly 0.5, the same mistake gives different results with < and with <=.
     attempt.agrees([case for case in inputs if case[3] != 0.5], mistakes)
-    attempt.agrees([case for case in inputs if case[3] == 0.5])
+    left_out: Mistakes = {"When t is exactly 0.5, no return is reached.": lambda *case: None}
+    attempt.agrees([case for case in inputs if case[3] == 0.5], left_out)
     return "The card passes through the middle point when t is exactly 0.5."
 
 

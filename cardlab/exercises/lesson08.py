@@ -63,7 +63,7 @@ def my_read_product(tokens: list[Any]) -> Any:
 
 @exercise(
     my_read_product,
-    "It works like read_sum. Take a number, and continue while a * or a / comes next.",
+    "It works like read_simple_sum. Take a number, and continue while * or / comes next.",
     "tokens[0] only looks at the next token, and tokens.pop(0) removes it. The list may be empty.",
 )
 def _(attempt: Attempt) -> str:
@@ -148,7 +148,7 @@ def unclosed(tokens: list[Any]) -> list[int]:
 @exercise(
     unclosed,
     "A closing bracket belongs to the nearest bracket before it that is still open.",
-    "Keep a list of open positions. Append at each ( and pop the last at each ).",
+    "Keep a list of open positions. Append one at each (, and use .pop(-1) at each ).",
 )
 def _(attempt: Attempt) -> str:
     def opening(tokens: list[Any]) -> list[int]:

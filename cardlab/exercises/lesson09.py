@@ -45,16 +45,19 @@ def _(attempt: Attempt) -> str:
     picks = cycle(card for _, card in rota)
     different_runs = set()
 
-    def rigged(cards: list[int], rng: Generator) -> None:
+    def biased_shuffle(cards: list[int], rng: Generator) -> None:
         if len(cards) != 54:
             raise Wrong(f"{attempt.last} shuffled {len(cards)} cards.", "This deck has 54 cards.")
         different_runs.add(rng.random())
         pick = next(picks)
         cards[20], cards[pick] = cards[pick], cards[20]
 
-    got = sorted(map(int, attempt(rigged, 20, wanted="a list")))
+    got = sorted(map(int, attempt(biased_shuffle, 20, wanted="a list")))
+    if not different_runs:
+        seen = f"{attempt.last} never used the shuffle that it was given."
+        raise Wrong(seen, "Give many_orders your function's argument shuffle, and not dealer.")
     if len(different_runs) < FEWEST_RUNS:
-        seen = f"{attempt.last} made only {len(different_runs):,} different shuffles."
+        seen = f"{attempt.last} used only {len(different_runs):,} different runs."
         raise Wrong(seen, "Use more runs, or random variation will put fair cards on your list.")
     if got != [0, 47, 53]:
         causes = {

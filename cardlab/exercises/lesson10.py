@@ -155,8 +155,8 @@ def hands_needed(proportion: float, margin: float) -> int:
 
 @exercise(
     hands_needed,
-    "Write 2 * sqrt(proportion * (1 - proportion) / N) = margin, square both sides, and find N.",
-    "N must be a whole number, and a smaller N is not enough. math.ceil rounds up.",
+    "On paper, write 2 × √(p × (1 − p) / N) = margin. Square both sides, and find N.",
+    "N must be a whole number, and a smaller N is not enough. np.ceil(x) rounds x up.",
 )
 def _(attempt: Attempt) -> str:
     def unrounded(proportion: float, margin: float) -> float:
@@ -171,7 +171,7 @@ def _(attempt: Attempt) -> str:
         "The margin is two standard errors, not one.": lambda p, m: ceil(unrounded(p, m) / 4),
         "When you square both sides, the 2 becomes 4.": lambda p, m: ceil(unrounded(p, m) / 2),
     }
-    inputs = [(0.1, 0.017)]
+    inputs = [(0.1, 0.017), (0.5, 0.25)]  # the second is exactly 16, even in floats
     for p, margin in product((0.5, 0.03, 0.19, 0.37, 0.9), (0.7, 0.3, 0.13, 0.07, 0.033, 0.011)):
         if 0.001 < unrounded(p, margin) % 1 < 0.999:  # so that no rounding error can decide
             inputs.append((p, margin))

@@ -56,6 +56,8 @@ def cell_of(function: Callable[..., Any]) -> str:
 
 def is_library(file: str) -> bool:
     """Is this file part of Python or of an installed package, and so not the reader's own?"""
+    if file.endswith((".pyx", ".pxd", ".pxi")):  # compiled code, whose file has no full path
+        return True
     return file.startswith(LIBRARIES) or "site-packages" in file or "dist-packages" in file
 
 

@@ -134,7 +134,7 @@ def _(attempt: Attempt) -> str:
 
 def comes_before(decks: Any, a: int, b: int) -> Any:
     """The fraction of the decks in which card a is at an earlier position than card b."""
-    positions = np.argsort(decks, axis=1)
+    positions = decks.argsort(axis=1)
     a_is_earlier = positions[:, a] < positions[:, b]
     return a_is_earlier.mean()
 
@@ -142,7 +142,7 @@ def comes_before(decks: Any, a: int, b: int) -> Any:
 @exercise(
     comes_before,
     "decks[:, a] is the card at position a. You need the opposite: the position of card a.",
-    "In np.argsort(decks, axis=1), column a holds the position of card a in each deck.",
+    "In decks.argsort(axis=1), column a holds the position of card a in each deck.",
     "Compare two columns. The mean of True and False values is the fraction that are True.",
 )
 def _(attempt: Attempt) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from cardlab.adapter import name_of
+from cardlab.pictures.picture import Picture
 
 KINDS = {bool: "True or False", Real: "a number", str: "text", list: "a list", dict: "a dict"}
 
@@ -42,6 +43,8 @@ def show(value: Any) -> str:
         if value.size <= 24:
             return f"np.array({value.tolist()})"
         return f"an array of shape {value.shape}"
+    if isinstance(value, Picture):
+        return "a picture"
     if callable(value):
         return name_of(value)
     text = _SHORT.repr(value)

@@ -52,6 +52,11 @@ RIGHT["crop(sheet, n)"] = [
     "return np.array(Image.fromarray(sheet).crop((x, y, x + 80, y + 105)))",
 ]
 WRONG["crop(sheet, n)"] = {
+    "a picture": (
+        "from cardlab.pictures import show_pixels\nreturn show_pixels(sheet[:105, :80])",
+        "",
+        "gave a picture",
+    ),
     "x first": (
         CROP.replace("y : y + 105, x : x + 80", "x : x + 80, y : y + 105"),
         "Rows (y) come first in an array, then columns (x).",

@@ -106,6 +106,11 @@ RIGHT["my_shuffle(cards, rng)"] = [
     UP.replace("rng.integers(i, len(cards))", "i + int(random.random() * (len(cards) - i))"),
 ]
 WRONG["my_shuffle(cards, rng)"] = {
+    "an error inside numpy": (
+        "for i in range(len(cards)):\n    j = rng.integers(i + 1, len(cards))",
+        "",
+        "low >= high, at line 18 of your cell",
+    ),
     "naive": (UP.replace("(i, len", "(len"), "It has the probabilities of the naive swap, which"),
     "never stays": (DOWN.replace("i + 1", "i"), "It never leaves a card where it was, but a fair"),
     "last never drawn": (UP.replace("len(cards)", "len(cards) - 1"), "The last card never moves."),
@@ -166,6 +171,12 @@ RIGHT["count_paths(n)"] = [
     "return {order: int(p * n**n) for order, p in exact_odds(shuffles.naive_swap, n).items()}",
 ]
 WRONG["count_paths(n)"] = {
+    "three cards": (
+        "def follow(path):\n    cards = [0, 1, 2]\n    for i, j in enumerate(path):\n"
+        "        cards[i], cards[j] = cards[j], cards[i]\n    return tuple(cards)\n"
+        "return Counter(map(follow, product(range(n), repeat=n)))",
+        "follow always uses three",
+    ),
     "three draws": (PATHS.replace("repeat=n", "repeat=min(n, 3)"), ""),
     "permutations": (PATHS.replace("product(range(n), repeat=n)", "permutations(range(n))"), ""),
     "deck not reset": (

@@ -177,6 +177,11 @@ RIGHT["position_p_value(table)"] = [
     ),
 ]
 WRONG["position_p_value(table)"] = {
+    "scipy's statistic": (
+        "n = len(table)\nscore = stats.chi2_contingency(table).statistic\n"
+        "return stats.chi2((n - 1) ** 2).sf(score * (n - 1) / n)",
+        "chi2_contingency changes",
+    ),
     "no correction": (
         POSITION.replace(" * (n - 1) / n", ""),
         "Multiply the statistic by (n - 1) / n first.",

@@ -55,12 +55,15 @@ RIGHT["to_text(tree)"] = [
 WRONG["to_text(tree)"] = {
     "hasty": (
         TEXT.replace('op in "-/"', "False"),
-        "After - and /, a part of equal precedence needs",
+        "After - and /, a right side of equal precedence needs",
     ),
-    "forgets division": (TEXT.replace('"-/"', '"-"'), "After /, a part of equal precedence needs"),
+    "forgets division": (
+        TEXT.replace('"-/"', '"-"'),
+        "After /, a right side of equal precedence needs",
+    ),
     "all on the right": (
         TEXT.replace('op in "-/"', "True"),
-        "After + and *, a part of equal precedence needs",
+        "After + and *, a right side of equal precedence needs",
     ),
     "equal on the left": (TEXT.replace("level(left) <", "level(left) <="), ""),
     "never on the left": (TEXT.replace("level(left) < level(tree)", "False"), ""),
@@ -125,7 +128,7 @@ WRONG["leaves_of(tree)"] = {
         LEAVES.replace("[0]) + leaves_of(tree[2]", "[2]) + leaves_of(tree[0]"),
         "The left side comes first.",
     ),
-    "adds": (LEAVES.replace("[tree]", "tree"), "That is the total of the numbers. The base case"),
+    "adds": (LEAVES.replace("[tree]", "tree"), "The base case must return a list"),
     "single digits": ("return [int(c) for c in str(tree) if c.isdigit()]", ""),
     "each number once": (
         "return list(dict.fromkeys(map(int, re.findall('[0-9]+', str(tree)))))",

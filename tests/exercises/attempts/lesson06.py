@@ -71,7 +71,10 @@ WRONG["progress(frame, start, flight)"] = {
         "return min(1, max(0, (frame - start) // flight))",
         "t is rounded down, so the card jumps.",
     ),
-    "None outside": (f"if start <= frame <= start + flight:\n    return {T}", ""),
+    "None outside": (
+        f"if start <= frame <= start + flight:\n    return {T}",
+        "For this input, your function ends",
+    ),
     "a frame early": (f"return 1 if frame >= start + flight - 1 else max(0, {T})", ""),
     "a frame late": (f"return 0 if frame <= start + 1 else min(1, {T})", ""),
     "rounds": (f"return round(min(1, max(0, {T})), 2)", ""),
@@ -100,7 +103,7 @@ WRONG["by_way_of(start, middle, end, t)"] = {
     "back at the middle at 1": (VIA.replace("2 * t - 1", "2 * t % 1"), ""),
     "nothing at a half": (
         "if t == 0.5:\n    return None\n" + VIA,
-        "Nothing is returned. Did you forget return?",
+        "When t is exactly 0.5",
     ),
     "starts at 0": (VIA.replace("(start, middle", "((0, 0), middle"), ""),
     "whole pixels": (VIA.replace("p + u * (q - p)", "round(p + u * (q - p))"), ""),

@@ -20,6 +20,7 @@ RIGHT["favourites(shuffle, position)"] = [
     "return np.flatnonzero(table[:, position] >= 1.3 * 20_000 / 54)",
 ]
 WRONG["favourites(shuffle, position)"] = {
+    "another shuffle": ("many_orders(shuffles.cut, 54, 9)\nreturn []", "Give many_orders your"),
     "threshold 1.6": (
         FAVOURITES.replace("1.3", "1.6"),
         "It misses cards that come over 1.3 times as often",

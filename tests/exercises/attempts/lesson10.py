@@ -108,6 +108,10 @@ RIGHT["hands_needed(proportion, margin)"] = [
     NEEDED.replace("ceil", "np.ceil"),
 ]
 WRONG["hands_needed(proportion, margin)"] = {
+    "one too many when exact": (
+        "return int(4 * proportion * (1 - proportion) / margin**2) + 1",
+        "",
+    ),
     "rounds down": (
         NEEDED.replace("ceil", "int"),
         "Round up, not down: one hand fewer is not enough.",

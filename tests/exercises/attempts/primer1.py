@@ -9,6 +9,7 @@ RIGHT["is_face_card(card)"] = [
     "return np.isin(card % 13, [10, 11, 12])",
 ]
 WRONG["is_face_card(card)"] = {
+    "no else": ("if card % 13 >= 10:\n    return True", "For this input, your function ends"),
     "no jack": ("return card % 13 >= 11", "It misses the jack. A jack has rank 11, and card"),
     "the ten": ("return card % 13 + 1 >= 10", "A 10 is not a face card."),
     "king is 0": ("return (card + 1) % 13 >= 11", "It misses the king."),

@@ -24,6 +24,10 @@ RIGHT["hearts_in_each(hands)"] = [
     "return np.count_nonzero(hands // 13 == 2, axis=-1)",
 ]
 WRONG["hearts_in_each(hands)"] = {
+    "no brackets": (
+        "return (hands >= 26 & hands <= 38).sum(axis=1)",
+        "The words and, or, in and if",
+    ),
     "no axis": (
         "return (hands // 13 == 2).sum()",
         "That is the total for all the hands. Give sum an",
@@ -34,7 +38,7 @@ WRONG["hearts_in_each(hands)"] = {
     ),
     "one too many": ("return ((hands >= 26) & (hands <= 39)).sum(1)", ""),
     "any": ("return (hands // 13 == 2).any(axis=1)", ""),
-    "and for &": ("return (hands >= 26 and hands < 39).sum(1)", ""),
+    "and for &": ("return (hands >= 26 and hands < 39).sum(1)", "The words and, or, in and if"),
 }
 
 RIGHT["with_ace_on_top(decks)"] = [
