@@ -87,7 +87,7 @@ def show_report(report: "Report", tests: Iterable[str] | None = None) -> Picture
         ax, fair_ax = figure.subplots(1, 2)
         draw_beside_fair(ax, result.test, fair_ax, fair_counterparts({key: result.test})[key])
         _set_title(ax, f"{key}: passed")
-        _set_title(fair_ax, "a fair shuffle, as many times")
+        _set_title(fair_ax, "a fair shuffle,\nwith the same number of runs")
     findings = [f"{key}: {report.tests[key].finding}" for key in keys if key in report.failed]
     return picture(figure, printable(" ".join([f"{heading}.", *findings])))
 

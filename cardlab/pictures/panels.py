@@ -76,7 +76,7 @@ def seats(ax: Axes, test: deal_tests.Seats) -> None:
     gaps = abs(ratios - 1).max(axis=1)
     furthest = _short(sample.labels[gaps.argmax()])
     span = max(0.5, gaps.max())  # with few deals, random variation alone is large
-    _ratios(ax, ratios.T, f"card (the furthest off is {furthest})", "", span)
+    _ratios(ax, ratios.T, f"card (most extreme: {furthest})", "", span)
     ax.set_aspect("auto")
     _name_ticks(ax.xaxis, sample.labels)
     _name_ticks(ax.yaxis, sample.seats)

@@ -140,4 +140,4 @@ def test_a_pass_is_drawn_beside_a_fair_shuffle(monkeypatch):
     monkeypatch.setattr(bias, "picture", lambda figure, alt: figure)
     figure = pictures.show_report(audit(shuffles.fisher_yates, 10, 100, seed=1))
     titles = [ax.get_title() for ax in figure.axes if ax.images]
-    assert titles == ["position: passed", "a fair shuffle, as many times"]
+    assert titles == ["position: passed", "a fair shuffle,\nwith the same number of runs"]

@@ -49,7 +49,7 @@ def test_a_page_of_hands_holds_all_that_a_sceptic_needs(tmp_path):
         hashlib.sha256(path.read_bytes()).hexdigest(),
     ]
     assert re.search(".*".join(map(re.escape, in_order)), text)
-    assert page.count("<img") == 2 * page.count("A fair deal, as many times") == 4
+    assert page.count("<img") == 2 * page.count("The same number of fair deals") == 4
     assert not re.search(r'(src|href)="(?!data:)|url\(|<script|<link', page)
 
 
