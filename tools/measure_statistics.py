@@ -286,7 +286,8 @@ def last_card_stays() -> Deals:
 
 def deranged() -> Deals:
     decks = many_orders(shuffles.fisher_yates, 52, 30_000, RNG)
-    return decks[(decks != np.arange(52)).all(axis=1)][:10_000]
+    all_moved = (decks != np.arange(52)).all(axis=1)
+    return decks.compress(all_moved, axis=0)[:10_000]
 
 
 def naming() -> None:
