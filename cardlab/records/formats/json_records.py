@@ -56,7 +56,7 @@ def _card_or_record(record: dict[str, Any]) -> Any:
 
 def _maps_cards_to_positions(record: dict[str, Any]) -> bool:
     """Keys such as c1 and c2 are headings, though they could also be clubs."""
-    if not all(isinstance(value, (str, float)) for value in record.values()):
+    if not set(map(type, record.values())) <= {str, float}:
         return False
     positions = {face_of(str(value)) for value in record.values() if str(value)[:1].isdecimal()}
     if positions not in (set(range(len(record))), set(range(1, len(record) + 1))):
@@ -126,5 +126,7 @@ def _cells(record: dict[str, Any], widths: dict[str, int]) -> list[str]:
     for key, width in widths.items():
         value = record.get(key, [])
         values = value if _is_list_of_lists(value) else [value]
-        cells += map(as_cell, values + [[]] * (width - len(values)))
+        cells += map(as_cell, values)
+        if len(values) < width:
+            cells += [as_cell([])] * (width - len(values))
     return cells

@@ -16,8 +16,10 @@ def as_cell(value: Any) -> str:
     if isinstance(value, (str, int, float)):
         return str(value)
     if isinstance(value, (list, tuple)) and not hasattr(value, "suit"):
-        is_text = set(map(type, value)) == {str}  # as in JSON, whose files can be large
-        return ListCell(list(value if is_text else map(as_cell, value)))
+        try:
+            return ListCell(list(value))  # quickly, if every item is text already, as in JSON
+        except TypeError:
+            return ListCell([as_cell(item) for item in value])
     if find_card(str(value)):
         return str(value)
     rank = _part(value, "rank", "value", "face")
