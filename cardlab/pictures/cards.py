@@ -248,7 +248,7 @@ def show_cards(cards: Iterable[Card | int], labels: Iterable[object] | None = No
     if labels is not None:
         texts = [str(label) for label in kind_of(labels, Iterable, "The labels")]
         if len(texts) != len(numbers):
-            raise ValueError(f"There must be {len(numbers)} labels, as for the cards, not {len(texts)}.")
+            raise ValueError(f"There must be {len(numbers)} labels, not {len(texts)}.")
         names = [f"{text}: {name}" for text, name in zip(texts, names, strict=True)]
 
     # Everything is drawn at twice its size, to be sharp on any screen.

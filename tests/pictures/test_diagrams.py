@@ -67,5 +67,5 @@ def test_cards_have_a_label_each():
     plain, labelled = pictures.show_cards([0, 15]), pictures.show_cards([0, 15], labels=[0, 15])
     assert labelled.frames[0].height > plain.frames[0].height
     assert where(labelled, "white")[0].max() > 0.85
-    with pytest.raises(ValueError, match="2 labels, as for the cards, not 1"):
+    with pytest.raises(ValueError, match="2 labels, not 1"):
         pictures.show_cards([0, 15], labels=[0])
