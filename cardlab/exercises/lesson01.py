@@ -81,7 +81,7 @@ def _(attempt: Attempt) -> tuple[str, Picture]:
     inputs = [(sheet, n) for n in range(55)]
     attempt.agrees(inputs, mistakes, explain=partial(_what_was_cut, attempt))
     cut = np.hstack([attempt(sheet.copy(), n) for n in (0, 15, 37, 53, 54)]).astype(sheet.dtype)
-    return "Here are five that your function cut out.", show_pixels(cut, "Five cards.")
+    return "Your function cuts out all 55 pictures correctly.", show_pixels(cut, "Five cards.")
 
 
 def _what_was_cut(attempt: Attempt, sheet: Any, n: int) -> str:

@@ -61,7 +61,7 @@ def _(attempt: Attempt) -> str:
     rng = Random(0)
     hands += [rng.sample(range(52), size) for size in range(1, 14) for _ in range(4)]
     attempt.agrees(hands, mistakes)
-    return "Each call has one card fewer, and the base case ends the calls."
+    return "It finds the highest card in every hand that was tried."
 
 
 def count_cards(pile: Any) -> int:
@@ -108,7 +108,7 @@ def _(attempt: Attempt) -> str:
     piles += [list(pile) for size in (1, 2, 3) for pile in product(parts, repeat=size)]
     piles += [random_pile(depth) for depth in range(2, 8) for _ in range(10)]
     attempt.agrees(piles, mistakes)
-    return "It works at any depth, because each call handles only one level."
+    return "It is right at every depth that was tried."
 
 
 def ways_to_make(hand: list[int], target: int) -> int:

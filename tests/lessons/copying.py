@@ -1,5 +1,6 @@
 """Could a student pass an exercise by copying a function? This runs inside a lesson's kernel."""
 
+import inspect
 import io
 import sys
 from contextlib import redirect_stdout
@@ -12,7 +13,7 @@ from cardlab.exercises.checker import EXERCISES, is_stub, mark
 from cardlab.exercises.notes import Notes
 from cardlab.exercises.values import kind_of, plain, same
 
-MOST_CALLS = 50_000  # a check's first input is its smallest
+MOST_LINES = 200_000  # a check's first input is its smallest
 
 
 class Called(BaseException):
@@ -36,14 +37,18 @@ def first_call(exercise):
 
 
 def result_of(function, arguments):
-    """An error if it calls itself too often, as a search given a whole deck would."""
-    calls = count()
+    """An error if it runs too many of the lesson's lines, as a search of a whole deck would."""
+    lines = count()
+    home = inspect.unwrap(function).__globals__
 
-    def note_call(frame, event, argument):
-        if frame.f_code is getattr(function, "__code__", None) and next(calls) > MOST_CALLS:
+    def note_line(frame, event, argument):
+        if frame.f_globals is not home:
+            return None
+        if next(lines) > MOST_LINES:
             raise TimeoutError
+        return note_line
 
-    sys.settrace(note_call)
+    sys.settrace(note_line)
     try:
         with redirect_stdout(io.StringIO()):
             return plain(function(*deepcopy(arguments)))

@@ -122,7 +122,7 @@ def test_a_lesson_works_as_written(lesson, folder):
         changed += [new_code_cell(c.source.replace(old, new)) for c in steps if old in c.source]
 
     notebook = new_notebook(cells=[*steps, *again, copied, *changed])
-    client = NotebookClient(notebook, coalesce_streams=True, store_widget_state=False)
+    client = NotebookClient(notebook, timeout=600, coalesce_streams=True, store_widget_state=False)
     client.execute(cwd=folder, stderr=DEVNULL)
 
     for first, second in zip(quoted, reversed(again), strict=True):
