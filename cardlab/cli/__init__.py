@@ -1,6 +1,7 @@
 """The `cardlab` command. Each subcommand is a module here, with `add_arguments` and `run`."""
 
 import argparse
+import errno
 import inspect
 import os
 import re
@@ -40,12 +41,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = int(args.run(args) or 0)
         print(end="", flush=True)  # a closed pipe must show here, where it is caught
         return status
-    except BrokenPipeError:  # as under `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except KeyboardInterrupt:
         return 130
     except OSError as error:
+        if _is_closed_pipe(error):  # as under `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
         trouble = f"{error.filename}: {error.strerror}." if error.filename else str(error)
     except ValueError as error:
         trouble = str(error)
@@ -56,6 +57,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     with suppress(OSError):
         print(f"cardlab: {_as_text(trouble)}", file=sys.stderr)
     return 2
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as EINVAL. A bad file name is EINVAL too, but has a `filename`."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def _as_text(message: str) -> str:

@@ -1,3 +1,7 @@
+import errno
+import os
+import subprocess
+import sys
 import zlib
 
 import pytest
@@ -52,3 +56,21 @@ def test_a_message_cannot_drive_the_terminal(run, monkeypatch):
 
     monkeypatch.setattr("cardlab.cli.audit.audit", refuse)
     assert run("audit cut")[2] == "cardlab: red\\x1b[31m\n"
+
+
+@pytest.mark.parametrize("buffering", [[], ["-u"]], ids=["buffered", "unbuffered"])
+def test_a_closed_pipe_is_not_trouble(buffering):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, *buffering, "-m", "cardlab", "solve", "4", "6"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_name_that_windows_refuses_is_not_taken_for_a_closed_pipe(run, monkeypatch):
+    def refuse(*args, **options):
+        raise OSError(errno.EINVAL, "Invalid argument", "fair?.html")
+
+    monkeypatch.setattr("cardlab.cli.audit.audit", refuse)
+    assert run("audit cut") == (2, "", "cardlab: fair?.html: Invalid argument.\n")
