@@ -68,6 +68,7 @@ def test_a_runaway_fails_with_its_cause(body, cause, define, monkeypatch, capfd)
     assert result.cause.startswith(cause)
     assert result.message.startswith("rank_and_suit(0) ")
     assert "rank_and_suit(0) printed:\n    at 0" in result.message
+    workers.end_kept_workers()  # only an idle one, so a runaway that was left would still show
     assert (capfd.readouterr(), psutil.Process().children()) == (("", ""), before)
 
 

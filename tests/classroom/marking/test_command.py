@@ -25,7 +25,17 @@ def hand_at(deck, k):
     return deck[4 * k : 4 * k + 4]
 check(hand_at)
 """
-UNIX = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix's signals, links or limits")
+WINDOWS = sys.platform == "win32"
+UNIX = pytest.mark.skipif(WINDOWS, reason="needs Unix's links or limits")
+# Join the console of another process, and send an event to all who share it, as the keys do.
+PRESS_ON_WINDOWS = """
+import ctypes, sys
+pid, event = map(int, sys.argv[1:])
+windows = ctypes.windll.kernel32
+windows.FreeConsole()
+assert windows.AttachConsole(pid)
+assert windows.GenerateConsoleCtrlEvent(event, 0)
+"""
 
 
 def write(path, *cells):
@@ -53,7 +63,6 @@ def no_kernel(monkeypatch, tmp_path):
     return jobs
 
 
-@UNIX
 def test_nothing_that_is_handed_in_vanishes(tmp_path, monkeypatch):
     for name in "bo.txt", "cy/no ending", "__init__/x.JSON", ".hidden/a.ipynb", "__MACOSX/a.ipynb":
         write(tmp_path / name, RIGHT)
@@ -61,7 +70,6 @@ def test_nothing_that_is_handed_in_vanishes(tmp_path, monkeypatch):
     (tmp_path / "export.py").write_text(RIGHT)
     for name in "helper.py", "report.md", "work.zip", "locked.csv", "~$a.xlsx", "glossary.md":
         (tmp_path / name).write_text("import cardlab")
-    (tmp_path / "late").symlink_to(tmp_path / "cy")
     read_bytes = Path.read_bytes
 
     def refuse(path):
@@ -75,8 +83,17 @@ def test_nothing_that_is_handed_in_vanishes(tmp_path, monkeypatch):
     assert [found.name_of(path) for path in found.notebooks] == notebooks
     assert all(submissions.read_submission(path).cells for path in found.notebooks)
     others = {path.name: why for path, why in found.others.items()}
-    assert set(others) == {"helper.py", "report.md", "work.zip", "locked.csv", "late"}
+    assert set(others) == {"helper.py", "report.md", "work.zip", "locked.csv"}
     assert others["locked.csv"] == "could not be read (Permission denied)"
+
+
+@UNIX
+def test_a_link_to_a_folder_is_named_and_not_followed(tmp_path):
+    write(tmp_path / "cy" / "01.ipynb", RIGHT)
+    (tmp_path / "late").symlink_to(tmp_path / "cy")
+    found = find_submissions(tmp_path)
+    assert [found.name_of(path) for path in found.notebooks] == ["cy/01.ipynb"]
+    assert [path.name for path in found.others] == ["late"]
 
 
 def test_a_released_copy_is_marked_on_its_own_exercises(no_kernel, monkeypatch):
@@ -162,6 +179,16 @@ def test_a_table_that_is_open_in_excel_is_written_under_another_name(
     assert not Path("marks-old1.csv").exists()
 
 
+@pytest.mark.skipif(not WINDOWS, reason="only Windows refuses to replace an open file")
+def test_on_windows_a_table_that_is_really_open_is_kept(no_kernel):
+    Path("marks.csv").write_text("open")
+    with Path("marks.csv").open():
+        assert main(["mark", "in"]) == 0
+    assert read("marks-new1.csv")[0]["hand_at"] == "passed"
+    assert Path("marks.csv").read_text() == "open"
+    assert not list(Path().glob(".cardlab-*"))
+
+
 def test_marks_outlive_their_folder(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     saver = saving.Saver()
@@ -195,9 +222,23 @@ def start(folder, setting, **options):
     return subprocess.Popen([sys.executable, "-c", code], cwd=folder, **pipes, **options)
 
 
-@UNIX
+def start_in_a_terminal(folder, setting):
+    if WINDOWS:  # it gets a console of its own, which is not shown
+        return start(folder, setting, creationflags=subprocess.CREATE_NO_WINDOW)
+    return start(folder, setting, start_new_session=True)
+
+
+def interrupt(marking, name):
+    """Send a signal as a terminal does, to every process that shares it."""
+    number = getattr(signal, name)
+    if WINDOWS:
+        subprocess.run([sys.executable, "-c", PRESS_ON_WINDOWS, str(marking.pid), f"{number:d}"])
+    else:
+        os.killpg(marking.pid, number)
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("name", ["CTRL_C_EVENT"] if WINDOWS else ["SIGINT", "SIGTERM"])
 def test_an_interruption_keeps_what_is_finished(name, tmp_path):
     began = tmp_path / ".began"
     write(tmp_path / "a.ipynb", RIGHT)
@@ -206,11 +247,11 @@ def test_an_interruption_keeps_what_is_finished(name, tmp_path):
     setting = (
         "import signal; signal.signal(2, signal.default_int_handler); os.cpu_count = lambda: 1"
     )
-    marking = start(tmp_path, setting, start_new_session=True)
+    marking = start_in_a_terminal(tmp_path, setting)
     while not began.exists():
         assert marking.poll() is None
         time.sleep(0.05)
-    os.killpg(marking.pid, getattr(signal, name))  # as a terminal does, to the whole group
+    interrupt(marking, name)
     printed, error = marking.communicate(timeout=30)
     assert (marking.returncode, error.strip()) == (130, "Stopping, and saving what is finished.")
     assert "Marked 1 of 3" in printed
