@@ -130,7 +130,8 @@ def test_a_lesson_works_as_written(lesson, folder):
     for cell in [*steps, *changed]:
         if re.fullmatch(r"audit\w*\(.*\)|\w*report", cell.source.splitlines()[-1]):
             assert re.search(REPORT, str(cell.outputs)), cell.source
-    assert_no_answer_is_given_away(lesson, ast.literal_eval(copied.outputs[-1].text))
+    (passing,) = [output.text for output in copied.outputs if output.name == "stdout"]
+    assert_no_answer_is_given_away(lesson, ast.literal_eval(passing))
     for name in re.findall(r'\.save\("(.*)"\)', code):
         assert (folder / name).stat().st_size > 10_000
     if "deal.gif" in code:
