@@ -33,7 +33,7 @@ def marks_in(folder):
 def test_progress_is_read_from_the_best_saved_copy_of_each_lesson(tmp_path, save):
     save(tmp_path / "01.ipynb", 1, change=ticked("crop"))
     save(tmp_path / "02.ipynb", 2)
-    save(tmp_path / "my <copy>.ipynb", 2, change=ticked("mended_rejection", "swap"))
+    save(tmp_path / "my copy #2.ipynb", 2, change=ticked("mended_rejection", "swap"))
     save(tmp_path / "05.ipynb", 5, change=ticked("value_of", mark="✗ Not yet."))
     assert marks_in(tmp_path) == {
         "crop": "✓",
@@ -42,16 +42,16 @@ def test_progress_is_read_from_the_best_saved_copy_of_each_lesson(tmp_path, save
         "value_of": "✗",
     }
     page = show_progress(tmp_path)._repr_html_()
-    assert 'href="my%20%3Ccopy%3E.ipynb"' in page
+    assert 'href="my%20copy%20%232.ipynb"' in page
     assert 'Go on with <a href="05.ipynb#Exercise-1' in page
 
 
 def test_a_lesson_that_cannot_be_read_is_named(tmp_path, save):
     save(tmp_path / "01.ipynb", 1)
-    (tmp_path / "02 <b>.ipynb").write_text("{")
+    (tmp_path / "02 Q&A.ipynb").write_text("{")
     progress = show_progress(tmp_path)
-    assert "02 <b>.ipynb could not be read. The file is damaged" in repr(progress)
-    assert "<b>" not in progress._repr_html_()
+    assert "02 Q&A.ipynb could not be read. The file is damaged" in repr(progress)
+    assert "02 Q&amp;A.ipynb" in progress._repr_html_()
 
 
 @pytest.mark.parametrize(
