@@ -28,7 +28,8 @@ RED, NAVY, GOLD = "#c8202f", "#23477f", "#eab53b"
 SKIN, PAPER, GREY = "#f8dcbc", "#fffefa", "#8b919c"
 
 # The pips above the middle of a card, which are repeated upside down, and those that are not.
-CORNERS, SIDES = [(-13, 33), (13, 33)], [(-13, 0), (13, 0)]
+CORNERS = [(-13, 33), (13, 33)]
+SIDES = [(-13, 0), (13, 0)]
 EIGHT = [*CORNERS, (-13, 11), (13, 11)]
 PIPS: dict[int, tuple[list[tuple[int, int]], list[tuple[int, int]]]] = {
     2: ([(0, 33)], []),
@@ -57,7 +58,8 @@ def shapes_of(number: int) -> list[Shape]:
     card = Card(number)
     if card.rank is None or card.suit is None:
         return [blank, *joker(big=number == BIG_JOKER)]
-    suit, colour = SUITS[card.suit], INK if card.suit % 2 else RED
+    suit = SUITS[card.suit]
+    colour = RED if suit in "♦♥" else INK
     index = [glyph(RANKS[card.rank - 1], -31, 41, 12, colour, 13), glyph(suit, -31, 27, 10, colour)]
     if card.rank == 1:
         middle = [glyph(suit, 0, 0, 38, colour)]
@@ -65,10 +67,9 @@ def shapes_of(number: int) -> list[Shape]:
         frame = Shape(rounded(44, 86, 2), "#fdf3d8", GOLD)
         middle = [frame, *both_ways(list(courtier(card.rank, suit, colour)))]
     else:
-        paired, single = (
-            [glyph(suit, x, y, 16, colour) for x, y in part] for part in PIPS[card.rank]
-        )
-        middle = both_ways(paired) + single
+        paired, single = PIPS[card.rank]
+        middle = both_ways([glyph(suit, x, y, 16, colour) for x, y in paired])
+        middle += [glyph(suit, x, y, 16, colour) for x, y in single]
     return [blank, *middle, *both_ways(index)]
 
 

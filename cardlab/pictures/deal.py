@@ -46,9 +46,11 @@ CHALK = "#d9efe3"
 TABLE = (800, 450)  # pixels, with (0, 0) at the bottom left
 PILE: Point = (400, 360)
 SEAT_PLACES: dict[str, Point] = {"A": (160, 200), "B": (400, 80), "C": (640, 200)}
-SCALE, FAN = 0.8, 14  # the size of a card on the table, and how much of it shows in a hand
-# Frames from one card's start to the next's, from the pile to a seat, and from there into the hand.
-GAP, FLIGHT, SLIDE = 2, 8, 3
+SCALE = 0.8  # a card's size on the table, against its size on the sprite sheet
+FAN = 14  # pixels of each card that show in a hand
+GAP = 2  # frames from one card's start to the next's
+FLIGHT = 8  # frames from the pile to a seat
+SLIDE = 3  # frames from the seat into the hand
 INTERVAL = 50  # milliseconds from one frame to the next
 DEALT = 3 * HAND_SIZE
 FRAMES = (DEALT - 1) * GAP + FLIGHT + SLIDE + 2
@@ -125,9 +127,15 @@ def _fan(cards: Sequence[Card], centre: Point, step: float) -> list[Placed]:
 
 def _left_end(cards: int, centre: Point, step: float) -> Point:
     """Where a fan of cards starts, nudged inwards if it would hang off the table."""
-    half, edge = step * (cards - 1) / 2, WIDTH * SCALE / 2 + 4
-    left = min(max(centre[0], half + edge), TABLE[0] - half - edge) - half
-    return left, min(max(centre[1], HEIGHT * SCALE / 2), TABLE[1] - HEIGHT * SCALE / 2)
+    half_fan = step * (cards - 1) / 2
+    x = _within(centre[0], TABLE[0], margin=half_fan + WIDTH * SCALE / 2 + 4)
+    y = _within(centre[1], TABLE[1], margin=HEIGHT * SCALE / 2)
+    return x - half_fan, y
+
+
+def _within(value: float, size: float, margin: float) -> float:
+    """The nearest number to `value` that is at least `margin` from both 0 and `size`."""
+    return min(max(value, margin), size - margin)
 
 
 def point(value: Any, what: str) -> Point:
@@ -145,7 +153,9 @@ def checked_seats(seats: Seats) -> dict[str, Point]:
     """All three seats' places, with those in `seats` moved."""
     if seats is not None and not (isinstance(seats, Mapping) and set(seats) <= set(SEATS)):
         raise ValueError(f"seats must map A, B or C to a point, not {reprlib.repr(seats)}.")
-    places = SEAT_PLACES | {name: point(p, f"Seat {name}") for name, p in (seats or {}).items()}
+    places = SEAT_PLACES.copy()
+    for name, place in (seats or {}).items():
+        places[name] = point(place, f"Seat {name}")
     for name, (x, y) in places.items():
         if not (0 <= x <= TABLE[0] and 0 <= y <= TABLE[1]):
             raise ValueError(
@@ -163,7 +173,7 @@ def empty_table(seats: Seats = None) -> tuple[Figure, Axes]:
     for name, (x, y) in {"P": PILE, **checked_seats(seats)}.items():
         ax.plot([PILE[0], x], [PILE[1], y], "o--", color=CHALK, linewidth=1, markersize=6, zorder=0)
         beside = y + 60 if (name == "P" or y < 72) else y - 60
-        across = min(max(x, 15), TABLE[0] - 15)
+        across = _within(x, TABLE[0], margin=15)
         ax.text(
             across, beside, name, color="white", size=15, weight="bold", ha="center", va="center"
         )
@@ -191,7 +201,8 @@ def deal_animation(deal: Deal, seats: Seats = None, route: Route = glide) -> Fun
     timeline = Timeline(deal, checked_seats(seats), route)
     figure, ax = empty_table(seats)
     layers = [ax.imshow(sprite(BACK, SCALE), aspect="auto", visible=False) for _ in range(60)]
-    across, up = WIDTH * SCALE / 2, HEIGHT * SCALE / 2
+    across = WIDTH * SCALE / 2
+    up = HEIGHT * SCALE / 2
 
     def update(frame: int) -> Sequence[Artist]:
         scene = timeline.at(frame)

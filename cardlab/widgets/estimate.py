@@ -88,5 +88,5 @@ def _in_words(happened: list[bool], p: float) -> str:
     margin = 2 * sqrt(p * (1 - p) / hands)
     return (
         f"{sum(happened):,} of {hands:,}, so the estimate is {sum(happened) / hands:.3f}. "
-        f"The band is {p:.3f}, give or take {margin:.3f}."
+        f"The true probability is {p:.3f}, and two standard errors are {margin:.3f}."
     )

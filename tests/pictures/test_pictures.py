@@ -123,7 +123,9 @@ def test_a_picture_carries_its_description_as_text():
     assert Image.open(io.BytesIO(picture.encoded())).size == picture.frames[0].size
 
 
-@pytest.mark.parametrize("level", [None, "easy", "hard"])
+@pytest.mark.parametrize(
+    "level", [None, *(pytest.param(level, marks=pytest.mark.slow) for level in ("easy", "hard"))]
+)
 def test_worksheets_differ_but_are_alike_in_difficulty(level):
     sheets = worksheet.deal_sheets(30, level, seed=1)
     hands = [tuple(sorted(card.rank for card in hand)) for sheet in sheets for hand in sheet]

@@ -21,7 +21,7 @@ def test_hands_add_up_until_the_reader_starts_again(monkeypatch):
     panel.event.value = "at least one ace"
     with_an_ace = sum(1 in hand for hand in panel.hands)
     assert f"{with_an_ace} of 110" in panel.message.value
-    assert "0.341, give or take 0.090" in panel.message.value
+    assert "0.341, and two standard errors are 0.090" in panel.message.value
 
     monkeypatch.setattr(estimate, "MOST_HANDS", 200)
     panel.buttons["Deal 100"].click()
