@@ -114,7 +114,7 @@ def describe(moves: Sequence[Move], step: int) -> str:
     """One move in words.
 
     >>> describe([Move("", (0, 1, 2)), Move("2", (2, 1, 0))], 1)
-    'Drew 2. Positions 0 and 2 swap.'
+    'The generator gave 2. Positions 0 and 2 swap.'
     """
     move = moves[step]
     before = moves[step - 1].order
@@ -124,7 +124,7 @@ def describe(moves: Sequence[Move], step: int) -> str:
         change = describe_taking(before if step > 1 else (), move)
     else:
         change = describe_change(before, move.order)
-    return f"Drew {move.draw}. {change}" if move.draw else change
+    return f"The generator gave {move.draw}. {change}" if move.draw else change
 
 
 def describe_taking(taken: Sequence[int], move: Move) -> str:
