@@ -14,9 +14,10 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 @dataclass(frozen=True)
 class Typo:
-    """A statement that is not Python."""
+    """A statement that is not Python. `line` is the line at fault."""
 
     text: str
+    line: str
     message: str
 
 
@@ -30,8 +31,11 @@ class Code:
 
     @property
     def checked(self) -> list[str]:
-        """The exercises that the cell checks, in order."""
-        return [name for statement in self.statements for name in checked_by(statement)]
+        """The exercises that the cell checks, or tries to."""
+        names = [name for statement in self.statements for name in checked_by(statement)]
+        for typo in self.typos:
+            names += re.findall(r"(?m)^[^#\n]*\bcheck\((\w+)(?![\w,])", typo.text)
+        return list(dict.fromkeys(names))
 
     @property
     def defined(self) -> list[str]:
@@ -43,6 +47,12 @@ class Code:
         for typo in self.typos:
             names += re.findall(r"^def (\w+)", typo.text)
         return names
+
+    def first_line_of(self, statement: ast.stmt) -> str:
+        """The line as it was typed, with IPython's ! and % put back."""
+        line = self.python.split("\n")[statement.lineno - 1].strip()
+        line = re.sub(r"get_ipython\(\)\.(?:system|getoutput)\(.(.*).\)", r"!\1", line)
+        return re.sub(r"get_ipython\(\)\.run_line_magic\('(\w+)', .(.*).\)", r"%\1 \2", line)
 
 
 @lru_cache(maxsize=2000)  # a class's notebooks have most of their cells in common
@@ -62,10 +72,36 @@ def read_code(source: str) -> Code:
                 module = ast.parse("\n".join(lines))
                 return Code(python, tuple(module.body), tuple(typos))
             except (SyntaxError, ValueError, RecursionError) as error:
-                start, end = _statement_around(lines, _line_at_fault(error))
-                text = "\n".join(lines[start:end]).strip()
-                typos.append(Typo(text, getattr(error, "msg", str(error))))
-                lines[start:end] = [""] * (end - start)  # the other lines keep their numbers
+                typos.append(_take_out_typo(lines, error))
+
+
+def _take_out_typo(lines: list[str], error: Exception) -> Typo:
+    """Change `lines` so that this error is gone. The other lines keep their numbers."""
+    at_fault = min(_line_at_fault(error), len(lines)) - 1
+    start, end = _statement_around(lines, at_fault + 1)
+    text = "\n".join(lines[start:end]).strip()
+    typo = Typo(text, lines[at_fault].strip(), getattr(error, "msg", str(error)))
+    if isinstance(error, IndentationError) and (moved := _at_the_margin(lines[at_fault:end])):
+        lines[at_fault:end] = moved
+    else:
+        lines[start:end] = [""] * (end - start)
+    return typo
+
+
+def _at_the_margin(lines: list[str]) -> list[str] | None:
+    """Wrongly indented lines without their indentation, if they are Python by themselves.
+
+    So " check(swap)" is no part of the function above it, but " return deck" is.
+    """
+    if not lines or not lines[0].startswith((" ", "\t")):
+        return None
+    indentation = lines[0].removesuffix(lines[0].lstrip())
+    moved = [line.removeprefix(indentation) for line in lines]
+    try:
+        compile("\n".join(moved), "", "exec")
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+    return moved
 
 
 def _translate(source: str) -> str:

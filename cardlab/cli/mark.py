@@ -49,7 +49,10 @@ def run(args: argparse.Namespace) -> int:
         book = make_gradebook(rows, others, roster)
         saved = outputs.save(rows, book)
 
-    for line in [summary.how_many(rows), *saved, *summary.not_counted(rows, book, others)]:
+    lines = [summary.how_many(rows), *saved]
+    lines += summary.not_counted(rows, book, others)
+    lines += summary.what_totals_count(book)
+    for line in lines:
         print(printable(line))
     print(summary.most_missed(rows))
     return INTERRUPTED if any(row.is_interrupted for row in rows) else 0

@@ -49,6 +49,24 @@ def test_a_typo_costs_only_its_own_statement(typo):
     assert code.typos[0].text.startswith(typo.splitlines()[0])
 
 
+@pytest.mark.parametrize("check", [" check(f)", "  check(f)", "\tcheck(f)", "check(f", "check(f))"])
+def test_a_mistyped_check_is_no_part_of_the_answer_above_it(check):
+    code = read_code(f"def f(n):\n    return n\n\n\n{check}")
+    assert (code.statements[0].name, code.checked) == ("f", ["f"])
+    assert [typo.line for typo in code.typos] == [check.strip()]
+
+
+def test_a_wrongly_indented_line_of_a_function_spoils_that_function():
+    code = read_code("def f(n):\n    m = n\n  return m")
+    assert (code.statements, code.typos[0].line) == ((), "return m")
+
+
+def test_a_line_is_quoted_as_it_was_typed():
+    lines = ["x = 1", "!pip install x", "%matplotlib widget"]
+    code = read_code("\n\n" + "\n".join(lines))
+    assert [code.first_line_of(statement) for statement in code.statements] == lines
+
+
 @pytest.mark.parametrize(
     "source", ["", "\0", "a\0\nb", ")", "'''", "\\", "(" * 500, "#\n )", "\ud800"]
 )

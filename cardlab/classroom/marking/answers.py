@@ -14,6 +14,7 @@ from cardlab.classroom.templating import fill
 
 PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[\w+/=\s]+")
 IMG_TAG = re.compile(r"""<img\b[^<>]*?\bsrc=["']([^"'<>]+)["'][^<>]*>""")  # it sets a width
+MATHS = r"\$[^$\n`]+\$|(?<=[0-9A-Za-z)])\*+(?=[0-9A-Za-z(])"  # Markdown would drop the * of 4*k
 
 
 class Renderer(mistune.HTMLRenderer):
@@ -46,7 +47,13 @@ def as_html(markdown: str, pictures: Mapping[str, Any] | None = None) -> str:
     renderer = Renderer(pictures or {})
     plugins = ["table", "strikethrough"]
     render = mistune.create_markdown(renderer=renderer, plugins=plugins, hard_wrap=True)
+    render.inline.register("maths", MATHS, _keep_as_typed, before="emphasis")
     return str(render(IMG_TAG.sub(r"![](<\1>)", markdown)))
+
+
+def _keep_as_typed(parser: Any, match: re.Match[str], state: Any) -> int:
+    state.append_token({"type": "codespan" if "$" in match[0] else "text", "raw": match[0]})
+    return match.end()
 
 
 def answers_page(rows: Sequence[Row]) -> bytes | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from cardlab.classroom.marking.gradebook import Gradebook
+from cardlab.classroom.marking.gradebook import Gradebook, Record, name_of
 from cardlab.classroom.marking.tables import printable
 from cardlab.classroom.templating import fill
 
@@ -21,8 +21,21 @@ def feedback_pages(book: Gradebook) -> dict[str, bytes]:
             copies += 1
             name = f"{stem} {copies}"
         taken.add(name.casefold())
-        pages[f"{name}.html"] = fill("feedback.html", book=book, record=record)
+        pages[f"{name}.html"] = _page(book, record)
     return pages
+
+
+def _page(book: Gradebook, record: Record) -> bytes:
+    """Its totals leave out the lessons with no marks, which may not have been set to everyone."""
+    scores = record.scores.values()
+    return fill(
+        "feedback.html",
+        book=book,
+        record=record,
+        marked=[name_of(lesson) for lesson in book.lessons if lesson in record.scores],
+        out_of=sum(len(score.results) for score in scores),
+        homework_out_of=sum(len(score.homework) for score in scores),
+    )
 
 
 def _file_name(student: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from cardlab.classroom.course import Lesson, course
 from cardlab.classroom.marking.marks import Row
 from cardlab.classroom.marking.rerun import FAILED, NOT_MARKED, NOT_TRIED, PASSED, Result
-from cardlab.classroom.marking.students import Finder, Student, owner_without_roster
+from cardlab.classroom.marking.students import Finder, Student, owner_without_roster, words_in
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,19 @@ class Score:
 
 @dataclass
 class Record:
-    """One student's work. The lesson None stands for notebooks of the teacher's own."""
+    """One student's work. The lesson None stands for notebooks of the teacher's own.
+
+    `uncounted` has the lesson of each file that may be theirs and has no marks, or None where
+    that is not known. The remarks are for the teacher, and may name another student.
+    """
 
     name: str
     id: str = ""
     rows: list[Row] = field(default_factory=list)
-    scores: dict[Lesson | None, Score] = field(default_factory=dict)
+    scores: dict[Lesson | None, Score] = field(default_factory=dict)  # the best copy of each
+    copies: dict[Lesson | None, list[Score]] = field(default_factory=dict)
+    uncounted: set[Lesson | None] = field(default_factory=set)
     remarks: list[str] = field(default_factory=list)
-    has_other_files: bool = False  # such as a zip file or a PDF
-    doubts: list[str] = field(default_factory=list)  # remarks that may name another student
 
     @property
     def total(self) -> int:
@@ -53,12 +57,24 @@ class Record:
     def homework(self) -> int:
         return sum(score.homework_passed for score in self.scores.values())
 
+    def count(self, status: str) -> int:
+        return sum(score.count(status) for score in self.scores.values())
+
+    def choices_of_copy(self) -> list[str]:
+        """A sentence about each lesson that was handed in more than once."""
+        sentences = []
+        for lesson, scores in self.copies.items():
+            if len(scores) > 1:
+                best, *rest = (f"{score.row.notebook} ({score.passed} passed)" for score in scores)
+                copies = f"{len(scores)} copies of {name_of(lesson)}"
+                sentences.append(f"Of {copies}, the best counts: {best}, not {' or '.join(rest)}.")
+        return sentences
+
     def why_no_score(self, lesson: Lesson | None) -> str:
         """Work is called missing only if nothing that was handed in could be it."""
-        unmarked = [row for row in self.rows if not row.is_marked and row.lesson in (lesson, None)]
-        if any(row.is_interrupted for row in unmarked):
+        if any(row.is_interrupted and _lesson_of(row) in (lesson, None) for row in self.rows):
             return "interrupted"
-        if unmarked or self.doubts or (self.has_other_files and not self.rows):
+        if self.uncounted & {lesson, None}:
             return NOT_MARKED
         return "missing"
 
@@ -85,20 +101,22 @@ def make_gradebook(
     register = _Register(roster, [row.notebook for row in rows], list(others))
     strays = []
     for row in rows:
-        fitting = register.fitting(row.notebook)
-        if len(fitting) == 1:
+        fitting, is_certain = register.fitting(row.notebook)
+        if is_certain:
             row.student = fitting[0].name
             fitting[0].rows.append(row)
         else:
             strays.append(_note_stray(row, fitting))
     for path, reason in others.items():
-        fitting = register.fitting(path)
-        if len(fitting) == 1:
-            fitting[0].has_other_files = True
-            fitting[0].remarks.append(f"{path} {reason}.")
+        fitting, _ = register.fitting(path)
+        lesson = _lesson_named_in(path)
+        for record in fitting:
+            record.remarks.append(f"{path} {reason}.")
+            if lesson or not record.rows:  # beside a notebook, it is probably data or a picture
+                record.uncounted.add(lesson)
     for record in register.records:
         _add_up(record)
-    return Gradebook(register.records, _lessons_in(register.records), strays)
+    return Gradebook(register.records, _lessons_in(rows), strays)
 
 
 class _Register:
@@ -114,11 +132,13 @@ class _Register:
             roster = [Student(name) for name in sorted(names, key=str.casefold)]
         self.records = _records_of(roster)
 
-    def fitting(self, path: str) -> list[Record]:
+    def fitting(self, path: str) -> tuple[list[Record], bool]:
+        """Whose a file may be, and whether that is certain."""
         if self.finder:
-            return [self.records[number] for number in self.finder.named_in(path)]
+            fit = self.finder.fit(path)
+            return [self.records[number] for number in fit.students], fit.is_certain
         owner = owner_without_roster(path)
-        return [record for record in self.records if record.name == owner]
+        return [record for record in self.records if record.name == owner], True
 
 
 def _records_of(roster: Sequence[Student]) -> list[Record]:
@@ -135,28 +155,40 @@ def _records_of(roster: Sequence[Student]) -> list[Record]:
 
 def _note_stray(row: Row, fitting: list[Record]) -> str:
     if fitting:
-        why = f"Its path fits {' and '.join(record.name for record in fitting)}."
+        why = f"Its path may mean {' or '.join(record.name for record in fitting)}."
     else:
         why = "Its path fits no student of the roster."
     row.remarks.append(why)
     for record in fitting:
-        record.doubts.append(f"{row.notebook} may be theirs, and is not counted.")
+        record.remarks.append(f"{row.notebook} may be theirs, and is not counted.")
+        record.uncounted.update(_by_lesson(row) or [_lesson_of(row)])
     return f"{row.notebook}: {why}"
 
 
+def _lesson_of(row: Row) -> Lesson | None:
+    return row.lesson or _lesson_named_in(row.notebook)
+
+
+def _lesson_named_in(path: str) -> Lesson | None:
+    """The lesson of a file that could not be read, if it kept its name, as P3_recursion.pdf has."""
+    text = "".join(words_in(path))
+    for lesson in course():
+        if "".join(words_in(lesson.name.removesuffix(".ipynb"))) in text:
+            return lesson
+    return None
+
+
 def _add_up(record: Record) -> None:
-    copies: dict[Lesson | None, list[Score]] = {}
     for row in record.rows:
         if not row.is_marked:
             record.remarks.append(f"{row.notebook}: {' '.join(row.remarks)}")
+            record.uncounted.add(_lesson_of(row))
         for lesson, results in _by_lesson(row).items():
-            copies.setdefault(lesson, []).append(Score(row, results))
-    for lesson, scores in copies.items():
-        best = max(scores, key=_merit)
+            record.copies.setdefault(lesson, []).append(Score(row, results))
+    for lesson, scores in record.copies.items():
+        scores.sort(key=_merit, reverse=True)
+        best = scores[0]
         record.scores[lesson] = best
-        if len(scores) > 1:
-            copies_of = f"{len(scores)} copies of {name_of(lesson)}"
-            record.remarks.append(f"Of {copies_of}, the best counts: {best.row.notebook}.")
         for name, result in best.results.items():
             if result.status == NOT_MARKED:
                 record.remarks.append(f"{name} could not be marked, and is not counted.")
@@ -179,10 +211,11 @@ def _by_lesson(row: Row) -> dict[Lesson | None, dict[str, Result]]:
     return parts
 
 
-def _lessons_in(records: list[Record]) -> dict[Lesson | None, Score]:
+def _lessons_in(rows: Sequence[Row]) -> dict[Lesson | None, Score]:
+    parts = [(row, _by_lesson(row)) for row in rows]
     longest = {}
     for lesson in [*course(), None]:
-        if scores := [record.scores[lesson] for record in records if lesson in record.scores]:
+        if scores := [Score(row, part[lesson]) for row, part in parts if lesson in part]:
             longest[lesson] = max(scores, key=lambda score: len(score.results))
     return longest
 

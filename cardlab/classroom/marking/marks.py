@@ -26,13 +26,17 @@ NO_NAME = "Your Name"  # what the capstone gives to dealer_for, until the studen
 
 @dataclass
 class Row:
-    """What is known about one notebook. If it could not be marked, it has no results."""
+    """What is known about one notebook. If it could not be marked, it has no results.
+
+    `remarks` are for the teacher, and `notes` for the student.
+    """
 
     notebook: str
     student: str = ""
     lesson: Lesson | None = None
     results: dict[str, Result] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
     keys: list[str] = field(default_factory=list)
     own: tuple[str, ...] = ()  # the teacher's exercises, which may have a name that ours has
@@ -147,6 +151,9 @@ def _mark(row: Row, path: Path, settings: Settings, stop: threading.Event) -> No
         teachers = [settings.module] if settings.module else []  # it replaces a student's copy
         _fill_in(row, job, rerun(job, files_beside(path) + teachers, stop))
     row.remarks += _remarks_on_checks(job.exercises, checked, defined)
+    for name in dict.fromkeys(checked):
+        if name not in names:
+            row.notes.append(f"No exercise is called {name}. Was its name changed?")
     if not names and not edition:
         raise ValueError("This is none of the lessons.")
     row.is_marked = True
@@ -158,8 +165,11 @@ def _fill_in(row: Row, job: Job, outcome: Outcome) -> None:
         if result.status == NOT_MARKED:
             row.remarks.append(f"{name} could not be marked. {result.cause}")
     for cell, trouble in sorted(outcome.troubles.items()):
-        opening = job.cells[cell].strip().partition("\n")[0][:30]
-        row.remarks.append(f'Code cell {cell + 1}, "{opening}", {trouble}.')
+        sentence = f'Code cell {cell + 1}: "{trouble.line[:80]}" {trouble.what}'
+        if not sentence.endswith((".", "?", "!")):
+            sentence += "."
+        row.remarks.append(sentence)
+        row.notes.append(sentence)
     row.keys = list(outcome.keys.values())
     if list(outcome.keys) == [NO_NAME]:
         row.remarks.append("No name was given to dealer_for.")

@@ -5,6 +5,7 @@ failure that may be the fault of the marking is "not marked", never "failed".
 """
 
 import ast
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -26,6 +27,7 @@ MOST_RUNS = 8
 INSTALL_SKIPPED = "installs something, which was skipped"
 # A student whose statement raises one of these here may have had no error on their own machine.
 LOCAL_ERRORS = ("ModuleNotFoundError", "FileNotFoundError", "URLError", "EOFError", "MemoryError")
+KEY_TO_A_QUESTION = re.compile(r"It is \(\w\)\.\n.*", re.DOTALL)  # it explains every choice
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,20 @@ class Result:
     cause: str = ""
 
 
+@dataclass(frozen=True)
+class Trouble:
+    """A line of the student's, and what it did, such as "ran out of time"."""
+
+    line: str
+    what: str
+
+
 @dataclass
 class Outcome:
     """What has come of running a notebook."""
 
     results: dict[str, Result] = field(default_factory=dict)
-    troubles: dict[int, str] = field(default_factory=dict)  # the first in each code cell
+    troubles: dict[int, Trouble] = field(default_factory=dict)  # the first in each code cell
     keys: dict[str, str] = field(default_factory=dict)  # for each name given to dealer_for
     unavailable: set[str] = field(default_factory=set)  # names that could not be made here
     salvaged: bool = False
@@ -77,10 +87,8 @@ def _note_typos(outcome: Outcome, job: Job) -> None:
     for cell, source in enumerate(job.cells):
         for typo in read_code(source).typos:
             # Jupyter takes a bare "pip install seaborn" for %pip.
-            words = (
-                INSTALL_SKIPPED if installs(typo.text) else f"raised SyntaxError: {typo.message}"
-            )
-            outcome.troubles.setdefault(cell, words)
+            what = INSTALL_SKIPPED if installs(typo.text) else f"raised SyntaxError: {typo.message}"
+            outcome.troubles.setdefault(cell, Trouble(typo.line, what))
 
 
 def _note_events(outcome: Outcome, job: Job, events: list[Event]) -> None:
@@ -90,7 +98,7 @@ def _note_events(outcome: Outcome, job: Job, events: list[Event]) -> None:
             case Kind.ERROR:
                 _note_error(outcome, job, event)
             case Kind.INSTALL:
-                outcome.troubles.setdefault(event.cell, INSTALL_SKIPPED)
+                outcome.troubles.setdefault(event.cell, _trouble(event, job, INSTALL_SKIPPED))
             case Kind.SALVAGE:
                 outcome.salvaged = True
             case Kind.KEY:
@@ -106,26 +114,32 @@ def _note_error(outcome: Outcome, job: Job, event: Event) -> None:
     follows_from_another = event.name == "NameError" and bool(outcome.troubles)
     if follows_from_another or checked_by(statement):  # a check's trouble shows in its mark
         return
-    words = f"raised {event.name}: {event.message[:80]}".strip(": ")
-    outcome.troubles.setdefault(
-        event.cell, "waits for input()" if event.name == "EOFError" else words
-    )
+    raised = f"raised {event.name}: {event.message}".strip(": ")
+    what = "waits for input()" if event.name == "EOFError" else raised
+    outcome.troubles.setdefault(event.cell, _trouble(event, job, what))
+
+
+def _trouble(event: Event, job: Job, what: str) -> Trouble:
+    code = read_code(job.cells[event.cell])
+    return Trouble(code.first_line_of(_statement_at(event.place, job)), what)
 
 
 def _result(outcome: Outcome, job: Job, mark: Event) -> Result:
     if mark.status != FAILED:
-        return Result(mark.status, mark.message, mark.cause)
+        return Result(mark.status, KEY_TO_A_QUESTION.sub("That is the right choice.", mark.message))
     if lacking := _lacks(outcome, mark.message):
-        return _not_marked(f"It needs {lacking}, which could not be made here.", mark.message)
+        return _not_marked(f"It uses {lacking}, whose import or definition did not run here.")
     if "No module named" in mark.message:
-        return _not_marked("It needs a package that is not installed here.", mark.message)
+        return _not_marked("It needs a package that is not installed here.")
     if job.essentials_only:
-        return _not_marked("It failed, but much of the notebook had to be skipped.", mark.message)
+        return _not_marked("It failed, but much of the notebook had to be skipped.")
     return Result(FAILED, mark.message, mark.cause)
 
 
-def _not_marked(why: str, message: str = "") -> Result:
-    return Result(NOT_MARKED, f"{why}\n{message}".strip(), why)
+def _not_marked(why: str) -> Result:
+    """The reason is for the teacher, and the message for the student."""
+    message = "This could not be marked automatically, and may be right. Ask your teacher."
+    return Result(NOT_MARKED, message, why)
 
 
 def _lacks(outcome: Outcome, message: str) -> str:
@@ -142,7 +156,7 @@ def _without_the_cause(outcome: Outcome, job: Job, run: Run) -> Job:
     if last.kind == Kind.CHECK:
         outcome.keep_if_best(last.name, _not_marked(f"Its check {run.trouble}."))
         return replace(job, lost_checks=job.lost_checks | {last.name})
-    outcome.troubles[last.cell] = run.trouble
+    outcome.troubles[last.cell] = _trouble(last, job, run.trouble)
     outcome.unavailable.update(bound_by(_statement_at(last.place, job)))
     return replace(job, lost_statements=job.lost_statements | {last.place})
 
@@ -154,7 +168,7 @@ def _pass_what_jupyter_passes(
     run = run_in_kernel(replace(job, error_ends_cell=True), files, stop)
     for event in run.events:
         if event.kind == Kind.MARK and event.status == PASSED:
-            outcome.results[event.name] = Result(PASSED, event.message)
+            outcome.results[event.name] = _result(outcome, job, event)
 
 
 def _never_checked(outcome: Outcome, job: Job, name: str, last_run: Run) -> Result:

@@ -24,8 +24,9 @@ LAST_NAME = ("lastname", "last", "surname", "familyname", "nachname", "nom", "ap
 FILLERS = {"student", "students", "pupil", "pupils", "learner", "legal", "s"}
 ID_WORDS = {"id", "studentid", "userid", "number", "no", "username", "user", "login", "学", "号"}
 NOT_A_STUDENT = re.compile(
-    r"name|id|email|points possible|student test|test student|total( \d+)?( students)?"
+    r"name|id|email|points possible|student test|test student|total( .*)?|\d+ (students|pupils)"
 )
+NOTE = re.compile(r":| \d+\D+\d")  # such as "Tutor: Ms Green" or "Page 1 of 2"
 
 Cells = list[str]
 
@@ -140,7 +141,8 @@ def _student(row: Cells, header: Cells) -> Student:
     # A spreadsheet may have written the id 1001 as 1001.0.
     ids = [cells[column].removesuffix(".0") for column in columns.ids if cells.get(column)]
     ids += [cell for cell in row if "@" in cell and cell not in ids]
-    return Student(name.strip() or next(iter(ids), ""), tuple(ids))
+    in_place_of_a_name = next((text for text in ids if " " not in text), "")
+    return Student(name.strip() or in_place_of_a_name, tuple(ids))
 
 
 def _student_without_header(row: Cells, path: Path) -> Student:
@@ -153,7 +155,9 @@ def _student_without_header(row: Cells, path: Path) -> Student:
 
 
 def _is_a_student(student: Student) -> bool:
-    """A list may have a stray heading or a total, and Canvas adds two rows that are nobody."""
+    """A list may have a stray heading or a footer, and Canvas adds two rows that are nobody."""
+    if NOTE.search(student.name) or any(text.endswith(":") for text in student.ids):
+        return False
     words = words_in(student.name)
     return bool(words) and not NOT_A_STUDENT.fullmatch(" ".join(words))
 

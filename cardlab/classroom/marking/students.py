@@ -12,6 +12,7 @@ from typing import NamedTuple
 WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7a3]|\d+|[^\W\d_\u3040-\u9fff\uac00-\ud7a3]+")
 PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+HYPHEN = re.compile(r"(?<=[^\W\d_]{2})-(?=[^\W\d_]{2})")  # as in Lee-Smith, but not in Lee-P3
 MOST_WORDS_TO_REORDER = 5
 SHORTEST_ID = 4  # characters: the 01 of a lesson, or the 123 of a platform, is nobody's id
 
@@ -22,6 +23,13 @@ class Student:
 
     name: str
     ids: tuple[str, ...] = ()
+
+
+class Fit(NamedTuple):
+    """The places in the roster of those whose a file may be. If it is certain, there is one."""
+
+    students: list[int]
+    is_certain: bool
 
 
 class Mention(NamedTuple):
@@ -77,11 +85,14 @@ class Finder:
     """Finds the students of a roster in paths.
 
     >>> finder = Finder([Student("Lee, Ann"), Student("Bo Chen", ("s1002",))])
-    >>> finder.named_in("leeann_123_456_01.ipynb"), finder.named_in("S1002/01.ipynb")
-    ([0], [1])
+    >>> finder.fit("leeann_123_456_01.ipynb")
+    Fit(students=[0], is_certain=True)
+    >>> finder.fit("Bo - 01.ipynb")
+    Fit(students=[1], is_certain=False)
     """
 
     def __init__(self, roster: Sequence[Student]) -> None:
+        self.names = [_without_initials(student.name) for student in roster]
         self.by_spelling: dict[str, set[int]] = defaultdict(set)
         self.by_id: dict[str, int] = {}
         owners = Counter(text for student in roster for text in ids_of(student))
@@ -95,9 +106,29 @@ class Finder:
                 if len(text) >= SHORTEST_ID and text not in words_in(student.name):
                     self.by_spelling[text].add(number)
 
-    def named_in(self, path: str) -> list[int]:
-        """The place in the roster of each student who fits the path."""
+    def fit(self, path: str) -> Fit:
+        """A file is certainly a student's if its path names them, and suggests nobody else."""
         words = words_in(path)
+        found = [_part_in(words, name) for name in self.names]
+        mentions = self._mentions_in(words)
+        named = {mention.student for mention in mentions} or self._with_their_own_folder(path)
+        if not named:
+            most = max(map(len, found))
+            closest = [student for student, part in enumerate(found) if part and len(part) == most]
+            return Fit(closest, is_certain=False)
+
+        explained = {word for student in named for word in self.names[student]}
+        rivals = {
+            student
+            for student, part in enumerate(found)
+            if len(part) > max(len(self.names[student]) / 2, 1) and not part <= explained
+        }
+        students = sorted(named | rivals)
+        goes_on = bool(mentions) and all(self._goes_on(mention, path) for mention in mentions)
+        return Fit(students, is_certain=len(students) == 1 and not goes_on)
+
+    def _mentions_in(self, words: list[str]) -> list[Mention]:
+        """Each whole name, and each id, among the words of a path."""
         runs = {
             (start, end): "".join(words[start:end])
             for start in range(len(words))
@@ -110,10 +141,19 @@ class Finder:
         ]
         # "Mary Ann Lee" does not name Ann Lee as well.
         whole = [one for one in mentions if not any(one.is_inside(other) for other in mentions)]
-        students = {mention.student for mention in whole}
-        if not students:
-            return self._with_a_folder_of_their_own(path)
-        return sorted(self._told_from_namesakes(whole, set(runs.values())) or students)
+        if whole and (chosen := self._told_from_namesakes(whole, set(runs.values()))):
+            return [mention for mention in whole if mention.student in chosen]
+        return whole
+
+    def _goes_on(self, mention: Mention, path: str) -> bool:
+        """Is this the Ann Lee of "Ann Lee-Smith"? In ann-lee-homework, hyphens are only spaces."""
+        path = unicodedata.normalize("NFC", path)
+        words = words_in(path)[mention.start : mention.end]
+        if len(words) == 1 or "".join(words) in self.by_id:
+            return False
+        hyphens = {len(words_in(path[: hyphen.start()])) for hyphen in HYPHEN.finditer(path)}
+        only_hyphens = hyphens.issuperset(range(mention.start + 1, mention.end))
+        return not only_hyphens and (mention.start in hyphens or mention.end in hyphens)
 
     def _told_from_namesakes(self, mentions: list[Mention], texts: set[str]) -> set[int]:
         """Of students who fit the very same words, those whose id is in the path too."""
@@ -127,11 +167,24 @@ class Finder:
             self.by_id[text] for text in texts if text in self.by_id and len(text) > 2
         }
 
-    def _with_a_folder_of_their_own(self, path: str) -> list[int]:
+    def _with_their_own_folder(self, path: str) -> set[int]:
         """An id too short to be trusted among other words will do as the name of a folder."""
         text = "".join(words_in(owner_without_roster(path)))
         is_lesson_number = text.isdigit() and len(text) <= 2
-        return [self.by_id[text]] if text in self.by_id and not is_lesson_number else []
+        return {self.by_id[text]} if text in self.by_id and not is_lesson_number else set()
+
+
+def _without_initials(name: str) -> set[str]:
+    return {word for word in words_in(name) if len(word) > 1 or not word.isascii()}
+
+
+def _part_in(words: list[str], name: set[str]) -> set[str]:
+    """The words of a name that are among these. Two may be run together, as in garciajose."""
+    part = name.intersection(words)
+    for first, second in permutations(name, 2):
+        if first + second in words:
+            part |= {first, second}
+    return part
 
 
 def owner_without_roster(path: str) -> str:

@@ -1,10 +1,11 @@
 """Find what a class has handed in. A notebook is known by its content, and not by its name."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from cardlab.classroom.cells import read_code
 from cardlab.classroom.course import Notebook, originals, read_notebook
@@ -13,6 +14,9 @@ MOST_NOTEBOOKS = 2000
 MOST_BYTES = 50_000_000
 HIDDEN = (".", "~$", "__MACOSX", "__pycache__")  # what programs leave behind, and nobody hands in
 SUPPORTING = (".py", ".csv", ".txt", ".json", ".xlsx", ".pbn")  # what a notebook may need with it
+# In an exported script, a text cell is a paragraph of comments, or from Colab a string.
+TEXT_CELL = re.compile(r'(?<=\n\n)(?:(?P<comments>(?:#.*\n)+)(?=\n)|"""(?P<string>(?s:.*?))""")')
+CELL_MARKER = re.compile(r"(?m)^# (In\[.*\]:|%%.*)\n")
 
 
 @dataclass
@@ -86,12 +90,24 @@ def _is_readable_size(path: Path) -> bool:
 
 
 def read_submission(path: Path) -> Notebook:
-    """The notebook in a file. A script is read as a notebook of one cell."""
+    """The notebook in a file, which may have been exported as a script."""
     if not _is_readable_size(path):
         raise ValueError(f"This is not a file within the limit of {MOST_BYTES // 10**6} MB.")
     if _is_script(path) and not _is_json(data := path.read_bytes()):
-        return new_notebook(cells=[new_code_cell(data.decode("utf-8-sig", "replace"))])
+        return _as_notebook(data.decode("utf-8-sig", "replace"))
     return read_notebook(path)
+
+
+def _as_notebook(script: str) -> Notebook:
+    """The whole script as one code cell, followed by the text cells that it holds."""
+    cells = [new_code_cell(script)]
+    without_markers = CELL_MARKER.sub("", script.replace("\r\n", "\n"))
+    for match in TEXT_CELL.finditer(f"\n\n{without_markers}\n\n"):
+        if match["string"]:
+            cells.append(new_markdown_cell(match["string"]))
+        elif match["comments"] and "coding: utf-8" not in match["comments"]:
+            cells.append(new_markdown_cell(re.sub(r"(?m)^# ?", "", match["comments"])))
+    return new_notebook(cells=cells)
 
 
 def files_beside(path: Path) -> list[Path]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from cardlab.classroom.marking.gradebook import Gradebook
+from cardlab.classroom.marking.gradebook import Gradebook, name_of
 from cardlab.classroom.marking.marks import Row
 from cardlab.classroom.marking.rerun import FAILED, NOT_TRIED, PASSED
 from cardlab.classroom.marking.tables import printable
@@ -25,6 +25,11 @@ def not_counted(rows: Sequence[Row], book: Gradebook, others: dict[str, str]) ->
             f"{row.notebook}: {' '.join(row.remarks)}" for row in rows if row.needs_a_look
         ],
         "Counted for nobody. Put one student's name in each path, and mark again:": book.strays,
+        "Handed in more than once. To leave a copy out, such as a late one, move it away:": [
+            f"{record.name}: {choice}"
+            for record in book.records
+            for choice in record.choices_of_copy()
+        ],
         "Other files, which were not marked:": [f"{path} {why}." for path, why in others.items()],
     }
     lines = []
@@ -32,6 +37,22 @@ def not_counted(rows: Sequence[Row], book: Gradebook, others: dict[str, str]) ->
         if items:
             lines += [heading, *(f"  {item}" for item in items)]
     return lines
+
+
+def what_totals_count(book: Gradebook) -> list[str]:
+    """Marking cannot know who was set which lesson, so it says what it has assumed."""
+    lines = []
+    for lesson in book.lessons:
+        without = sum(lesson not in record.scores for record in book.records)
+        if without:
+            lines.append(f"  {name_of(lesson)}: no marks for {without} of {len(book.records)}")
+    if not lines:
+        return []
+    return [
+        'In the gradebook, every student\'s "out of" counts these lessons.',
+        "If one was set to only some students, mark it from a folder of its own:",
+        *lines,
+    ]
 
 
 def most_missed(rows: Sequence[Row]) -> str:

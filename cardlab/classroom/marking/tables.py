@@ -46,7 +46,7 @@ def students_table(book: Gradebook) -> Table:
             line.append(score.passed if score else record.why_no_score(lesson))
         line += [record.total, book.out_of(record)]
         line += [record.homework, book.homework_out_of(record)]
-        line.append(" ".join(record.remarks + record.doubts))
+        line.append(" ".join(record.choices_of_copy() + record.remarks))
         table.append(line)
     return table
 

@@ -203,3 +203,6 @@ def test_the_key_is_that_of_the_call_and_only_the_teacher_sees_it(marked):
     assert "The dealer for" not in feedback["Zoë Li"]
     assert "rank_and_suit(" in feedback["Bob Ray"]  # the check's counterexample
     assert "def " not in feedback["Bob Ray"]
+    assert "That is the right choice." in feedback["Zoë Li"]
+    assert "(c)" not in feedback["Zoë Li"]
+    assert "1 / 0&#34; raised ZeroDivisionError" in feedback["Zoë Li"]

@@ -10,10 +10,10 @@ from cardlab.classroom.marking.gradebook import make_gradebook
 from cardlab.classroom.marking.marks import Row
 from cardlab.classroom.marking.rerun import Result
 from cardlab.classroom.marking.students import Student
-from cardlab.classroom.marking.summary import most_missed
+from cardlab.classroom.marking.summary import most_missed, not_counted, what_totals_count
 
 ONE = Lesson("01.ipynb", "One", ("a", "b"), ("b",), None)
-PRIMER = Lesson("P1.ipynb", "Primer", ("c", "d"), ("d",), None)
+PRIMER = Lesson("P1_primer.ipynb", "Primer", ("c", "d"), ("d",), None)
 TWO = Lesson("02.ipynb", "Two", ("e", "f"), ("f",), None)
 STATUSES = {"✓": "passed", "✗": "failed", "○": "not tried", "?": "not marked"}
 
@@ -48,17 +48,17 @@ def test_a_row_for_each_student_with_the_better_copy_and_the_missing_work():
     assert header[:6] == ["student", "id", "lesson 01", "lesson P1", "lesson 02", "total"]
     assert [line[:-1] for line in lines] == [
         ["Bo Chen", "7", "missing", 1, "missing", 1, 5, 1, 2],
-        ["Ann Lee", "", 2, "not marked", 1, 3, 5, 1, 2],
-        ["Cy Dee", "", "not marked", "not marked", "not marked", 0, 5, 0, 2],
+        ["Ann Lee", "", 2, "missing", 1, 3, 5, 1, 2],
+        ["Cy Dee", "", "not marked", "missing", "missing", 0, 5, 0, 2],
         ["Di Fox", "", "not marked", "not marked", "not marked", 0, 5, 0, 2],
         ["Ed Kay", "", "missing", "missing", "missing", 0, 5, 0, 2],
     ]
     assert lines[0][-1] == "c could not be marked, and is not counted."
-    assert lines[1][-1].startswith(
-        "Of 2 copies of lesson 01, the best counts: Ann Lee/1 (1).ipynb."
-    )
+    choice = "the best counts: Ann Lee/1 (1).ipynb (2 passed), not Ann Lee/1.ipynb (1 passed)."
+    assert choice in lines[1][-1]
+    assert f"  Ann Lee: Of 2 copies of lesson 01, {choice}" in not_counted(rows, book, {})
     assert lines[3][-1] == "difox.pdf is not a notebook."
-    assert book.strays == ["Ann Lee and Cy Dee.ipynb: Its path fits Ann Lee and Cy Dee."]
+    assert book.strays == ["Ann Lee and Cy Dee.ipynb: Its path may mean Ann Lee or Cy Dee."]
 
     header, *lines = tables.notebooks_table(rows)
     assert header == [
@@ -78,6 +78,42 @@ def test_a_row_for_each_student_with_the_better_copy_and_the_missing_work():
     assert "No notebook of yours" in pages["Ed Kay.html"]
     for name, page in pages.items():
         assert [s.name for s in roster if s.name in page] == [name.removesuffix(".html")]
+
+
+def test_only_a_lesson_that_may_have_been_handed_in_is_not_marked():
+    rows = [row("Ann Lee.ipynb", ONE, "✓✓"), row("Jose Garcia.ipynb", PRIMER, "✓✓")]
+    roster = [Student(name) for name in ("Ann Lee", "José Luis García", "Di Fox", "Bo Chen")]
+    others = {f"{name} - P1_primer.pdf": "is not a notebook" for name in ("Ann Lee", "Di Fox")}
+    _, *lines = tables.students_table(make_gradebook(rows, others, roster))
+    assert [line[2:4] for line in lines] == [
+        [2, "not marked"],
+        ["missing", "not marked"],
+        ["missing", "not marked"],
+        ["missing", "missing"],
+    ]
+    assert lines[1][-1] == "Jose Garcia.ipynb may be theirs, and is not counted."
+
+
+def test_a_students_total_counts_only_their_own_lessons_and_the_teacher_is_told():
+    rows = [row("ann/1", ONE, "✓✓"), row("bo/1", ONE, "✓?"), row("bo/2", TWO, "✓✓")]
+    book = make_gradebook(rows, {}, None)
+    ann, bo = (page.decode() for page in feedback_pages(book).values())
+    assert "In lesson 01, you passed 2 of 2 exercises." in ann
+    assert "homework, you passed 1 of 1." in ann
+    assert "still has to mark 1 of the 4." in bo
+    assert what_totals_count(book)[2:] == ["  lesson 02: no marks for 1 of 2"]
+    assert what_totals_count(make_gradebook(rows[:2], {}, None)) == []
+
+
+def test_a_page_has_the_students_notes_and_none_of_the_teachers_remarks():
+    work = row("ann/1", ONE, "✓✓")
+    work.remarks.append("It needs --exercises.")
+    work.notes.append("Was its name changed?")
+    book = make_gradebook([work], {"ann/onlinetext.html": "is not a notebook"}, None)
+    page = feedback_pages(book)["ann.html"].decode()
+    assert "Was its name changed?" in page
+    assert "--exercises" not in page
+    assert "onlinetext" not in page
 
 
 def test_without_a_roster_the_student_is_the_first_folder_or_the_file():

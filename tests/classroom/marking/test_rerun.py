@@ -10,11 +10,14 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+from cardlab.classroom.course import course
 from cardlab.classroom.marking import rerun as rerun_module
 from cardlab.classroom.marking.installs import installs
 from cardlab.classroom.marking.jobs import Event, Job, Kind
 from cardlab.classroom.marking.processes import KILLED, OUT_OF_TIME, Run
-from cardlab.classroom.marking.rerun import rerun
+from cardlab.classroom.marking.rerun import Trouble, rerun
+from cardlab.exercises import checker
+from cardlab.exercises.registry import EXERCISES
 
 MODULE = """
 from cardlab.exercises import exercise
@@ -62,11 +65,31 @@ def test_each_kind_of_cell_gets_its_mark(mark, tmp_path):
         "def f11(:\n    return 7\ncheck(f11)": "failed",
         "def f12():\n    ...\ncheck(f12)": "not tried",
         "# f13 was deleted": "not tried",
+        "def f14():\n    return 7\n\n check(f14)": "passed",
     }
     outcome = mark(cases, len(cases), files=[tmp_path / "seven.txt", tmp_path / "locked.csv"])
     assert statuses(outcome) == list(cases.values())
-    assert outcome.results["f7"].cause == "It needs W, which could not be made here."
+    assert outcome.results["f7"].cause == "It uses W, whose import or definition did not run here."
+    assert "misspelt" not in outcome.results["f7"].message
     assert "line 2 of your cell" in outcome.results["f10"].message
+
+
+def test_a_trouble_has_the_line_at_fault(mark):
+    outcome = mark(["x = 1\nimport absent", "def f0():\n    if x\n        return 7"], 1)
+    assert [outcome.troubles[cell].line for cell in (1, 2)] == ["import absent", "if x"]
+
+
+def test_no_result_holds_the_key_to_a_question():
+    for lesson in course():
+        for name in lesson.exercises:
+            exercise = EXERCISES[name]
+            if exercise.test.__qualname__.startswith("question."):
+                told = checker.mark(exercise.solution, name)
+                event = Event(Kind.MARK, 0, 0, name=name, status=told.status, message=told.message)
+                assert (
+                    rerun_module._result(None, None, event).message == "That is the right choice."
+                )
+    assert told.status == "passed"
 
 
 @pytest.mark.slow
@@ -86,7 +109,8 @@ def test_installs_are_skipped_and_the_rest_of_their_cells_is_not(mark, tmp_path)
     ]
     outcome = mark(cells, 1)
     assert not (tmp_path / "ran").exists()
-    assert outcome.troubles == dict.fromkeys(range(1, 7), "installs something, which was skipped")
+    troubles = {cell: trouble.what for cell, trouble in outcome.troubles.items()}
+    assert troubles == dict.fromkeys(range(1, 7), "installs something, which was skipped")
     assert statuses(outcome) == ["passed"]
 
 
@@ -112,7 +136,7 @@ def test_a_lost_kernel_costs_one_statement_and_its_processes_end_with_it(mark, t
     endless = "X = 7\nwhile True: Y = print('again')\nf0 = lambda: X\nf1 = lambda: Y"
     outcome = mark([start, endless], 2, seconds=3)
     assert statuses(outcome) == ["passed", "not marked"]
-    assert outcome.troubles == {2: "ran out of time"}
+    assert outcome.troubles == {2: Trouble("while True: Y = print('again')", "ran out of time")}
     started = [int(pid) for pid in pids.read_text().split()]
     assert len(started) == 4
     deadline = time.monotonic() + 30

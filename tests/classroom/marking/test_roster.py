@@ -17,6 +17,8 @@ FORMS = {
     "Excel's Unicode text": PLAIN.replace(",", "\t").encode("utf-16"),
     "semicolons": "sep=;\n" + PLAIN.replace(",", ";"),
     "a title, empty rows and a total": "Students,\nYear 9, autumn\n,\n" + PLAIN + "\nTotal,2",
+    "a footer under the names": PLAIN + "Tutor: Ms Green\nPage 1 of 2\n2 students\nTotal pupils 2",
+    "a footer under the ids": "ID,Name\n1001,Ann Lee\n1002,José García\nEnd of report\nCount:,2",
     "a header on each page": PLAIN.replace("José", "Name,ID\nJosé"),
     "a line break in a cell": PLAIN.replace("Ann Lee", '"Ann\nLee"'),
     "ids with a point": PLAIN.replace("1001", "1001.0"),
@@ -97,6 +99,9 @@ STUDENTS = [
     Student("李明"),
     Student("Tom Brown", ("501",)),
     Student("Tom Brown", ("502",)),
+    Student("Annabel Lee-Smith"),
+    Student("Juan Luis Ortiz"),
+    Student("Bo Chen", ("bochen26",)),
 ]
 FINDER = Finder(STUDENTS)
 
@@ -120,15 +125,36 @@ FINDER = Finder(STUDENTS)
         ("obriensean_5.ipynb", [4]),
         ("李明的作业.ipynb", [5]),
         ("browntom_502_77_01.ipynb", [7]),
+        ("Annabel Lee-Smith - P3.ipynb", [8]),
+        ("Bo Chen-P3.ipynb", [10]),
+        ("homework-bo-chen-final.ipynb", [10]),
+        ("homework-bochen26/01.ipynb", [10]),
+    ],
+)
+def test_whose_a_path_is(path, fitting):
+    assert FINDER.fit(path) == (fitting, True)
+
+
+@pytest.mark.parametrize(
+    ("path", "fitting"),
+    [
         ("Tom Brown/01.ipynb", [6, 7]),
         ("Ann Lee and Sean OBrien.ipynb", [0, 4]),
         ("Ann Lee/s20417.ipynb", [0, 2]),
-        ("Joann Lee.ipynb", []),
-        ("Ann Leeds.ipynb", []),
-        ("Ann Jones_123_assignsubmission_file/01.ipynb", []),
+        ("Ann Lee-Smith - P3.ipynb", [0, 8]),
+        ("ann_lee_smith.ipynb", [0, 8]),
+        ("Bo Chen-Park.ipynb", [10]),
+        ("Yi-Bo Chen.ipynb", [10]),
+        ("Bo Wen Chen.ipynb", [10]),
+        ("Juan Ortiz - P3.ipynb", [9]),
+        ("ortizjuan_77_88_01.ipynb", [9]),
+        ("Ortiz.ipynb", [9]),
+        ("Joann Lee.ipynb", [0, 1, 8]),
+        ("Ann Leeds.ipynb", [0, 1]),
+        ("Ann Jones_123_assignsubmission_file/01.ipynb", [0, 1]),
         ("9B-2026/x.ipynb", []),
         ("01.ipynb", []),
     ],
 )
-def test_whose_a_path_is(path, fitting):
-    assert FINDER.named_in(path) == fitting
+def test_a_path_that_leaves_a_doubt_is_nobodys(path, fitting):
+    assert FINDER.fit(path) == (fitting, False)
