@@ -45,5 +45,5 @@ def run(args: argparse.Namespace) -> int:
         report = audit(METHODS[args.source], cards, runs, args.seed, args.alpha, args.tests)
     if args.plot:
         show_report(report).save(args.plot)
-    auditing.show(report, args)
+    auditing.show(auditing.with_command(report, args.source, args), args)
     return int(report.biased)

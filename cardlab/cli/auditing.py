@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import shlex
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,6 +20,7 @@ from cardlab.fairness.wording import counted
 from cardlab.shuffles import METHODS
 
 RUNS = 10_000
+ALPHA = 0.01
 SOURCE = "a file, - for the standard input, or a built-in method"
 
 
@@ -26,11 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser, examples: str) -> None:
     add = parser.add_argument
     add("--json", action="store_true", help="print the result as JSON")
     add("--report", type=Path, metavar="FILE.html", help="write a page that can be shared")
-    add("--alpha", type=float, default=0.01, help="false alarm rate; default: 0.01")
+    add("--alpha", type=float, default=ALPHA, help="false alarm rate; default: 0.01")
     add("--tests", type=_test_names, help="such as position,rising; they are listed below")
     add("--min-runs", type=int, metavar="N", help="fewer decks or deals than N is an error")
     reading.add_arguments(parser)
-    add("--start", help="for a file: the order before shuffling, such as '3 1 2' or 52-1")
+    add("--start", help="for a file: the order before shuffling, such as '3 1 2' or 51-0")
     add("--chained", action="store_true", help="each row began from the one before")
     add("--cards", type=int, help="a method's deck (52), or what a file must hold")
     add("--runs", type=int, help=f"for a method; default: {RUNS}")
@@ -108,6 +110,26 @@ def _with_flags(notes: Sequence[str]) -> tuple[str, ...]:
     return tuple(note.replace(START_OPTION, "--start") for note in notes)
 
 
+def with_command(report: Report, source: str, args: argparse.Namespace) -> Report:
+    """The report with a command that repeats it. That names no folder, as a page may be shared."""
+    if is_file(source):
+        options = {name: getattr(args, name) for name in (*reading.OPTIONS, "start", "chained")}
+    else:
+        options = {"cards": report.cards, "runs": report.runs, "seed": args.seed}
+    if args.alpha != ALPHA:
+        options["alpha"] = args.alpha
+    if args.tests:
+        options["tests"] = ",".join(args.tests)
+
+    words = ["cardlab", "audit", Path(source).name]
+    for option, value in options.items():
+        if value is True:
+            words.append(_flag(option))
+        elif _is_given(value):
+            words += [_flag(option), str(value)]
+    return replace(report, origin=replace(report.origin, command=shlex.join(words)))
+
+
 def show(result: Report | Comparison, args: argparse.Namespace) -> None:
     if args.report:  # before printing, so that a closed pipe cannot lose it
         result.save(args.report)
@@ -123,6 +145,13 @@ def _check_runs(name: str, runs: int, unit: str, args: argparse.Namespace) -> No
 
 def _refuse(args: argparse.Namespace, use: str, *options: str) -> None:
     for option in options:
-        value = getattr(args, option)
-        if value is not None and value is not False:
-            raise ValueError(f"--{option.replace('_', '-')} is only {use}.")
+        if _is_given(getattr(args, option)):
+            raise ValueError(f"{_flag(option)} is only {use}.")
+
+
+def _is_given(value: object) -> bool:
+    return value is not None and value is not False
+
+
+def _flag(option: str) -> str:
+    return "--" + option.replace("_", "-")

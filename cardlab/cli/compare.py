@@ -3,7 +3,7 @@
 import argparse
 
 from cardlab.cli import auditing
-from cardlab.fairness.comparison import check_how_many, compare
+from cardlab.fairness.comparison import Comparison, check_how_many, compare
 from cardlab.shuffles import METHODS
 
 EXAMPLES = """\
@@ -40,5 +40,7 @@ def run(args: argparse.Namespace) -> int:
         alpha=args.alpha,
         tests=args.tests,
     )
-    auditing.show(comparison, args)
+    pairs = zip(comparison, args.sources, strict=True)
+    reports = [auditing.with_command(report, source, args) for report, source in pairs]
+    auditing.show(Comparison(reports), args)
     return int(any(report.biased for report in comparison))

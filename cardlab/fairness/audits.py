@@ -17,12 +17,13 @@ from cardlab.fairness.batched import Decks, MakeBatch, parts_of, shuffled_batche
 from cardlab.fairness.deal_tests import DEAL_TESTS, Dealing
 from cardlab.fairness.order_tests import ORDER_TESTS
 from cardlab.fairness.player_tests import PLAYER_TESTS
-from cardlab.fairness.report import Origin, Report, Result
+from cardlab.fairness.report import NOT_ENOUGH, Origin, Report, Result
 from cardlab.fairness.runner import Keys, checked_alpha, choose, count
 from cardlab.fairness.seeding import globals_seeded_from
 from cardlab.fairness.stretches import changed_rules
 from cardlab.fairness.wording import SMALLEST_P, place, sentence
-from cardlab.records import as_deals, as_orders, phrase_for
+from cardlab.records import Deals, as_deals, as_orders, phrase_for
+from cardlab.records.formats.values import as_cell
 
 MOST_RUNS = 100_000_000
 START_OPTION = "start=[...]"  # the command puts its own flag in its place
@@ -121,7 +122,11 @@ def audit_orders(
     >>> audit_orders([[2, 3, 4, 5, 6, 7, 8, 1]] * 10).tests["fixed_points"].finding
     'No card ended where it began in 10 decks; a fair shuffle averages 1 in each deck.'
     """
-    record = as_orders(orders)
+    try:
+        record = as_orders(orders)
+    except ValueError:
+        _refuse_cards_without_names(orders)
+        raise
     after = record.decks
     cards = len(record.faces)
     first = np.arange(cards, dtype=after.dtype) if start is None else record.numbered(start)
@@ -163,6 +168,24 @@ def audit_orders(
     return replace(report, notes=report.notes + notes, warnings=record.warnings, origin=origin)
 
 
+def _refuse_cards_without_names(orders: Any) -> None:
+    """An object with no name is written as its class, such as <Tile object at 0x7f3c>."""
+    card = first_of(first_of(orders))
+    kind = type(card).__name__
+    if kind in as_cell(card):
+        raise ValueError(
+            f"The decks hold {kind} objects, which have no name that an audit can read. Turn each "
+            "card into a word or a number of its own, with your attributes in place of these: "
+            '[[f"{card.value}{card.suit}" for card in deck] for deck in decks]'
+        ) from None
+
+
+def first_of(table: Any) -> Any:
+    if isinstance(table, list | tuple | np.ndarray) and len(table):
+        return table[0]
+    return None
+
+
 def audit_deals(deals: Any, deck: Any = None, alpha: float = 0.01, tests: Keys = None) -> Report:
     """Test recorded deals: what `read_deals` returns, or a list of deals, each a list of hands.
 
@@ -173,30 +196,44 @@ def audit_deals(deals: Any, deck: Any = None, alpha: float = 0.01, tests: Keys =
     'biased'
     """
     record = as_deals(deals, deck)
+    unit, thing = _words_for(record)
     sample = Dealing(
         runs=len(record),
         labels=[str(face) for face in record.deck],
-        names=[phrase_for(face) for face in record.deck],
-        unit="draw" if record.replace else "deal",
+        names=[f"number {face}" if thing == "number" else phrase_for(face) for face in record.deck],
+        unit=unit,
+        thing=thing,
         lines=record.lines,
-        line_word=record.unit,
+        line_word=unit if record.unit == "deal" else record.unit,  # a list has no lines or rows
         deck=record.deck,
         sizes=record.sizes,
-        seats=record.seats,
+        seats=["the draw"] if unit == "draw" else record.seats,
         dealt=record.cards,
     )
     parts = parts_of(len(record), record.deck.total())
     batches = (partial(np.ascontiguousarray, record.cards[part].T) for part in parts)
     known = [test(sample) for test in (*DEAL_TESTS, *PLAYER_TESTS)]
     report = _run(record.source, known, tests, batches, alpha)
+    assumed = [sample.assumption()] if sample.assumption() else []
     return replace(
         report,
         cards=record.deck.total(),
-        notes=report.notes + record.notes,
+        notes=(*assumed, *report.notes, *record.notes),
         warnings=(*record.warnings, *changed_rules(sample)),
         unit=sample.unit,
         origin=Origin(record.file_name, record.sha256, (*record.how_read, *record.notes)),
     )
+
+
+def _words_for(record: Deals) -> tuple[str, str]:
+    """What to call one run, and one card. Dice and lotteries have no deals, hands or cards."""
+    are_numbers = all(isinstance(face, int) for face in record.deck)
+    is_lottery = are_numbers and len(record.sizes) == 1 and record.deck.total() == len(record.deck)
+    if not (record.replace or is_lottery):
+        return "deal", "card"
+    if are_numbers:
+        return "draw", "number"
+    return "draw", "card" if any(isinstance(face, Card) for face in record.deck) else "result"
 
 
 def _run(
@@ -214,6 +251,6 @@ def _run(
         key = test.key
         finding = sentence(test.finding(failed))
         if not failed[key]:
-            finding += " That was not enough to fail the test."
+            finding += NOT_ENOUGH
         results[key] = Result(test.statistic(), p_values[key], failed[key], finding, test)
     return Report(name, tests[0].cards, tests[0].runs, alpha, results, notes)

@@ -24,6 +24,11 @@ class Sample:
     unit: str = "deck"  # what one run makes: a deck, a step between decks, a deal or a draw
     lines: Sequence[int] = ()  # where each run was recorded
     line_word: str = "line"
+    thing: str = "card"  # or, in a draw, "number" or "result"
+
+    def assumption(self) -> str:
+        """What "fair" is taken to mean, where a reader may have meant something else."""
+        return ""
 
 
 @dataclass(frozen=True)
@@ -33,30 +38,35 @@ class BlindSpot:
     typical_error: float  # when the probabilities of all the cards are a little off
     one_card: float  # how many times too often one card goes to one place, when only it is off
     always: float  # how many times too often it would go there if it always did
-    places: str
-    going: str
+    thing: str  # such as "card"
+    table: str  # "cards and positions"
+    going: str  # "landing in one position"
 
     def __str__(self) -> str:
         errors = f"a typical error of about {percent(self.typical_error)}"
         if self.typical_error >= 1:
             errors = "large errors"
-        one_card = f"a single card {self.going} {too_often(self.one_card)}"
+        one_card = f"a single {self.thing} {self.going} {too_often(self.one_card)}"
         if self.one_card >= self.always:
-            one_card = f"even a single card always {self.going}"
-        return f"{errors} in the probabilities of all the cards and {self.places}, or {one_card}"
+            one_card = f"even a single {self.thing} always {self.going}"
+        return f"{errors} in the probabilities of all the {self.table}, or {one_card}"
 
 
 class Test:
     """One question about a sample. It adds up the tally of each batch, and then answers."""
 
     key: ClassVar[str]
-    question: ClassVar[str]  # for a reader who knows no statistics
+    topic: ClassVar[str]  # for a reader who knows no statistics
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
         self.cards = len(sample.names)
         self.runs = sample.runs
         self.counts: Counts = np.zeros((), np.int64)  # so that sums are 64 bits wide everywhere
+
+    def heading(self) -> str:
+        """The topic, in the words that suit the sample."""
+        return self.topic.format(thing=self.sample.thing, unit=self.sample.unit)
 
     def applies(self) -> bool:
         """Does the question make sense for such a sample?"""
@@ -130,7 +140,7 @@ class TableTest(Test):
         if failed[self.key] and not stands_out:
             return (
                 f"the {cells:,} counts, taken together, are too uneven to be fair. "
-                f"No single count stands out; the most extreme is that {extreme}"
+                f"No single count is enough to show the bias. The most extreme is that {extreme}"
             )
         return f"{extreme}. That is the most extreme of {cells:,} counts"
 

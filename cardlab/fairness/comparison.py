@@ -70,6 +70,9 @@ class Comparison(tuple[Report, ...]):
     def _warnings(self) -> list[str]:
         return [f"{name}: {words}" for name, report in self._named() for words in report.warnings]
 
+    def _have_the_same_tests(self) -> bool:
+        return len({tuple(report.tests) for report in self}) <= 1
+
     def _remarks(self) -> list[str]:
         remarks = []
         for name, report in self._named():
@@ -81,7 +84,7 @@ class Comparison(tuple[Report, ...]):
                 f"The fewer {runs} it takes to catch a flaw, the larger the flaw is. "
                 f"Do not compare the p-values: they also depend on the number of {runs}."
             )
-        if len({tuple(report.tests) for report in self}) > 1:
+        if not self._have_the_same_tests():
             remarks.append("They were not all given the same tests. Each report lists its own.")
         return remarks
 

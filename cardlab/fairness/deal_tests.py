@@ -76,6 +76,29 @@ class Dealing(Sample):
         variances = means * (1 - fraction) * (n - groups) / (n - 1)  # hypergeometric
         return means, variances
 
+    @property
+    def has_named_cards(self) -> bool:
+        return any(isinstance(face, Card) for face in self.deck)
+
+    def assumption(self) -> str:
+        if self.has_named_cards:
+            return ""
+        fair = f"The audit assumes that in a fair {self.unit}"
+        if self.copies.min() < self.copies.max():
+            return f"{fair}, each {self.thing} comes in proportion to its copies."
+        equal = f"{fair}, every {self.thing} is equally likely."
+        if self.thing == "number" and sum(self.sizes) == 1:
+            return f"{equal} That is not true of the total of several dice, so record each die."
+        return equal
+
+    def blind_spot(self, typical_error: float, one_card: float, always: float) -> BlindSpot:
+        """These sizes, with the words for a deal or for a draw."""
+        if self.unit == "draw":
+            table, going = f"{self.thing}s", "coming up"
+        else:
+            table, going = "cards and hands", "reaching one hand"
+        return BlindSpot(typical_error, one_card, always, self.thing, table, going)
+
 
 class Seats(TableTest):
     """Counts how often each kind of card reaches each hand.
@@ -84,7 +107,7 @@ class Seats(TableTest):
     """
 
     key = "seats"
-    question = "Does each card reach each hand as often as it should?"
+    topic = "The counts of all the {thing}s, taken together"
     fewest_freedom = 1
     sample: Dealing
 
@@ -162,7 +185,8 @@ class Seats(TableTest):
             often = f"in {percent(seen)} of {unit}s, against {percent(expected)} expected"
         else:
             often = f"{beside(seen, expected)} times a {unit}, {against(seen, expected)}"
-        words = f"{who} holds {self.sample.names[kind]} {often}"
+        name = self.sample.names[kind]
+        words = f"{name} came up {often}" if unit == "draw" else f"{who} holds {name} {often}"
         trials = self.runs * copies
         return self.in_context(words, failed, count, trials, expected / copies, cells=gaps.size)
 
@@ -181,7 +205,7 @@ class Seats(TableTest):
         variance = self.runs * variances[0, cell[1]]
         one_card = 1 + excess_to_catch(self.freedom(), threshold, mean, variance)
         always = float(min(*copies, *sizes) / means[cell])
-        return BlindSpot(typical_error, one_card, always, "hands", "reaching one hand")
+        return self.sample.blind_spot(typical_error, one_card, always)
 
 
 class Pairs(Test):
@@ -236,8 +260,8 @@ class Pairs(Test):
 
     def finding(self, failed: Failed) -> str:
         seen = self.statistic()
-        size = f"a deal has {beside(seen, self.mean)} pairs of {self.alike} that share a hand"
-        size += f", {against(seen, self.mean)}"
+        size = f"on average, a deal has {beside(seen, self.mean)} pairs of {self.alike}"
+        size += f" that share a hand, {against(seen, self.mean)}"
         if not failed[self.key]:
             return size
         trend = "more evenly mixed" if seen < self.mean else "more bunched"
@@ -246,19 +270,19 @@ class Pairs(Test):
 
 class Suits(Pairs):
     key = "suits"
-    question = "Do cards of one suit bunch in a hand, or spread too evenly?"
+    topic = "Cards of one suit in the same hand"
     alike = "cards of one suit"
 
     def family(self, face: Any) -> Hashable:
         return face.suit if isinstance(face, Card) else face
 
     def applies(self) -> bool:
-        return super().applies() and any(isinstance(face, Card) for face in self.sample.deck)
+        return super().applies() and self.sample.has_named_cards
 
 
 class Ranks(Suits):
     key = "ranks"
-    question = "Do cards of one rank bunch in a hand, or spread too evenly?"
+    topic = "Cards of one rank in the same hand"
     alike = "cards of one rank"
 
     def family(self, face: Any) -> Hashable:
@@ -267,7 +291,7 @@ class Ranks(Suits):
 
 class Copies(Pairs):
     key = "copies"
-    question = "Do copies of one card bunch in a hand, or spread too evenly?"
+    topic = "Copies of one card in the same hand"
     alike = "copies of one card"
 
     def family(self, face: Any) -> Hashable:
@@ -277,7 +301,7 @@ class Copies(Pairs):
 class Repeats(order_tests.Repeats):
     """Counts the pairs of deals that are the same."""
 
-    question = "Does a whole deal come again too often?"
+    topic = "Identical {unit}s"
     sample: Dealing
 
     def applies(self) -> bool:
@@ -302,6 +326,13 @@ class Repeats(order_tests.Repeats):
         for row, hand in zip(numbers, hands, strict=True):
             fingerprints += row.take(batch.decks[hand]).sum(axis=0)
         return fingerprints
+
+    def finding(self, failed: Failed) -> str:
+        words = super().finding(failed)
+        if sum(self.sample.sizes) == 1:
+            one = f"one {self.sample.thing} in each {self.sample.unit}"
+            words += f". With {one}, this is only another measure of how uneven the counts are"
+        return words
 
 
 DEAL_TESTS = (Seats, Suits, Ranks, Copies, Repeats)

@@ -35,7 +35,7 @@ class Position(TableTest):
     """Counts how often each card lands in each position."""
 
     key = "position"
-    question = "Does every card land in every position equally often?"
+    topic = "Where each card lands"
 
     def fewest_runs(self) -> int:
         return MANY_RUNS
@@ -65,7 +65,7 @@ class Position(TableTest):
         typical_error = (self.excess_per_run() / (n - 1)) ** 0.5
         words += f". The typical error is {percent(typical_error)}"
         if "neighbours" not in failed:  # that test was not run
-            words += " (that estimate does not hold for a shuffle that keeps cards together)"
+            words += " (that estimate is not reliable for a shuffle that keeps cards together)"
         return words
 
     def blind_spot(self, threshold: float) -> BlindSpot:
@@ -75,7 +75,8 @@ class Position(TableTest):
         mean = self.runs / n
         variance = mean * (n - 1) / n
         one_card = 1 + excess_to_catch(self.freedom(), threshold, mean, variance)
-        return BlindSpot(typical_error, one_card, n, "positions", "landing in one position")
+        going = "landing in one position"
+        return BlindSpot(typical_error, one_card, n, "card", "cards and positions", going)
 
 
 class Drift(Test):
@@ -85,7 +86,7 @@ class Drift(Test):
     """
 
     key = "drift"
-    question = "Do cards that start near the top tend to end near the top, or near the bottom?"
+    topic = "Whether cards that start near the top end near the top"
 
     def by_default(self) -> bool:
         return self.runs < MANY_RUNS
@@ -137,7 +138,7 @@ class Neighbours(TableTest):
     """Counts how often each card comes straight after each other card."""
 
     key = "neighbours"
-    question = "Does every card follow every other card equally often?"
+    topic = "Which card follows which"
 
     def fewest_runs(self) -> int:
         return MANY_RUNS
@@ -179,7 +180,7 @@ class Rising(Test):
     """Counts rising sequences, of which too few riffles leave too few."""
 
     key = "rising"
-    question = "Do sequences of cards keep their old order, as they do after too few riffles?"
+    topic = "Sequences of cards that keep their old order"
 
     def tally(self, batch: Batch) -> Counts:
         """[0, k]: how many decks had k rising sequences. [1, k]: the same for their inverses.
@@ -240,7 +241,7 @@ class FixedPoints(Test):
     """Counts the cards that end where they began. A fair deck's mean and variance are both 1."""
 
     key = "fixed_points"
-    question = "Do too many cards, or too few, end where they began?"
+    topic = "Cards that end where they began"
 
     def tally(self, batch: Batch) -> Counts:
         """[k]: how many decks had k cards that ended where they began."""
@@ -295,7 +296,7 @@ class Parity(Test):
     """Counts the odd orders: those that are reached by an odd number of swaps."""
 
     key = "parity"
-    question = "Do half the orders take an odd number of swaps to make?"
+    topic = "Whether an order takes an odd or an even number of swaps to make"
 
     def tally(self, batch: Batch) -> Counts:
         """How many orders were even and how many odd, with an odd number of pairs reversed."""
@@ -324,7 +325,7 @@ class Repeats(Test):
     """Counts the pairs of runs that gave the same result."""
 
     key = "repeats"
-    question = "Does the very same order come up again too often?"
+    topic = "Identical orders"
 
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
@@ -413,7 +414,7 @@ class Repeats(Test):
         expected = amount(self.expected()) if self.expected() > 0.001 else "practically none"
         most = f"the commonest {unit} came up {counted(commonest, 'time')}"
         lines = [str(self.sample.lines[run]) for run in self._commonest]
-        if len(set(lines)) > 1:
+        if lines and len(set(lines)) == len(lines):  # rolls of a die may share a line
             if commonest > 5:
                 lines[-1] = "more"
             most += f", in {self.sample.line_word}s {listed(lines)}"
@@ -424,7 +425,7 @@ class Steps(TableTest):
     """Counts where the card in each position of one deck is found in the next deck."""
 
     key = "steps"
-    question = "Does one deck help to predict the next?"
+    topic = "Where cards move from one deck to the next"
     _last: Decks | None = None
 
     def fewest_runs(self) -> int:

@@ -82,7 +82,7 @@ class RankCounts(PlayerTest):
     """Counts each rank in each hand. A number or a word is a rank of its own."""
 
     key = "rank_counts"
-    question = "Does any rank, number or kind of card come too often, or too seldom?"
+    topic = "How often each {thing} came"
 
     def __init__(self, sample: Dealing) -> None:
         super().__init__(sample)
@@ -90,6 +90,9 @@ class RankCounts(PlayerTest):
         self.ranks = numbered(words)
         self.labels, self.names = zip(*dict.fromkeys(words), strict=True)
         self.rank_sizes = np.bincount(self.ranks, sample.copies).astype(int)
+
+    def heading(self) -> str:
+        return self.topic.format(thing="rank" if self.sample.has_named_cards else self.sample.thing)
 
     def applies(self) -> bool:
         return super().applies() and len(self.names) > 1
@@ -138,14 +141,14 @@ class RankCounts(PlayerTest):
         always = fair.most / fair.mean
         # The binomial probability at which the count is above `high` nine times in ten.
         needed = stats.beta.ppf(POWER, high + 1, fair.most - high) if high < fair.most else 1
-        return BlindSpot(inf, float(needed * always), always, "hands", "reaching one hand")
+        return self.sample.blind_spot(inf, float(needed * always), always)
 
 
 class Strength(PlayerTest):
     """Adds up the values of the cards in each hand."""
 
     key = "strength"
-    question = "Are the cards too high, or too low?"
+    topic = "How high or low the {thing}s were"
 
     def __init__(self, sample: Dealing) -> None:
         super().__init__(sample)
@@ -201,19 +204,20 @@ class Strength(PlayerTest):
         seen = self.average(self.extreme)
         expected = self.mean_value()
         size = f"an average value of {beside(seen, expected)}, {against(seen, expected)}"
-        if any(isinstance(face, Card) for face in self.sample.deck):
+        if self.sample.has_named_cards:
             size += " (an ace counts 14, and a two 15)" if 15 in self.values else " (aces high)"
+        things = f"{self.sample.thing}s"
         if not failed[self.key]:
-            return self.for_seat(f"the cards have {size}")
+            return self.for_seat(f"the {things} have {size}")
         trend = "high" if seen > expected else "low"
-        return self.for_seat(f"the cards are too {trend}: they have {size}")
+        return self.for_seat(f"the {things} are too {trend}: they have {size}")
 
 
 class Overlap(PlayerTest):
     """Counts the cards that each hand has in common with the same seat's last hand."""
 
     key = "overlap"
-    question = "Do cards of the last hand come again too often, or too seldom?"
+    topic = "How often a {thing} came again in the next {unit}"
     _last: Decks | None = None
 
     def applies(self) -> bool:
@@ -258,14 +262,14 @@ class Overlap(PlayerTest):
         worst = self.extreme
         unit = self.sample.unit
         often = f"{counted(int(worst.seen), 'time')}, against {amount(worst.mean)} expected"
-        return self.for_seat(f"a card came again in the very next {unit} {often}")
+        return self.for_seat(f"a {self.sample.thing} came again in the very next {unit} {often}")
 
 
 class Evenness(Seats):
     """The lower tail of `seats`: random counts are never all close to the expected ones."""
 
     key = "evenness"
-    question = "Are the counts closer to equal than chance makes them?"
+    topic = "Whether the counts are too even to be random"
     fewest_freedom = 5  # with fewer cells, even an exact tie is not very rare
 
     def p_value(self) -> float:
@@ -290,13 +294,14 @@ class Evenness(Seats):
         gaps, variances = self.gaps()
         seen = amount((gaps**2).mean() ** 0.5)
         expected = amount(variances.mean() ** 0.5)
+        thing = self.sample.thing
         size = (
-            f"a card's count typically differs from its expected count by {seen}, "
+            f"a {thing}'s count typically differs from its expected count by {seen}, "
             f"where random variation gives about {expected}"
         )
         if not failed[self.key]:
-            return size
-        return f"the cards come up more evenly than chance makes them: {size}"
+            return f"the counts are not unusually even: {size}"
+        return f"the {thing}s come up more evenly than chance makes them: {size}"
 
     def blind_spot(self, threshold: float) -> BlindSpot | None:
         return None

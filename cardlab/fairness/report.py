@@ -22,6 +22,8 @@ from cardlab.fairness.distributions import POWER
 from cardlab.fairness.flaws import Flaw, classic_flaw
 from cardlab.fairness.wording import about, counted, p_text, rounded
 
+NOT_ENOUGH = " That was not enough to fail the test."  # ends the finding of a test that passed
+
 
 @dataclass(frozen=True)
 class Result:
@@ -46,6 +48,7 @@ class Origin:
     sha256: str = ""
     how_read: tuple[str, ...] = ()
     seed: str = ""
+    command: str = ""
     mystery: bool = False  # a lesson's puzzle, whose flaw must not be named
 
 
@@ -177,7 +180,7 @@ class Report:
     def _headline(self) -> str:
         size = f"{counted(self.runs, self.unit)} {'of' if self.unit == 'run' else 'from'}"
         overall = f"p-value {p_text(self.p_value, self.alpha)}, alpha {self.alpha:g}"
-        return f"{self.verdict} in {size} {self.cards} cards ({overall})"
+        return f"{self.verdict} in {size} {self.cards} {self._sample.thing}s ({overall})"
 
     def _rows(self) -> list[Row]:
         rows: list[Row] = [("test", "p-value", "result")]
@@ -216,10 +219,13 @@ class Report:
         return remarks
 
     def _limits(self) -> str:
-        missed = self._blind_spot or "even a large bias in where the cards go"
+        if self.unit == "draw":
+            large, process = "even a large bias", "draw"
+        else:
+            large, process = "even a large bias in where the cards go", "shuffle"
         return (
-            f"This audit could have missed {missed}. "
-            "No test can show that a shuffle is unpredictable."
+            f"This audit could have missed {self._blind_spot or large}. "
+            f"No test can show that a {process} is unpredictable."
         )
 
 

@@ -59,10 +59,11 @@ def _latecomers(dealt: Counts, kinds: int) -> tuple[list[int], int]:
 def _cards(sample: Dealing, kinds: list[int]) -> str:
     """The start of a sentence, such as "Cards 41 to 50 come"."""
     labels = [sample.labels[kind] for kind in kinds]
+    thing = sample.thing.capitalize()
     if len(kinds) == 1:
-        return f"Card {labels[0]} comes"
+        return f"{thing} {labels[0]} comes"
     if len(kinds) > 2 and kinds[-1] - kinds[0] == len(kinds) - 1:
-        return f"Cards {labels[0]} to {labels[-1]} come"
+        return f"{thing}s {labels[0]} to {labels[-1]} come"
     if len(kinds) > 12:
         labels[10:] = [f"{len(kinds) - 10} more"]
-    return f"Cards {listed(labels)} come"
+    return f"{thing}s {listed(labels)} come"

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.fairness.audits import audit, audit_deals, audit_orders
+from cardlab.fairness.audits import audit, audit_deals, audit_orders, first_of
 from cardlab.fairness.report import Report
 from cardlab.records import Deals
 
@@ -28,6 +28,8 @@ def assert_fair(subject: Any, **options: Any) -> Report:
         report = subject
     else:
         auditor = audit_deals if "deck" in options else auditor_for(subject)
+        if auditor is audit_orders and np.iterable(options.get("cards")) and "start" not in options:
+            options["start"] = options.pop("cards")  # both are the cards in their starting order
         _, *allowed = inspect.signature(auditor).parameters
         for option in options:
             if option not in allowed:
@@ -49,15 +51,9 @@ def auditor_for(subject: Any) -> Callable[..., Report]:
         return audit_deals
     if callable(subject) or not isinstance(subject, Iterable):
         return audit  # which says what is wrong with anything that is no shuffle
-    first_row = _first_of(subject)
+    first_row = first_of(subject)
     if callable(first_row):
         return audit
-    if isinstance(_first_of(first_row), list | np.ndarray):  # it holds hands, and not cards
+    if isinstance(first_of(first_row), list | np.ndarray):  # it holds hands, and not cards
         return audit_deals
     return audit_orders
-
-
-def _first_of(table: Any) -> Any:
-    if isinstance(table, list | tuple | np.ndarray) and len(table):
-        return table[0]
-    return None

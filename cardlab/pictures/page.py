@@ -1,8 +1,8 @@
 """A report or a comparison as one HTML page, for a reader who knows no statistics."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from cardlab import __version__
 from cardlab.arguments import kind_of, one_of
 from cardlab.fairness import Comparison, Report
+from cardlab.fairness.base import Test
 from cardlab.fairness.deal_tests import Dealing
 from cardlab.fairness.display import printable
 from cardlab.fairness.hand_counts import Count, hand_counts
+from cardlab.fairness.report import NOT_ENOUGH
 from cardlab.fairness.simulation import fair_counterparts
 from cardlab.fairness.wording import about, amount, counted, listed, p_text, rounded
 from cardlab.files import write_whole
@@ -23,22 +25,25 @@ from cardlab.pictures.picture import new_figure, picture
 
 ENDINGS = (".html", ".htm")
 PICTURES_IN_A_COMPARISON = 2  # pairs, for each report
+LARGE_ERROR = 0.25  # if a typical error of this size could be missed, the verdict says so
 
 
 @dataclass(frozen=True)
-class Pictured:
-    """One test's picture, and the same for a fair shuffle, each as an <img>."""
+class Section:
+    """What one test found. Its picture and that of a fair shuffle are each an <img>."""
 
-    key: str
-    caption: str
-    observed: str
-    fair: str
+    heading: str
+    finding: str
+    failed: bool
+    caption: str = ""
+    observed: str = ""
+    fair: str = ""
 
 
 def save_report(report: Report, path: str | os.PathLike[str]) -> None:
     path = checked_path(path)
     passed = [key for key in report.tests if key not in report.failed]
-    part = _part(report.name, report, report.failed + passed)
+    part = _part(report.name, report, _clearest_first(report) + passed)
     _write(path, title=report.name, parts=[part], comparison=None)
 
 
@@ -46,15 +51,12 @@ def save_comparison(comparison: Comparison, path: str | os.PathLike[str]) -> Non
     path = checked_path(path)
     parts = []
     for name, report in comparison._named():
-        p_values = {key: report.tests[key].p_value for key in report.failed}
-        clearest = sorted(p_values, key=p_values.__getitem__)
-        keys = clearest[:PICTURES_IN_A_COMPARISON] or list(report.tests)[:1]
+        keys = _clearest_first(report)[:PICTURES_IN_A_COMPARISON] or list(report.tests)[:1]
         parts.append(_part(name, report, keys))
     summary = {
         "verdict": _comparison_verdict(comparison),
-        "rows": comparison._rows(),
         "warnings": comparison._warnings(),
-        "remarks": comparison._remarks(),
+        "same_tests": comparison._have_the_same_tests(),
         "biased": any(report.biased for report in comparison),
     }
     _write(path, title=listed([part["name"] for part in parts]), parts=parts, comparison=summary)
@@ -75,7 +77,7 @@ def _write(path: Path, **content: Any) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(amount=amount, p_text=p_text, counted=counted)
+    templates.globals.update(about=about, amount=amount, p_text=p_text, counted=counted)
     page = templates.get_template("page.html").render(
         version=__version__, date=date.today().isoformat(), **content
     )
@@ -83,18 +85,23 @@ def _write(path: Path, **content: Any) -> None:
 
 
 def _part(name: str, report: Report, keys: Sequence[str]) -> dict[str, Any]:
-    """All that the page says about one report, with pictures of these tests."""
+    """All that the page says about one report, with a section for each of these tests."""
+    assumption = report._sample.assumption()
+    said_elsewhere = (assumption, *report.origin.how_read)
     return {
         "name": name,
         "report": report,
         "noun": _noun(report),
+        "thing": report._sample.thing,
         "verdict": _verdict(report),
-        "diagnosis": report._diagnosis(),
-        "pictures": _pictures(report, keys),
+        "clearest_sign": _clearest_sign(report),
+        "assumption": assumption,
+        "flaw": report._flaw,
+        "sections": _sections(report, keys),
         "hands": _hands(report),
-        "conventions": report._conventions(),
         "limits": report._limits(),
-        "left_out": [note for note in report.notes if note not in report.origin.how_read],
+        "typical_error": _typical_error(report),
+        "left_out": [note for note in report.notes if note not in said_elsewhere],
     }
 
 
@@ -102,50 +109,89 @@ def _noun(report: Report) -> str:
     return "shuffle" if report.unit == "run" else report.unit
 
 
+def _clearest_first(report: Report) -> list[str]:
+    return sorted(report.failed, key=lambda key: report.tests[key].p_value)
+
+
 def _verdict(report: Report) -> tuple[str, str]:
     noun = _noun(report)
     sample = counted(report.runs, noun)
     if not report.biased:
         return "No sign of bias was found.", (
-            f"What came up in {sample} is within what a fair {noun} gives by chance, "
-            f"although a bias too small to show in {sample} could still be there."
+            f"The results could well come from a fair {noun}, "
+            f"but this check of {sample} could have missed {_missed([report])}."
         )
     if report.p_value < 1e-6:
         how_rare = "less than once in a million"
     else:
-        how_rare = f"about once in {rounded(1 / report.p_value):,}"
-    return f"The {noun} is biased.", (
-        f"What came up in {sample} is so unusual that a fair {noun} would give something like it "
-        f"{how_rare} checks like this one."
+        how_rare = f"at most about once in {rounded(1 / report.p_value):,}"
+    return f"The {noun} looks biased.", (
+        f"If it were fair, a check of {sample} would give such an unusual result {how_rare} tries."
     )
+
+
+def _missed(reports: Iterable[Report]) -> str:
+    if all(report.could_miss and report.could_miss < LARGE_ERROR for report in reports):
+        return "a small or rare bias"
+    return "even a large bias"
+
+
+def _clearest_sign(report: Report) -> str:
+    """The first sentence of the finding with the smallest p-value."""
+    if not report.biased:
+        return ""
+    finding = report.tests[_clearest_first(report)[0]].finding
+    return finding.split(". ")[0].removesuffix(".") + "."
 
 
 def _comparison_verdict(comparison: Comparison) -> tuple[str, str]:
     to_catch = {name: r.runs_to_catch for name, r in comparison._named() if r.runs_to_catch}
+    noun = _noun(comparison[0])
     if not to_catch:
         return "No sign of bias was found in any of them.", (
-            "What came up is within what chance gives, "
-            "although a bias too small to show in this many tries could still be there."
+            f"The results could well come from fair {noun}s, "
+            f"but this check could have missed {_missed(comparison)}."
         )
     first = f"Bias was found in {len(to_catch)} of the {len(comparison)}: {listed([*to_catch])}."
     worst = min(to_catch, key=to_catch.__getitem__)
     flaw = "Its flaw" if len(to_catch) == 1 else f"The largest flaw, that of {worst},"
-    return first, f"{flaw} shows in {about(to_catch[worst])} {_noun(comparison[0])}s."
+    return first, f"{flaw} shows in {about(to_catch[worst])} {noun}s."
 
 
-def _pictures(report: Report, keys: Sequence[str]) -> list[Pictured]:
-    tests = {key: report.tests[key].test for key in keys}
-    fair_tests = fair_counterparts(tests)
-    pictured = []
-    for key, test in tests.items():
-        observed, fair = (new_figure(400, 290, layout="constrained") for _ in range(2))
-        draw_beside_fair(observed.add_subplot(), test, fair.add_subplot(), fair_tests[key])
-        observed_picture = picture(
-            observed, printable(f"What came up. {report.tests[key].finding}")
-        )
-        fair_picture = picture(fair, "The same picture for a shuffle that is known to be fair.")
-        pictured.append(Pictured(key, CAPTIONS[key], observed_picture.html(), fair_picture.html()))
-    return pictured
+def _typical_error(report: Report) -> str:
+    """What the typical error that could have been missed means, if the report quotes one."""
+    if report.could_miss is None or report.could_miss >= 1:
+        return ""
+    percentage = float(amount(100 * report.could_miss))
+    gap = 10 * percentage
+    return (
+        f"A typical error of {percentage:g}% means that something which should happen 1,000 times "
+        f"on average happens about {1000 - gap:,g} or {1000 + gap:,g} times on average."
+    )
+
+
+def _sections(report: Report, keys: Sequence[str]) -> list[Section]:
+    fair_tests = fair_counterparts({key: report.tests[key].test for key in keys})
+    sections = []
+    for key in keys:
+        result = report.tests[key]
+        finding = result.finding.removesuffix(NOT_ENOUGH)  # the page says it in other words
+        section = Section(result.test.heading(), finding, result.failed)
+        if key in CAPTIONS:
+            section = _with_pictures(section, result.test, fair_tests[key])
+        sections.append(section)
+    return sections
+
+
+def _with_pictures(section: Section, test: Test, fair_test: Test) -> Section:
+    observed, fair = (new_figure(400, 290, layout="constrained") for _ in range(2))
+    draw_beside_fair(observed.add_subplot(), test, fair.add_subplot(), fair_test)
+    return replace(
+        section,
+        caption=CAPTIONS[test.key].format(thing=test.sample.thing),
+        observed=picture(observed, printable(f"What came up. {section.finding}")).html(),
+        fair=picture(fair, "The same picture for results that are known to be fair.").html(),
+    )
 
 
 def _hands(report: Report) -> dict[str, list[Count]]:

@@ -76,7 +76,7 @@ def seats(ax: Axes, test: deal_tests.Seats) -> None:
     gaps = abs(ratios - 1).max(axis=1)
     furthest = _short(sample.labels[gaps.argmax()])
     span = max(0.5, gaps.max())  # with few deals, random variation alone is large
-    _ratios(ax, ratios.T, f"card (most extreme: {furthest})", "", span)
+    _ratios(ax, ratios.T, f"{sample.thing} (most extreme: {furthest})", "", span)
     ax.set_aspect("auto")
     _name_ticks(ax.xaxis, sample.labels)
     _name_ticks(ax.yaxis, sample.seats)
@@ -96,17 +96,20 @@ def rank_counts(ax: Axes, test: player_tests.RankCounts) -> None:
     hand = test.extreme.hand
     ranks = range(len(test.labels))
     expected = [test.fair(rank, hand).mean for rank in ranks]
-    _bars(ax, ranks, test.counts[:, hand], expected, _of_seat("card", test), "times it came")
+    across = _of_seat(test.sample.thing, test)
+    _bars(ax, ranks, test.counts[:, hand], expected, across, "times it came")
     _name_ticks(ax.xaxis, test.labels, most=14)
 
 
 def strength(ax: Axes, test: player_tests.Strength) -> None:
     cards = test.runs * test.sample.sizes[test.extreme.hand]
-    _on_curve(ax, test.extreme, 1 / cards, _of_seat("average value of a card", test))
+    _on_curve(
+        ax, test.extreme, 1 / cards, _of_seat(f"average value of a {test.sample.thing}", test)
+    )
 
 
 def overlap(ax: Axes, test: player_tests.Overlap) -> None:
-    what = f"cards that came again in the next {test.sample.unit}"
+    what = f"{test.sample.thing}s that came again in the next {test.sample.unit}"
     _on_curve(ax, test.extreme, 1, _of_seat(what, test))
 
 
@@ -140,8 +143,12 @@ PANELS: dict[str, Callable[[Axes, Any], None]] = {
 
 _COLOURS = "Red means more often than expected, and blue less often."
 _BARS = "The bars show what came up, and the dots what is expected."
-_PAIRS = "The bars count the deals with so many pairs. The two lines should be close together."
-_CURVE = "The curve shows where fair results fall, and the line where this one fell."
+_PAIRS = (
+    "Each bar counts the deals with that many pairs. "
+    "The solid line is their average, and the dotted line is the expected average."
+)
+_CURVE = "The line is the result. Almost all fair results fall in the shaded area."
+# For a page, which does not draw `repeats`: its one bar says no more than the finding does.
 CAPTIONS = {
     "position": f"Each square is one card in one position. {_COLOURS}",
     "drift": "Each dot is one card. The trend should be nearly level.",
@@ -149,16 +156,18 @@ CAPTIONS = {
     "rising": f"Each deck is split into sequences of cards that are still in order. {_BARS}",
     "fixed_points": _BARS,
     "parity": _BARS,
-    "repeats": "The bar shows how many pairs were identical, and the dot how many are expected.",
     "steps": f"Each square is a move from one position to another. {_COLOURS}",
-    "seats": f"Each stripe is one card in one hand. {_COLOURS}",
+    "seats": "Each stripe is one {thing}. " + _COLOURS,
     "suits": _PAIRS,
     "ranks": _PAIRS,
     "copies": _PAIRS,
     "rank_counts": _BARS,
     "strength": _CURVE,
     "overlap": _CURVE,
-    "evenness": "Fair counts spread out as the dots do. Counts that are too even all stay near 0.",
+    "evenness": (
+        "The counts are grouped by how far they are from the expected count. Fair counts spread "
+        "out roughly as the dots do. Counts that are too even gather in the middle bar."
+    ),
 }
 
 

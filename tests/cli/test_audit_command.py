@@ -60,7 +60,22 @@ def test_a_report_is_written_but_never_over_the_audited_file(run, tmp_path):
     (tmp_path / "decks.html").write_text("2 1 3\n" * 20)
     assert "would replace" in run("audit decks.html --report decks.html")[2]
     assert run("audit decks.html --tests parity --report page.html")[0] == 1
-    assert "The shuffle is biased" in (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "The shuffle looks biased" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_a_page_gives_the_command_that_repeats_its_audit(run, tmp_path):
+    (tmp_path / "rolls.txt").write_text("1 2 6 6\n" * 10)
+    for options in (
+        "rolls.txt --deck 1-6 --replace --alpha 0.05 --tests repeats",
+        "cut --cards 8 --runs 50 --seed 0 --tests repeats",
+    ):
+        for command in "audit", "compare":
+            run(f"{command} {options} --report page.html")
+            assert f"<code>cardlab audit {options}</code>" in (tmp_path / "page.html").read_text(
+                "utf-8"
+            )
+    run(f"audit {tmp_path / 'rolls.txt'} --deck 1-6 --replace --tests repeats --report page.html")
+    assert "<code>cardlab audit rolls.txt " in (tmp_path / "page.html").read_text("utf-8")
 
 
 def test_the_help_has_examples_and_the_names_of_the_tests(run):

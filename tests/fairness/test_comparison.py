@@ -1,3 +1,5 @@
+from dataclasses import dataclass
+
 import numpy as np
 import pytest
 
@@ -83,6 +85,42 @@ def test_assert_fair_raises_with_the_whole_report(subject, options, auditor):
         with pytest.raises(AssertionError) as caught:
             assert_fair(given[0], **given[1])
         assert repr(report) in str(caught.value)
+
+
+def test_for_a_list_of_decks_cards_is_their_starting_order():
+    start = list("jihgfedcba")
+    decks = np.array(start)[ORDERS].tolist()
+    with pytest.raises(AssertionError, match="No card ended where it began"):
+        assert_fair(decks, cards=start, tests="fixed_points")
+    assert not assert_fair(decks, tests="fixed_points").biased
+
+
+class Plain:
+    def __init__(self, value, suit):
+        self.value = value
+        self.suit = suit
+
+
+@dataclass
+class Fields:
+    value: str
+    suit: str
+
+
+@pytest.mark.parametrize("kind", [Plain, Fields])
+def test_decks_of_objects_without_names_get_a_line_that_works(kind):
+    def new_deck():
+        return [kind(value, suit) for suit in "SHDC" for value in "A23456789TJQK"]
+
+    orders = many_orders(shuffles.fisher_yates, 52, 30, seed=1)
+    decks = [np.array(new_deck())[order].tolist() for order in orders]
+    for options in {}, {"cards": new_deck()}:
+        with pytest.raises(ValueError, match=f"hold {kind.__name__} objects") as caught:
+            assert_fair(decks, **options)
+        assert str(caught.value).endswith(
+            '[[f"{card.value}{card.suit}" for card in deck] for deck in decks]'
+        )
+    assert assert_fair([[f"{card.value}{card.suit}" for card in deck] for deck in decks]).runs == 30
 
 
 def test_assert_fair_refuses_an_option_that_would_do_nothing():

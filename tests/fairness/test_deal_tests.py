@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from cardlab import audit_deals, pictures, shuffles
+from cardlab import audit_deals, pictures, read_deals, shuffles
 from cardlab.fairness import many_orders
 from cardlab.fairness.deal_tests import Dealing
 from cardlab.fairness.pair_moments import cumulants
@@ -85,10 +85,16 @@ def test_a_favoured_seat_is_named():
     assert "East holds" in pictures.show_report(report, "seats").alt
 
 
-@pytest.mark.parametrize(("hands", "who"), [(1, "The hand"), (3, "One hand or another")])
-def test_a_card_that_never_comes(hands, who):
+@pytest.mark.parametrize(
+    ("hands", "words"),
+    [
+        (1, "Number 49 came up in 0% of draws"),
+        (3, "One hand or another holds card 49 in 0% of deals"),
+    ],
+)
+def test_a_card_that_never_comes(hands, words):
     report = audit_deals(dealt(range(1, 49), hands, 6, 600), "1-49")
-    assert report.tests["seats"].finding.startswith(f"{who} holds card 49 in 0% of deals")
+    assert report.tests["seats"].finding.startswith(words)
     assert report.biased
 
 
@@ -186,3 +192,27 @@ def test_a_coin_raises_no_more_false_alarms_than_alpha(tosses):
         if audit_deals(record, "1-2", tests="repeats").biased:
             rate += 2 * stats.binom.pmf(heads, tosses, 0.5)
     assert 0.004 < rate <= 0.01
+
+
+@pytest.mark.parametrize(
+    ("deck", "size", "assumed"),
+    [
+        (
+            "2-12",
+            1,
+            "every number is equally likely. That is not true of the total of several dice",
+        ),
+        ("2-12", 2, "every number is equally likely."),
+        ("2*5 3-12", 2, "each card comes in proportion to its copies."),
+    ],
+)
+def test_the_report_says_what_it_takes_for_fair(deck, size, assumed):
+    report = audit_deals(dealt(range(2, 13), 1, size, 50), deck)
+    assert assumed in " ".join(repr(report).split())
+    assert ("dice" in repr(report)) == (size == 1)
+
+
+def test_rolls_that_share_a_line_are_not_listed_by_line(tmp_path):
+    (tmp_path / "rolls.txt").write_text("6 6 6 1 2\n" * 20)
+    report = audit_deals(read_deals(tmp_path / "rolls.txt", deck="1-6", replace=True))
+    assert "came up 60 times. With one number in each draw" in report.tests["repeats"].finding

@@ -43,7 +43,7 @@ def test_a_rank_is_out_of_range_just_when_its_test_fails():
     for sixes in range(25, 45):
         rolls = np.r_[[6] * sixes, np.arange(100 - sixes) % 5 + 1].reshape(-1, 1, 1)
         failed = audit_deals(rolls, "1-6").tests["rank_counts"].failed
-        assert counts_of(rolls, "1-6")[0]["card 6"].unusual is failed
+        assert counts_of(rolls, "1-6")[0]["number 6"].unusual is failed
         assert failed is (sixes > 31)
 
 

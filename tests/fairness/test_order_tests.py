@@ -257,7 +257,7 @@ def test_no_card_is_blamed_for_a_cut(seed):
     for report in audit_orders(cuts), audit_orders(chain, chained=True):
         assert report.biased
         for key in {"position", "steps"} & set(report.failed):
-            assert "No single count stands out" in report.tests[key].finding
+            assert "No single count is enough" in report.tests[key].finding
 
 
 def test_a_count_that_stands_out_by_itself_is_blamed():

@@ -57,7 +57,7 @@ COMPLAINTS = [
     (aces_withheld, 250, None, "rank_counts", "Aces came up "),
     (lower_of_two, 250, None, "strength", "The cards are too low: "),
     (nothing_again, 30, None, "overlap", "A card came again in the very next deal 0 times, "),
-    (taking_turns, 200, "0-47", "evenness", "The cards come up more evenly than chance"),
+    (taking_turns, 200, "0-47", "evenness", "The numbers come up more evenly than chance"),
 ]
 
 
@@ -103,7 +103,7 @@ def test_rank_counts_shares_its_threshold_among_ranks_hands_and_sides():
 
 def test_a_die_that_always_shows_6_is_named():
     report = audit_deals([[[6]]] * 100, "1-6")
-    assert "Card 6 came up 100 times in 100 deals, against 17 expected" in " ".join(
+    assert "Number 6 came up 100 times in 100 draws, against 17 expected" in " ".join(
         repr(report).split()
     )
 

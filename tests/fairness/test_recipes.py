@@ -61,7 +61,7 @@ def follow(tmp_path, monkeypatch, capsys):
 
 
 def test_no_recipe_is_left_untried():
-    assert len(RECIPES) == 5
+    assert len(RECIPES) == 6
 
 
 def test_in_pytest(follow):
@@ -90,3 +90,14 @@ def test_my_own_hands(follow):
 
 def test_a_lottery(follow):
     assert follow("A lottery") == [0]
+
+
+def test_dice(follow):
+    assert follow("Dice") == [0, 0]
+
+
+def test_the_example_of_a_start_suits_the_decks_of_its_recipe(tmp_path, capsys):
+    (start,) = re.findall(r"`--start (\S+)`", PAGE)
+    (tmp_path / "decks.txt").write_text(" ".join(map(str, range(51, -1, -1))))
+    assert main(["audit", str(tmp_path / "decks.txt"), "--start", start]) == 1
+    assert "52.0 cards in each deck" in capsys.readouterr().out

@@ -11,7 +11,7 @@ def draws(balls, count, seed=1):
 
 @pytest.mark.parametrize(
     ("step", "words"),
-    [(1, "Cards 41 to 50 come only from deal 20"), (-1, "Cards 41 to 50 come only up to deal")],
+    [(1, "Numbers 41 to 50 come only from draw 20"), (-1, "Numbers 41 to 50 come only up to draw")],
 )
 @pytest.mark.parametrize("seed", range(3))
 def test_balls_that_were_added_or_removed_are_named(step, words, seed):
@@ -24,8 +24,8 @@ def test_balls_that_were_added_or_removed_are_named(step, words, seed):
 def test_one_ball_in_the_middle_gets_both_warnings():
     record = np.concatenate([draws(20, 400), draws(21, 400, 2), draws(20, 400, 3)])
     first, second = audit_deals(record, "1-21").warnings
-    assert first.startswith("Card 21 comes only from deal 4")
-    assert second.startswith("Card 21 comes only up to deal")
+    assert first.startswith("Number 21 comes only from draw 4")
+    assert second.startswith("Number 21 comes only up to draw")
 
 
 def test_a_ball_that_is_only_rare_or_never_comes_is_no_change_of_rules():

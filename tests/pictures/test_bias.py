@@ -31,7 +31,7 @@ def bars(ax):
 
 def test_every_test_has_a_panel():
     keys = {test.key for test in (*ORDER_TESTS, *DEAL_TESTS, *PLAYER_TESTS)}
-    assert keys == set(PANELS) == set(CAPTIONS)
+    assert keys == set(PANELS) == {*CAPTIONS, "repeats"}
 
 
 def test_more_than_expected_is_red_and_less_is_blue():

@@ -34,21 +34,27 @@ def test_a_page_of_hands_holds_all_that_a_sceptic_needs(tmp_path):
     page = saved(audit_deals(record, tests=["rank_counts", "overlap"]), tmp_path)
     text = text_of(page)
 
-    opening = text[: text.index("like this one.")]
-    assert "The deal is biased. What came up in 100 deals is so unusual" in opening
+    opening = text[: text.index("What is wrong")]
+    assert "The deal looks biased. If it were fair, a check of 100 deals would" in opening
+    assert "The clearest sign: Aces came up 0 times in 100 deals, against 38 expected." in opening
     assert not re.search("p-value|alpha", opening)
     in_order = [
-        "Aces came up 0 times",
+        "The tests allow for that.",
+        "How often each rank came Bias found. Aces came up 0 times",
+        "How large the flaw is",
         "aces (too few) 0 38 ",
         "exactly one pair",
         "flushes",
+        "What the other tests found",
+        "No clear sign of bias. A card came again",
         "could have missed",
-        record.how_read[0],
+        *record.how_read,
         f"cardlab {cardlab.__version__}",
         date.today().isoformat()[:4],
         hashlib.sha256(path.read_bytes()).hexdigest(),
     ]
     assert re.search(".*".join(map(re.escape, in_order)), text)
+    assert not re.search("not enough to fail|looks fair|Seed", text)
     assert page.count("<img") == 2 * page.count("The same number of fair deals") == 4
     assert not re.search(r'(src|href)="(?!data:)|url\(|<script|<link', page)
 
@@ -59,6 +65,36 @@ def test_a_pass_says_so_and_gives_its_seed(tmp_path):
     assert text.startswith("Is it fair? fisher_yates No sign of bias was found.")
     assert "Seed 4321" in text
     assert "What is wrong" not in text
+
+
+@pytest.mark.parametrize(("deals", "missed"), [(10, "even a large"), (1000, "a small or rare")])
+def test_a_pass_opens_with_how_much_it_could_have_missed(deals, missed, tmp_path):
+    hands = many_orders(shuffles.fisher_yates, 52, deals, seed=1)[:, None, :5]
+    report = audit_deals(hands, tests=["seats", "repeats"])
+    for result in report, compare(report):
+        first_box = text_of(saved(result, tmp_path).split("</div>")[0])
+        assert first_box.endswith(f"could have missed {missed} bias.")
+
+
+def test_the_typical_error_that_is_explained_is_the_one_quoted(tmp_path):
+    report = audit(shuffles.fisher_yates, runs=1000, seed=1, tests="position")
+    text = text_of(saved(report, tmp_path))
+    quoted, explained = re.findall(r"typical error of (?:about )?([\d.]+)%", text)
+    assert quoted == explained
+    assert f"about {1000 - 10 * float(quoted):.0f} or " in text
+
+
+def test_a_page_of_dice_speaks_of_numbers_and_says_what_it_assumes(tmp_path):
+    rolls = np.random.default_rng(1).integers(1, 7, (200, 1, 1))
+    rolls[:25] = 6
+    page = saved(audit_deals(rolls, "1-6"), tmp_path)
+    text = text_of(page)
+    assert text.index("every number is equally likely") < text.index("What is wrong")
+    assert text.count("equally likely") == 1
+    findings = text[text.index("The draw looks biased") : text.index("How the record was read")]
+    assert not re.search(r"(?i)\b(card|hand|deal|shuffle)s?\b", findings)
+    assert "Identical draws" in text
+    assert page.count("<img") == 2 * 5  # of six tests
 
 
 def test_users_words_stay_text(tmp_path):
@@ -79,7 +115,8 @@ def test_a_comparison_opens_with_its_verdict_and_then_has_each_report(tmp_path):
     table = compare(shuffles.fisher_yates, shuffles.sattolo, cards=10, runs=300, seed=1)
     text = text_of(saved(table, tmp_path))
     assert "Bias was found in 1 of the 2: sattolo. Its flaw shows in under 20 shuffles." in text
-    assert text.index("runs to catch") < text.index("No sign of") < text.index("The usual fix")
+    assert text.index("needed to find") < text.index("No sign of") < text.index("The usual fix")
+    assert not re.search("p-value|e-[0-9]|fixed_points", text[: text.index("All the tests")])
 
 
 def test_a_page_does_not_replace_a_record(tmp_path):
