@@ -9,6 +9,14 @@
 
 **To learn why a line was kept, skipped or refused, read `judge` in rows.py.** It is a short list
 of rules, of which the first that applies decides. It sees the row, the layout and the header.
+In short, a sound row is kept unless it is the header or repeats it. Any other row is a fault if it
+has cards where they belong, or the records' usual label (`run 7: error`). If not, it is skipped as:
+
+    a summary     if its label starts with a word such as Total or Average
+    a header      if every column of cards has a heading, so not `Who,Top,,,Bottom`
+    a title       if it stands above the header or, without one, above the first record
+    no cards      if its cells for cards are empty, as in `Cy,,,,` or `Afternoon class,,,,`
+    a note        otherwise
 
 A file goes through four stages. orders.py and deals.py run them in turn.
 
@@ -19,7 +27,8 @@ A file goes through four stages. orders.py and deals.py run them in turn.
    judging.py runs through the rows, with a short cut for large files in plain_numbers.py.
 4. tally.py counts what became of the rows, and its `conclude` warns or refuses the file.
    doubts.py and sorted_hands.py add warnings, and causes.py adds advice. messages.py puts all that
-   into words: with flags for the command, and with arguments for Python.
+   into words: with flags for the command, and with arguments for Python. found.py says which
+   columns were read.
 
 The stages share source.py (a row, and a source of rows), tokens.py (how a card is written),
 labels.py (what labels have in common) and decks.py (a deck such as "1-49"). tables.py reads lists

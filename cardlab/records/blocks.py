@@ -61,11 +61,11 @@ def judge_blocks(source: Source, place: Place, rule: DealRule) -> tuple[Tally, l
 def _deals(source: Source, place: Place, rule: DealRule, tally: Tally) -> Iterator[list[Hand]]:
     """Each block's hands. A block that holds several whole deals is cut into them."""
     for has_words, block in groupby(source.rows, lambda row: row.has_words):
-        if not has_words:
-            continue
         hands = []
         for row in block:
-            if row.is_comment:
+            if not has_words:
+                tally.skip(row, "empty")
+            elif row.is_comment:
                 tally.skip(row, "a comment")
             elif _is_a_hand(row, place, rule):
                 label = place.label(row) or row.text.rpartition(":")[0].strip()

@@ -13,7 +13,14 @@ from numpy.typing import NDArray
 from cardlab.arguments import kind_of, whole_number, yes_or_no
 from cardlab.records.blocks import judge_blocks, usual_block
 from cardlab.records.causes import of_bad_deals, of_repeats
-from cardlab.records.decks import MOST_CARDS, STANDARD, WITH_JOKERS, deck_as_understood, read_deck
+from cardlab.records.decks import (
+    MOST_CARDS,
+    STANDARD,
+    WITH_JOKERS,
+    AssumedDeck,
+    deck_as_understood,
+    read_deck,
+)
 from cardlab.records.formats import FilePath, name_of, open_source
 from cardlab.records.formats.pbn import COMPASS
 from cardlab.records.header import Header
@@ -125,7 +132,7 @@ def deals_in(
     causes = repeats or of_bad_deals(tally, found.place, rule, found.size)
     causes = [deck_as_understood(rule.deck), *causes]
     warnings = conclude(tally, skip_bad, causes, suggest_skipping=not repeats)
-    return deals_from_tally(tally, rule, warnings + repeats, caller, deck is None, seats)
+    return deals_from_tally(tally, rule, warnings + repeats, caller, seats)
 
 
 def deals_from_tally(
@@ -133,7 +140,6 @@ def deals_from_tally(
     rule: DealRule,
     warnings: list[Remark],
     caller: Caller,
-    deck_is_assumed: bool,
     seats: Sequence[str] = (),
 ) -> Deals:
     """The records that a tally has kept, as deals."""
@@ -145,7 +151,7 @@ def deals_from_tally(
         lines = np.repeat(lines, tally.sizes)
     deck = rule.deck
     notes = list(source.notes)
-    if deck_is_assumed:
+    if isinstance(deck, AssumedDeck):
         deck = Counter(WITH_JOKERS if cards.max() >= len(STANDARD) else STANDARD)
         why = "with the jokers" if len(deck) == len(WITH_JOKERS) else "since no joker came up"
         notes.append(f"The deck is taken to be the {len(deck)} cards, {why}.")
@@ -199,12 +205,12 @@ def _refuse_double_zero(rule: DealRule) -> None:
 
 
 def _deck(source: Source, deck: Any, given: Place | None, replace: bool) -> Counter[Face]:
-    """The deck that was given. Without one, the jokers are allowed until the end shows none."""
+    """The deck that was given. Only cards with names, such as Ah, can do without one."""
     if deck is not None:
         return read_deck(deck)
     rows = [given.wanted_cells(row) if given else row.cells for row in source.sample]
     refuse_unless_named([tokens_in(cells) for cells in rows], replace)
-    return Counter(WITH_JOKERS)
+    return AssumedDeck(WITH_JOKERS)
 
 
 def _with_sizes(source: Source, found: Found, rule: DealRule) -> DealRule:

@@ -17,6 +17,12 @@ STANDARD = [Card(number) for number in range(52)]
 WITH_JOKERS = [Card(number) for number in range(54)]
 LOOKS_LIKE_A_RANGE = re.compile(r"\w*\d\w*-\w*\d\w*|\d+-\w\w?|\w-\w")  # 1m-9m, 1-KS or a-z
 Entry = tuple[str, int]  # a card or a range as it was written, and its number of copies
+ACE_LAST = re.compile(r"(?i)(?<=[-–]) *A([SHDC♠♥♦♣]?)(?!\w)")  # 2S-AS
+ACE_FIRST = re.compile(r"(?i)\bA([SHDC♠♥♦♣]?) *(?=[-–])")  # AS-2S
+
+
+class AssumedDeck(Counter[Face]):
+    """The deck when none was given. It allows the jokers, until the last row shows none."""
 
 
 def read_deck(deck: Any) -> Counter[Face]:
@@ -47,8 +53,20 @@ def listed_cards(text: str) -> list[Face]:
     return _cards(_entries(text))
 
 
+def with_aces_high(text: str) -> str:
+    """The text with each ace at the end of a range put beyond its king.
+
+    >>> with_aces_high("2S-AS AH-9H")
+    '2S-KS AS AH KH-9H'
+    """
+    text = ACE_LAST.sub(r"K\1 A\1", text)
+    return ACE_FIRST.sub(r"A\1 K\1", text)
+
+
 def deck_as_understood(deck: Counter[Face]) -> Remark:
     """What to tell a person whose cards do not fit the deck."""
+    if isinstance(deck, AssumedDeck):
+        return Remark("The deck is taken to be the usual 52 cards, unless a joker comes up.")
     return Remark(f"The deck is taken to be these {deck.total()} cards: {_describe(deck)}.")
 
 
@@ -97,7 +115,7 @@ def _names(text: str) -> list[str]:
     (['bomb', 'land*59'], ['Bolt*4', 'Black Lotus', '1-3', '9'])
     """
     text = re.sub(r" *[*×] *", "*", text.strip())
-    text = re.sub(r"(?<=\w)(?: +[-–] *|[-–] +|–)", "-", text)
+    text = re.sub(r"(?<=[\w♠♥♦♣])(?: +[-–] *|[-–] +|–)", "-", text)
     if "," not in text:
         return tokens(text)
     names: list[str] = []

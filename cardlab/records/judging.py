@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from cardlab.records import doubts
+from cardlab.records.found import where_the_cards_are
 from cardlab.records.header import Header, find_header
 from cardlab.records.layouts.layout import Layout
 from cardlab.records.plain_numbers import is_plain_numbers, rows_that_need_judging
@@ -18,7 +19,7 @@ def judge_rows(source: Source, layout: Layout) -> tuple[Tally, Header | None]:
     """Keep the records, and list the other rows as skipped or as faults."""
     header = find_header(source, layout)
     is_marked = layout.place.is_given or _marks_the_records(header, layout)
-    tally = Tally(source, is_guess=not is_marked, found=_in_words(source, layout, header))
+    tally = Tally(source, is_guess=not is_marked, found=where_the_cards_are(source, layout, header))
     if header:
         layout = _as_wide_as(header, layout)
         tally.doubts += doubts.about_the_header(header, layout, source.unit)
@@ -44,14 +45,6 @@ def _judge_row(row: Row, layout: Layout, header: Header | None, tally: Tally) ->
         if row.is_comment and header:
             tally.doubts += doubts.about_a_comment(row, layout, tally.source.unit)
     del tally.doubts[MOST_DOUBTS:]
-
-
-def _in_words(source: Source, layout: Layout, header: Header | None) -> list[str]:
-    """Where the cards and the header were found, unless the format says so itself."""
-    sentences = [] if source.hand_columns else [layout.place.in_words]
-    if header and not header.is_stated:
-        sentences.append(f"The header is {source.unit} {header.row.number}.")
-    return sentences
 
 
 def _marks_the_records(header: Header | None, layout: Layout) -> bool:

@@ -17,6 +17,7 @@ from enum import Enum, auto
 
 SWITCHES = {"skip_bad", "replace"}  # the options that take no value
 FOR_DEALS = {"hands", "deck", "replace"}
+LONGEST_QUOTE = 60  # characters
 
 
 class Caller(Enum):
@@ -94,6 +95,17 @@ def warn_of(texts: Iterable[str]) -> None:
 def counted(count: int, noun: str) -> str:
     """A number with its noun: "1 row" or "1,200 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(text: str) -> str:
+    """Someone's text as they would know it, cut short if it is long. Tabs separate its cells.
+
+    >>> print(quoted("Total\\t\\t\\t16"))
+    'Total, 16'
+    """
+    text = re.sub(r"\t+", ", ", text.strip())
+    text = "".join(filter(str.isprintable, text))
+    return f"'{text}'" if len(text) <= LONGEST_QUOTE else f"'{text[:LONGEST_QUOTE]}...'"
 
 
 def _action(options: Sequence[Option], caller: Caller) -> str:

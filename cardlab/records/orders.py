@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cardlab.arguments import checked_cards, kind_of, yes_or_no
 from cardlab.cards import flaw_in
 from cardlab.records.causes import of_bad_orders
-from cardlab.records.decks import deck_as_understood, follows, listed_cards
+from cardlab.records.decks import deck_as_understood, follows, listed_cards, with_aces_high
 from cardlab.records.doubts import about_the_order_of_headings
 from cardlab.records.formats import FilePath, name_of, open_source
 from cardlab.records.formats.values import as_cell
@@ -71,8 +71,7 @@ class Orders:
         The order may give their names or their numbers from 0, and as text it may have ranges.
         """
         if isinstance(order, str):
-            has_ranges = len(tokens(order)) < len(self.faces) and "-" in order
-            order = listed_cards(order) if has_ranges else tokens(order)
+            order = self._cards_in(order)
         written = [as_cell(card) for card in kind_of(order, Iterable, "The start")]
         notation = any_word if isinstance(self.faces[0], str) else face_of
         faces = [notation(card) for card in written]
@@ -84,11 +83,18 @@ class Orders:
             raise ValueError(f"The start has {flaw}; it must hold each recorded card once.")
         return np.array([self.faces.index(face) for face in faces], np.int16)
 
+    def _cards_in(self, text: str) -> list[Any]:
+        """The cards of a start. In its ranges, aces are low or high, whichever fills the deck."""
+        if len(tokens(text)) >= len(self.faces) or "-" not in text:
+            return tokens(text)
+        readings = listed_cards(text), listed_cards(with_aces_high(text))
+        return min(readings, key=lambda cards: abs(len(cards) - len(self.faces)))
+
     def spelled(self, order: Iterable[int]) -> str:
         """An order of these cards in few words, such as "A♦ to K♦, 3♣, 2♣"."""
         runs: list[list[Face]] = []
         for face in (self.faces[number] for number in order):
-            if runs and follows(runs[-1][-1], face):
+            if runs and (follows(runs[-1][-1], face) or follows(face, runs[-1][-1])):
                 runs[-1].append(face)
             else:
                 runs.append([face])

@@ -7,11 +7,12 @@ from enum import Enum, auto
 from itertools import pairwise, starmap
 from typing import NamedTuple
 
+from cardlab.cards import Card
 from cardlab.records.header import Header, has_only_headings, repeats_header
 from cardlab.records.labels import NUMBER, TOTAL, shape
 from cardlab.records.layouts.layout import Layout
 from cardlab.records.source import SEPARATORS, Row
-from cardlab.records.tokens import SHORTHAND, filled, has_word, is_card, is_missing, tokens
+from cardlab.records.tokens import SHORTHAND, face_of, filled, has_word, is_card, is_missing, tokens
 
 EMPTY_LIST = re.compile(r"\[\s*\]|(?<!\w)\(\s*\)")
 OPEN_LIST = re.compile(r"[\[(]\s*$")
@@ -85,7 +86,7 @@ def _looks_like_a_record(row: Row, layout: Layout, header: Header | None) -> boo
         return False
     if _has_cards_in_place(row, layout):  # Kim,3,1,,,
         return True
-    if _has_unknown_words(row, layout):  # land,spell,lnad
+    if _has_unknown_words(row, layout):  # land,spell,lnad or Ah 7x
         return True
     return _has_the_usual_label(row, layout)  # run 7: error
 
@@ -140,11 +141,17 @@ def _has_cards_in_place(row: Row, layout: Layout) -> bool:
 
 
 def _has_unknown_words(row: Row, layout: Layout) -> bool:
-    """If the cards are words, does it have as many as a record, of which some are in the deck?"""
+    """Is it as long as a record, and partly made of the deck's cards?
+
+    One word such as "land" is enough. Of names it takes half, since "as" is also the ace of spades.
+    Numbers do not count, since notes have them too.
+    """
     cards = layout.cards(row)
     if len(cards) != layout.rule.size or layout.place.past_the_end(row):
         return False
-    return any(layout.rule.in_deck(card) and not is_card(card) for card in cards)
+    known = list(filter(layout.rule.in_deck, cards))
+    names = [card for card in known if isinstance(face_of(card), Card)]
+    return not all(map(is_card, known)) or 2 * len(names) >= len(cards) > 0
 
 
 def _has_the_usual_label(row: Row, layout: Layout) -> bool:

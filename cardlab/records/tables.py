@@ -12,7 +12,7 @@ import numpy as np
 from cardlab.arguments import checked_cards, kind_of
 from cardlab.cards import Card
 from cardlab.records.deals import Deals, deals_from_tally, refuse_too_many_cards, sizes_of
-from cardlab.records.decks import WITH_JOKERS, deck_as_understood, read_deck
+from cardlab.records.decks import WITH_JOKERS, AssumedDeck, deck_as_understood, read_deck
 from cardlab.records.formats.text import read_text
 from cardlab.records.formats.values import as_cell
 from cardlab.records.layouts.deals import refuse_unless_named
@@ -21,7 +21,7 @@ from cardlab.records.orders import Orders, orders_in
 from cardlab.records.rules import DealRule, Hands
 from cardlab.records.source import Row, Source
 from cardlab.records.tally import Fault, Tally, conclude
-from cardlab.records.tokens import Face, tokens
+from cardlab.records.tokens import tokens
 
 CARD_NAMES = {str(card.number): card.name for card in WITH_JOKERS}
 HIGHEST_NUMBER = 9999  # of a card in an array that is checked all at once
@@ -92,7 +92,7 @@ def as_deals(deals: Any, deck: Any) -> Deals:
 
 
 def _deals_of(deals: Any, given: Any) -> Deals:
-    deck = Counter[Face](WITH_JOKERS) if given is None else read_deck(given)
+    deck = AssumedDeck(WITH_JOKERS) if given is None else read_deck(given)
     is_named = all(isinstance(face, Card) for face in deck)
     tally = Tally(Source(iter(()), "a table", "deal", name="recorded deals"))
     if _keep_sound_array(deals, deck, tally):
@@ -107,7 +107,7 @@ def _deals_of(deals: Any, given: Any) -> Deals:
             refuse_unless_named([list(chain(*deal)) for deal in table])
         rule = DealRule(deck, sizes_of(mode(tuple(map(len, deal)) for deal in table)))
         _keep_sound_deals(table, rule, tally)
-    record = deals_from_tally(tally, rule, [], Caller.AUDIT_DEALS, deck_is_assumed=given is None)
+    record = deals_from_tally(tally, rule, [], Caller.AUDIT_DEALS)
     return _with_word_on_numbers(record) if by_number and given is None else record
 
 

@@ -1,6 +1,5 @@
 """Stage 4: what became of the rows, and whether that calls for a warning or a refusal."""
 
-import reprlib
 import struct
 from array import array
 from collections import Counter
@@ -8,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cardlab.records.messages import Refusal, Remark, advice, counted
+from cardlab.records.messages import Refusal, Remark, advice, counted, quoted
 from cardlab.records.source import Row, Skipped, Source
 
 MOST_FAULTS_LISTED = 20
@@ -94,8 +93,7 @@ def notes_on(skipped: Sequence[Skipped], unit: str) -> list[str]:
     """What the reader of a report should know about the lines that were skipped."""
     lines = [line for line in skipped if line.text]
     notes = [
-        f"Skipped {unit} {number} ({reason}): {reprlib.repr(text)}"
-        for number, text, reason in lines[:5]
+        f"Skipped {unit} {number} ({reason}): {quoted(text)}" for number, text, reason in lines[:5]
     ]
     if len(lines) > 5:
         notes.append(f"Skipped {len(lines) - 5:,} more.")

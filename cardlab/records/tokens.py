@@ -173,7 +173,19 @@ def items_in(cell: str) -> list[str]:
         return _cards_in_items(cell.split(","))
     if ONLY_NUMBERS.fullmatch(cell):  # the commonest case, quickly
         return cell.strip("[]").replace(",", " ").split()
-    return _items_in_text(cell)
+    return between_dashes(cell) or _items_in_text(cell)
+
+
+def between_dashes(cell: str) -> list[str]:
+    """The cards of a cell that is nothing but cards joined by dashes, unless it could be a date.
+
+    >>> between_dashes("6-4"), between_dashes("Ah-Kd-2c"), between_dashes("3-12-25")
+    (['6', '4'], ['Ah', 'Kd', '2c'], [])
+    """
+    parts = cell.strip(WRAPPING).split("-")
+    if len(parts) < 2 or DATE.match(cell.strip(WRAPPING)):
+        return []
+    return parts if all(map(is_card, parts)) else []
 
 
 def _items_in_text(text: str) -> list[str]:

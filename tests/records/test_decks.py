@@ -72,3 +72,23 @@ def test_a_start_may_have_ranges_that_run_either_way():
     orders = as_orders([[2, 4, 1, 3]])
     for start in "4-3 1-2", "4-3-1-2", "4 3 1 2":
         assert orders.numbered(start).tolist() == [3, 2, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("start", "meant"),
+    [
+        ("JS-AS JH-AH", "JS QS KS AS JH QH KH AH"),
+        ("A♠-J♠, j♥ - a♥", "AS KS QS JS JH QH KH AH"),
+        ("2-A", "2 3 4 5 6 7 8 9 10 J Q K A"),
+        ("K-A", "K Q J 10 9 8 7 6 5 4 3 2 A"),
+        ("AS-3S 3H-AH", "AS 2S 3S 3H 2H AH"),
+    ],
+)
+def test_aces_in_a_start_are_low_or_high_whichever_fills_the_deck(start, meant):
+    cards = meant.split()
+    orders = as_orders([cards, cards[::-1], cards[1:] + cards[:1]])
+    assert orders.numbered(start).tolist() == orders[0].tolist()
+
+
+def test_a_start_is_spelled_with_ranges_that_run_either_way():
+    assert as_orders([[1, 2, 3, 4, 6, 5]]).spelled([5, 4, 3, 0, 1, 2]) == "6 to 4, 1 to 3"

@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 
 import cardlab
+from cardlab.cli import main
 
 PAGE = (Path(__file__).parents[2] / "docs" / "files.md").read_text(encoding="utf-8")
 FILES = re.findall(r"(?ms)^`(\w+\.\w+)` .*?^```text\n(.*?)^```", PAGE)
+COMMANDS = re.findall(r"(?m)^- `cardlab audit (\S+)(.*)`", PAGE)
 CALLS = re.findall(r'(?m)^(read_\w+)\("(.+?)"(.*)\)(?:\.(\w+))?  # (.*)', PAGE)
 
 
@@ -27,6 +29,7 @@ def test_an_example(function, name, options, attribute, expected, file):
 
 def test_every_file_has_an_example():
     assert [name for name, _ in FILES] == [name for _, name, *_ in CALLS] != []
+    assert COMMANDS
 
 
 def test_the_lines_that_are_kept_skipped_and_bad(file):
@@ -39,3 +42,8 @@ def test_the_lines_that_are_kept_skipped_and_bad(file):
     for line, flaw in re.findall(r"line (\d+) \(\w+\) has (.*)\.", orders.warnings[0]):
         found[int(line)] = f"bad: {flaw}"
     assert [found[line] for line in sorted(found)] == [fate.split(",")[0] for fate in fates]
+
+
+@pytest.mark.parametrize(("name", "flags"), COMMANDS)
+def test_a_command(name, flags, file):
+    assert main(["audit", str(file(dict(FILES)[name])), *flags.split()]) == 0

@@ -140,6 +140,8 @@ def test_a_record_knows_its_file_and_how_it_was_read(file):
     assert orders.how_read == (
         "The record was read as text with semicolons between the cells.",
         "The cards are in columns 2-4 of each row.",
+        "Read as cards: '1', '2', '3'.",
+        "Not read as cards: 'Name'.",
         "The header is line 2.",
         "Kept: 2 decks of 3 cards.",
         "Skipped: 1 line (a title), 1 line (a header).",
@@ -147,3 +149,27 @@ def test_a_record_knows_its_file_and_how_it_was_read(file):
     table = as_orders([["Ann", 3, 1, 2], ["Bob", 2, 3, 1]])
     assert (table.file_name, table.sha256) == ("", "")
     assert audit_orders(table).p_value == audit_orders(orders).p_value
+
+
+@pytest.mark.parametrize(
+    ("text", "read", "not_read"),
+    [
+        (
+            "Day,Ball 1,Ball 2,Bonus Ball,Prize\nSat,14,16,20,\nWed,4,7,33,900",
+            "Read as cards: 'Ball 1', 'Ball 2'.",
+            "Not read as cards: 'Day', 'Bonus Ball', 'Prize'.",
+        ),
+        (
+            "Sat 14 16 + 20\nWed 4 7 + 33",
+            "Read as cards, as in line 1: '14', '16', '20'.",
+            "Not read as cards: 'Sat', '+'.",
+        ),
+        (
+            '{"balls": [14, 16], "bonus": 20}\n{"balls": [4, 7], "bonus": 33}',
+            "Read as cards: 'balls'.",
+            "Not read as cards: 'bonus'.",
+        ),
+    ],
+)
+def test_how_read_names_the_columns_that_were_read_and_the_others(text, read, not_read, file):
+    assert read_deals(file(text), 2 + ("+" in text), "1-49").how_read[2:4] == (read, not_read)

@@ -1,6 +1,7 @@
 """Advice never leads to a false verdict, and speaks to its caller."""
 
 import argparse
+import random
 import traceback
 
 import pytest
@@ -106,3 +107,35 @@ def test_a_program_is_not_a_record_of_one_deck(program, file):
 def test_notes_that_outnumber_the_records_get_a_warning(records, columns, file):
     orders = read_orders(file(f"Class seven\nTwo riffles\nBy hand\n{records}"), columns)
     assert orders.warnings[0].startswith("3 lines were skipped as notes")
+
+
+def test_a_typo_does_not_add_jokers_to_the_deck(file):
+    typo = file("Ah Kd\n2c 7x\n9s 9d")
+    for message in (
+        refusal(read_deals, typo),
+        refusal(read_deals, typo, 5),
+        refusal(audit_deals, [["Ah", "Kd"], ["2c", "7x"]]),
+    ):
+        assert "the usual 52 cards" in message
+        assert "54" not in message
+    assert "these 54 cards" in refusal(read_deals, typo, deck="standard BJ RJ")
+
+
+@pytest.mark.parametrize("prize", ["", ',"£7,000,000"', ",5,5"])
+def test_a_lottery_without_its_deck_is_pointed_to_it(prize, file):
+    rng = random.Random(1)
+    draws = [",".join(map(str, rng.sample(range(1, 50), 6))) + prize for _ in range(30)]
+    message = refusal(command, file("\n".join(draws)))
+    assert message.startswith("record.csv: the rows look like parts of a deck.")
+    assert "as in a lottery, give --deck" in message
+
+
+def test_numbered_decks_that_a_bug_spoilt_are_not_called_hands(file):
+    rng = random.Random(1)
+    rows = [[run, *rng.choices(range(20), k=20)] for run in range(100, 130)]
+    assert "rows are bad" in refusal(command, file("\n".join(str(row)[1:-1] for row in rows)))
+
+
+def test_a_skipped_row_is_shown_as_it_was_typed(file):
+    orders = read_orders(file("Ann\t3\t1\t2\nBob\t2\t3\t1\nTotal\t\t\t=SUM(D1:D2)\n"))
+    assert orders.notes[0] == "Skipped line 3 (a summary): 'Total, =SUM(D1:D2)'"

@@ -202,3 +202,42 @@ def test_with_replace_each_card_is_a_deal_of_its_own(text, file):
 def test_with_replace_the_sizes_and_the_deck_are_still_checked(file):
     with pytest.raises(ValueError, match=r"(?s)line 2 has 2 cards, not 3.*line 3 has '7'"):
         read_deals(file("4,4,1\n6,2\n7,1,1\n5,5,5\n1,2,1"), 3, "1-6", replace=True)
+
+
+@pytest.mark.parametrize("row", ["{}-{}", "Ann,{}-{}", "Throw {i}: {}-{}", "{i};{}-{}"])
+@pytest.mark.parametrize("hands", [None, 2])
+def test_two_dice_joined_by_a_dash(row, hands, file):
+    throws = [(3, 5), (6, 6), (2, 1), (4, 2)]
+    text = "\n".join(row.format(*throw, i=i) for i, throw in enumerate(throws, 1))
+    deals = read_deals(file(text), hands, "1-6", replace=True)
+    assert list(deals) == [[[die]] for throw in throws for die in throw]
+
+
+def test_card_names_joined_by_dashes(file):
+    assert list(read_deals(file("Ah-Kd\n7♣-7♠"))) == list(read_deals(file("Ah Kd\n7c 7s")))
+
+
+@pytest.mark.parametrize("label", ["1-{}", "{}-A"])
+def test_beside_other_cards_two_numbers_and_a_dash_are_a_label(label, file):
+    decks = [[3, 1, 4, 2], [2, 4, 1, 3], [4, 3, 2, 1]]
+    path = file(as_csv([label.format(i), *deck] for i, deck in enumerate(decks, 2)))
+    assert (read_orders(path).decks + 1).tolist() == decks
+    assert list(read_deals(path, deck="1-9")) == [[deck] for deck in decks]
+
+
+def test_the_empty_line_that_ends_a_deal_is_listed_as_skipped(file):
+    deals = read_deals(file("AS KS\nQS JS\n\n2H 3H\n4H 5H"))
+    assert deals.skipped == ((3, "", "empty"),)
+
+
+@pytest.mark.parametrize(
+    ("hands", "typo"), [("Ah Kd\n9s 9d", "2c 7x"), ("Ah,Kd,3c\n9s,9d,4h", "2c,7x,5h")]
+)
+def test_a_typo_in_a_short_hand_is_a_fault_and_not_a_note(hands, typo, file):
+    with pytest.raises(ValueError, match="line 3 has '7x'"):
+        read_deals(file(f"{hands}\n{typo}"))
+
+
+def test_a_note_with_one_word_that_is_a_card_stays_a_note(file):
+    deals = read_deals(file("Ah Kd 3c\nsame as before\n9s 9d 4h"))
+    assert [line.reason for line in deals.skipped] == ["a note"]

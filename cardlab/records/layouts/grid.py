@@ -9,7 +9,16 @@ from typing import Any
 
 from cardlab.records.layouts.place import Place, View, by_cells, by_lists, compact
 from cardlab.records.source import Source
-from cardlab.records.tokens import WRAPPING, face_of, filled, is_card, is_missing, items_in, tokens
+from cardlab.records.tokens import (
+    WRAPPING,
+    between_dashes,
+    face_of,
+    filled,
+    is_card,
+    is_missing,
+    items_in,
+    tokens,
+)
 
 NUMBERED = re.compile(r"(\D*)([0-9]{1,3})(\D*)")  # a heading such as "Card 1" or "1"
 InDeck = Callable[[str], bool]
@@ -33,7 +42,7 @@ class Grid:
 
 def grid_of(source: Source, view: View, in_deck: InDeck) -> Grid:
     rows = [view(row) for row in source.sample]
-    cards = [[_count_cards(cell, in_deck) for cell in row] for row in rows]
+    cards = [_cards_in_each(row, in_deck) for row in rows]
     chosen = likely_records(rows, [sum(counts) for counts in cards])
     body = [rows[i] for i in chosen]
     above = rows[: min(chosen, default=0)]
@@ -115,6 +124,18 @@ def counts_rows(numbers: list[int], is_before_the_cards: bool) -> bool:
         return True
     lowest = min(numbers)
     return all(b in (a + 1, lowest) for a, b in pairwise(numbers))
+
+
+def _cards_in_each(cells: list[str], in_deck: InDeck) -> list[int]:
+    """How many cards each cell holds. 6-4 is two dice, but beside other cards it is a label."""
+    counts = [_count_cards(cell, in_deck) for cell in cells]
+    others = [0 if _is_a_pair(cell) else count for cell, count in zip(cells, counts, strict=True)]
+    return others if sum(others) > 1 else counts
+
+
+def _is_a_pair(cell: str) -> bool:
+    """Is it two numbers and a dash, as a score or the name of a class may be?"""
+    return [type(face_of(part)) for part in between_dashes(cell)] == [int, int]
 
 
 def _count_cards(cell: str, in_deck: InDeck) -> int:

@@ -14,7 +14,7 @@ from cardlab.records.layouts.layout import Layout, layout_of
 from cardlab.records.layouts.notations import Lines, faces_of_records, shared
 from cardlab.records.layouts.place import Place, by_cells, by_lists, by_words
 from cardlab.records.layouts.spare_columns import without_labels
-from cardlab.records.messages import IF_PUT_BACK, Option, Refusal, Remark
+from cardlab.records.messages import IF_PUT_BACK, Option, Refusal, Remark, advice
 from cardlab.records.rules import Notation, OrderRule
 from cardlab.records.source import Source
 from cardlab.records.tokens import filled, is_card, natural_order, tokens, tokens_in
@@ -148,7 +148,12 @@ def _refuse_other_tables(lines: Lines, best: Guess) -> None:
         fact = "the decks run down the columns: transpose the table, so that each is a row."
         raise Refusal(Remark(fact))
     if _holds_parts_of_a_deck(table) and "..." not in chain(*lines):
-        raise Refusal(Remark("the rows look like parts of a deck.", "If they are hands,", hands))
+        remarks = [Remark("the rows look like parts of a deck.", "If they are hands,", hands)]
+        if best.rule.notation is not notations.a_name:
+            remarks.append(advice("If they are draws, as in a lottery,", "deck"))
+        if _has_copies(table):
+            remarks.append(IF_PUT_BACK)
+        raise Refusal(*remarks)
     if best.rule.size < 2:
         fact = "no record was found: each deck needs a row of its own."
         raise Refusal(Remark(fact, "If the rows are hands,", hands), IF_PUT_BACK)
@@ -168,6 +173,12 @@ def _runs_down_the_columns(table: list[list[Any]]) -> bool:
 
 
 def _holds_parts_of_a_deck(table: list[list[Any]]) -> bool:
+    """Are there far more cards in all than a row holds?"""
     size = _usual_length(table)
-    no_copies = all(len(set(row)) == len(row) for row in table[1:])
-    return len(table) > 2 and no_copies and len(set(chain(*table))) > size + max(2, size / 10)
+    if _has_copies(table) and 2 * len(shared(table)) >= size:  # whole decks, spoilt by a bug
+        return False
+    return len(table) > 2 and len(set(chain(*table))) > size + max(2, size / 10)
+
+
+def _has_copies(table: list[list[Any]]) -> bool:
+    return any(len(set(row)) < len(row) for row in table[1:])

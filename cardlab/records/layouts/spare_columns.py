@@ -104,6 +104,8 @@ def _has_a_heading(run: Run, column: int) -> bool:
 
 def _doubtful_ends(run: Run, window: range) -> list[int]:
     """The columns at either edge of the cards that never change, unless chance explains that."""
+    if len(window) < 2:  # without this column, no cards would be left
+        return []
     ends = [] if run.is_under_a_header else [window.start - 1, window.stop]
     orders = len(window) ** len(run.records[1:])  # 1 in this many fair files has a constant end
     is_unlikely = orders > 5 and len(run.constant) < len(run.columns)
@@ -116,7 +118,7 @@ def _doubtful_ends(run: Run, window: range) -> list[int]:
 
 def _doubt(run: Run, place: Place, column: int) -> Remark:
     taken, other = ("card", "label") if column in place.columns else ("label", "card")
-    other_columns = sorted(set(place.columns) ^ {column}) or [column]
+    other_columns = sorted(set(place.columns) ^ {column})
     return Remark(
         f"Column {column + 1} always holds {run.constant[column]}, and was read as a {taken}.",
         f"If it is a {other},",
