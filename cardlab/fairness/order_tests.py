@@ -55,7 +55,8 @@ class Position(TableTest):
         expected = self.runs / n
         card, position = most_extreme(self.counts - expected)
         count = self.counts[card, position]
-        words = f"{self.sample.names[card]} lands {place(position, n)} {how_often(count, expected)}"
+        often = how_often(count, expected, failed[self.key])
+        words = f"{self.sample.names[card]} lands {place(position, n)} {often}"
         words = self.in_context(words, failed, count, self.runs, 1 / n, cells=n * n)
 
         # The estimate supposes that the random variation is like that of a fair shuffle.
@@ -172,7 +173,8 @@ class Neighbours(TableTest):
         names = self.sample.names
         a, b = most_extreme(self.excess()[:-1, :-1])
         count = self.counts[a, b]
-        words = f"{names[b]} comes straight after {names[a]} {how_often(count, self.runs / n)}"
+        often = how_often(count, self.runs / n, failed[self.key])
+        words = f"{names[b]} comes straight after {names[a]} {often}"
         return self.in_context(words, failed, count, self.runs, 1 / n, cells=n * (n - 1))
 
 
@@ -459,7 +461,7 @@ class Steps(TableTest):
         if self.sample.unit == "step":
             moves = f"a position whose card lands {place(a, n)} in one step "
             moves += f"has its card land {place(b, n)} in the next"
-        words = f"{moves} {how_often(count, expected)}"
+        words = f"{moves} {how_often(count, expected, failed[self.key])}"
         words = self.in_context(words, failed, count, self.runs - 1, 1 / n, cells=n * n)
         if failed[self.key] and failed.get("position"):
             unit = self.sample.unit

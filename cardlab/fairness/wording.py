@@ -31,14 +31,19 @@ def place(position: int, cards: int) -> str:
     return f"at position {position}"
 
 
-def how_often(seen: int, expected: float) -> str:
-    """A count beside what a fair shuffle would give.
+def how_often(seen: int, expected: float, failed: bool) -> str:
+    """A count beside what a fair shuffle would give. Only a test that failed calls it too often.
 
-    >>> how_often(270, 200)
+    >>> how_often(270, 200, failed=True)
     'about 35% too often (270 times, against 200 expected)'
+    >>> how_often(210, 200, failed=False)
+    'more often than average (210 times, against 200 expected)'
     """
+    counts = f"({counted(seen, 'time')}, against {amount(expected)} expected)"
+    if not failed:
+        return f"{'more' if seen > expected else 'less'} often than average {counts}"
     size = f"about {too_often(seen / expected)}" if seen else "far too seldom"
-    return f"{size} ({counted(seen, 'time')}, against {amount(expected)} expected)"
+    return f"{size} {counts}"
 
 
 def too_often(ratio: float) -> str:

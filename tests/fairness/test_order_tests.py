@@ -293,4 +293,4 @@ def test_a_test_that_passed_claims_no_flaw(runs):
         assert not report.biased
         for test in report.to_dict()["tests"].values():
             assert test["finding"].endswith(" That was not enough to fail the test.")
-            assert not re.search("tended|typical error|are too|chance makes|fails", test["finding"])
+            assert not re.search("tended|typical error|too |chance makes|fails", test["finding"])
