@@ -156,7 +156,8 @@ def deals_from_tally(
         why = "with the jokers" if len(deck) == len(WITH_JOKERS) else "since no joker came up"
         notes.append(f"The deck is taken to be the {len(deck)} cards, {why}.")
         warnings = warnings + _cards_that_never_came(cards, deck)
-    tally.found.append(deck_as_understood(deck).fact)
+    else:
+        tally.found.append(deck_as_understood(deck).fact)
     notes.append(_what_a_deal_is(rule))
     if not seats and sizes == (13,) * 4:
         seats = COMPASS

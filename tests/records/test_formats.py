@@ -173,3 +173,9 @@ def test_a_record_knows_its_file_and_how_it_was_read(file):
 )
 def test_how_read_names_the_columns_that_were_read_and_the_others(text, read, not_read, file):
     assert read_deals(file(text), 2 + ("+" in text), "1-49").how_read[2:4] == (read, not_read)
+
+
+@pytest.mark.parametrize("deck", [None, "standard"])
+def test_the_deck_is_stated_once(deck, file):
+    deals = read_deals(file("Ah Kd\n9s 9d"), deck=deck)
+    assert " ".join(deals.how_read + deals.notes).count("The deck is taken to be") == 1
