@@ -65,6 +65,7 @@ def _start(folder: Path) -> psutil.Popen:
         "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path),
         "PYTHONIOENCODING": "utf-8",  # or Windows could not print ♠, even to nowhere
         "IPYTHONDIR": str(folder),
+        "TMPDIR": str(folder),  # a kernel is killed, so it cannot remove its own temporary files
         "MPLBACKEND": "agg",
         "OMP_NUM_THREADS": "1",
     }
@@ -119,10 +120,14 @@ def _descendants_of(kernel: psutil.Popen) -> list[psutil.Process]:
 
 
 def _end(kernel: psutil.Popen, descendants: set[psutil.Process]) -> None:
-    for process in [kernel, *descendants, *_descendants_of(kernel)]:
+    processes = [kernel, *descendants, *_descendants_of(kernel)]
+    for process in processes:
         with suppress(psutil.Error):
             process.kill()
-    if sys.platform != "win32":  # the group also holds those whose own parent has ended
+    if sys.platform == "win32":  # their folder cannot be removed until they have all gone
+        with suppress(psutil.Error):
+            psutil.wait_procs(processes, timeout=10)
+    else:  # the group also holds those whose own parent has ended
         with suppress(OSError):
             os.killpg(kernel.pid, signal.SIGKILL)
     kernel.wait()

@@ -145,6 +145,16 @@ def test_a_lost_kernel_costs_one_statement_and_its_processes_end_with_it(mark, t
         time.sleep(0.05)
 
 
+@pytest.mark.slow
+def test_a_kept_worker_leaves_no_files_behind(mark, tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setattr("tempfile.tempdir", str(temporary))
+    as_on_windows = "from cardlab.exercises import limits\nlimits.FORK = False"
+    assert statuses(mark([as_on_windows, "f0 = lambda: 7"], 1)) == ["passed"]
+    assert list(temporary.iterdir()) == []
+
+
 def is_alive(pid):
     try:
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
