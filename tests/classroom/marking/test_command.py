@@ -34,6 +34,7 @@ pid, event = map(int, sys.argv[1:])
 windows = ctypes.windll.kernel32
 windows.FreeConsole()
 assert windows.AttachConsole(pid)
+windows.SetConsoleCtrlHandler(None, True)  # this process shares the console too
 assert windows.GenerateConsoleCtrlEvent(event, 0)
 """
 
@@ -232,7 +233,8 @@ def interrupt(marking, name):
     """Send a signal as a terminal does, to every process that shares it."""
     number = getattr(signal, name)
     if WINDOWS:
-        subprocess.run([sys.executable, "-c", PRESS_ON_WINDOWS, str(marking.pid), f"{number:d}"])
+        command = [sys.executable, "-c", PRESS_ON_WINDOWS, str(marking.pid), f"{number:d}"]
+        subprocess.run(command, check=True)
     else:
         os.killpg(marking.pid, number)
 
