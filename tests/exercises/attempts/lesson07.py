@@ -69,6 +69,7 @@ RIGHT["guess_deck(first_cards, now)"] = [
     GUESS.replace("return deck", "return tuple(deck)"),
     GUESS.replace("range(now - 3600, now + 1)", "range(now, 0, -1)"),
 ]
+NOTHING_FOUND = "For this input, your function ends without reaching a return."
 WRONG["guess_deck(first_cards, now)"] = {
     "misses now": (GUESS.replace("now + 1", "now"), "Both ends of the hour count: try now itself."),
     "misses the first second": (
@@ -77,7 +78,7 @@ WRONG["guess_deck(first_cards, now)"] = {
     ),
     "deck not reset": (
         "deck = list(range(52))\n" + GUESS.replace("deck = list(range(52))", ""),
-        "",
+        NOTHING_FOUND,
     ),
     "returns the second": (
         GUESS.replace("return deck", "return second"),
@@ -103,7 +104,7 @@ WRONG["guess_deck(first_cards, now)"] = {
         GUESS.replace("deck[:5] == list(first_cards)", "set(deck[:5]) == set(first_cards)"),
         "",
     ),
-    "the time written in": ("now = 1_800_000_000\n" + GUESS, ""),
+    "the time written in": ("now = 1_800_000_000\n" + GUESS, NOTHING_FOUND),
     "the other 47": (
         GUESS.replace("return deck", "return deck[5:]"),
         "",
