@@ -82,7 +82,7 @@ def _(attempt: Attempt) -> tuple[str, Picture]:
     deck = Deck(jokers=True, seed=0)
     deck.shuffle()
     film = deal_movie(deal(deck), {"C": SEATS[2]}, route=attempt)
-    return "Your route reaches every seat, with no jumps. Try a curve: only the two ends are fixed.", film
+    return "Your route reaches every seat. Try a curve: only the two ends are fixed.", film
 
 
 def progress(frame: int, start: int, flight: int) -> float:
