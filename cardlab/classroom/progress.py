@@ -155,7 +155,7 @@ def _link(before: str, copy: Saved, after: str, heading: str = "") -> Line:
 
 def _count(copy: Saved) -> Line:
     if copy.lesson.is_primer and not copy.is_begun:
-        return _link("", copy, ": an optional primer")
+        return _link("", copy, ": a primer (skip it only if you know its subject)")
     signs = "".join(copy.signs.values())
     return _link("", copy, f": {signs} {copy.passed} of {len(signs)} passed")
 

@@ -103,8 +103,8 @@ def test_where_to_go_on(state, advice):
 def test_a_primer_is_offered_and_never_demanded():
     assert lines_for("01:✓✓ P1:○○ P2:○○ 02:○○") == [
         "01: ✓✓ 2 of 2 passed",
-        "P1: an optional primer",
-        "P2: an optional primer",
+        "P1: a primer (skip it only if you know its subject)",
+        "P2: a primer (skip it only if you know its subject)",
         "02: ○○ 0 of 2 passed",
         "Go on with P1, or skip it if you know basic probability.",
         "Then go on with P2, or skip it if you know numpy arrays.",
