@@ -276,7 +276,7 @@ def test_the_tests_share_alpha_and_the_report_shows_the_threshold():
     ("deck", "options", "start"),
     [
         (range(1, 11), {}, "1 to 10"),
-        (range(1, 11), {"start": [3, 2, 1, *range(4, 11)]}, "3, 2, 1, 4 to 10"),
+        (range(1, 11), {"start": [3, 2, 1, *range(4, 11)]}, "3 to 1, 4 to 10"),
         (Deck(), {}, "A♦ to K♦, A♣ to K♣, A♥ to K♥, A♠ to K♠"),
         ([2, 1, 3], {"chained": True}, "2, 1, 3"),
     ],
