@@ -22,7 +22,7 @@ pytestmark = pytest.mark.slow
 
 HOMEWORK = [name for lesson in course() for name in lesson.homework]
 WARNING = "Stop and try this before you read on"
-REPORT = r"(no bias found|biased) in [\d,]+ (run|deal)"
+REPORT = r"(no bias found|biased) in [\d,]+ (run|deal|draw)"
 
 # The changes that the words ask for: what to find in the code, and what to put in its place.
 CHANGES = {
