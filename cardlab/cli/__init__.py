@@ -1,8 +1,13 @@
-"""The `cardlab` command. Each subcommand is a module here, with `add_arguments` and `run`."""
+"""The `cardlab` command, with a module for each kind of user.
+
+A subcommand such as `solve` is two functions there: `solve_arguments` and `run_solve`.
+"""
 
 import argparse
+import codecs
 import errno
 import inspect
+import io
 import os
 import re
 import sys
@@ -12,17 +17,27 @@ from importlib import import_module
 from typing import NoReturn
 
 from cardlab import __version__
-from cardlab.cli.console import survive_any_console
 
 COMMANDS = {
-    "lessons": "copy the lessons, and open them in JupyterLab",
-    "handout": "write the notebooks that a class is given",
-    "mark": "mark the notebooks that a class hands in",
-    "solve": "make 24 from some cards",
-    "play": "play 24 in the terminal",
-    "audit": "test a shuffle, or a record of decks or deals, for bias",
-    "compare": "audit several shuffles or records, in one table",
-    "worksheet": "write printable 24 puzzles",
+    "lessons": ("learner", "copy the lessons, and open them in JupyterLab"),
+    "handout": ("teacher", "write the notebooks that a class is given"),
+    "mark": ("teacher", "mark the notebooks that a class hands in"),
+    "solve": ("learner", "make 24 from some cards"),
+    "play": ("learner", "play 24 in the terminal"),
+    "audit": ("auditor", "test a shuffle, or a record of decks or deals, for bias"),
+    "compare": ("auditor", "audit several shuffles or records, in one table"),
+    "worksheet": ("teacher", "write printable 24 puzzles"),
+}
+PLAIN_SIGNS = {
+    "♦": "D",
+    "♣": "C",
+    "♥": "H",
+    "♠": "S",
+    "−": "-",
+    "×": "*",
+    "÷": "/",
+    "✓": "(right)",
+    "✗": "(wrong)",
 }
 
 
@@ -59,6 +74,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 2
 
 
+def survive_any_console() -> None:
+    """Where a console has no ♠ or ×, print S or * and carry on."""
+
+    def spell_out(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        return PLAIN_SIGNS.get(error.object[error.start], "?"), error.start + 1
+
+    codecs.register_error("spell_out", spell_out)
+    handlers = [(sys.stdout, "spell_out"), (sys.stderr, "spell_out"), (sys.stdin, "replace")]
+    for stream, handler in handlers:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=handler)
+
+
 def _is_closed_pipe(error: OSError) -> bool:
     """Windows reports one as EINVAL. A bad file name is EINVAL too, but has a `filename`."""
     if sys.platform == "win32" and error.errno == errno.EINVAL:
@@ -76,15 +105,16 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser = Parser(prog="cardlab", description="Programming and statistics with a deck of cards.")
     parser.add_argument("--version", action="version", version=f"cardlab {__version__}")
     choices = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, summary in COMMANDS.items():
+    for name, (user, summary) in COMMANDS.items():
         subparser = choices.add_parser(name, help=summary)
         if name == words[0]:  # load only this one, so that `solve` does not wait for scipy
-            command = import_module(f"cardlab.cli.{name}")
-            command.add_arguments(subparser)
-            subparser.description = inspect.getdoc(command.run)
+            module = import_module(f"cardlab.cli.{user}")
+            run = getattr(module, f"run_{name}")
+            getattr(module, f"{name}_arguments")(subparser)
+            subparser.description = inspect.getdoc(run)
             if subparser.epilog:  # its examples must keep their lines
                 subparser.formatter_class = argparse.RawDescriptionHelpFormatter
-            subparser.set_defaults(run=command.run)
+            subparser.set_defaults(run=run)
     if words[0] == "lessons":
         words = _with_jupyter_options(words)
     return parser.parse_args(words)

@@ -41,7 +41,7 @@ def test_a_crash_is_never_taken_for_bias(run, monkeypatch, error):
     def crash(*args, **options):
         raise error
 
-    monkeypatch.setattr("cardlab.cli.audit.audit", crash)
+    monkeypatch.setattr("cardlab.cli.auditor.audit", crash)
     status, out, message = run("audit cut")
     assert (status, out, message.count("\n")) == (2, "", 1)
 
@@ -54,7 +54,7 @@ def test_a_message_cannot_drive_the_terminal(run, monkeypatch):
     def refuse(*args, **options):
         raise ValueError("red\x1b[31m")
 
-    monkeypatch.setattr("cardlab.cli.audit.audit", refuse)
+    monkeypatch.setattr("cardlab.cli.auditor.audit", refuse)
     assert run("audit cut")[2] == "cardlab: red\\x1b[31m\n"
 
 
@@ -72,5 +72,5 @@ def test_a_name_that_windows_refuses_is_not_taken_for_a_closed_pipe(run, monkeyp
     def refuse(*args, **options):
         raise OSError(errno.EINVAL, "Invalid argument", "fair?.html")
 
-    monkeypatch.setattr("cardlab.cli.audit.audit", refuse)
+    monkeypatch.setattr("cardlab.cli.auditor.audit", refuse)
     assert run("audit cut") == (2, "", "cardlab: fair?.html: Invalid argument.\n")

@@ -1,4 +1,4 @@
-"""What `cardlab audit` and `cardlab compare` share: their options, and the audit of one source."""
+"""The commands that test for bias: `cardlab audit` and `compare`."""
 
 import argparse
 import json
@@ -9,22 +9,99 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cardlab.arguments import whole_number
+from cardlab.arguments import one_of, whole_number
 from cardlab.cli import reading
-from cardlab.fairness import Comparison, Orders, Report, audit_deals, audit_orders
+from cardlab.fairness import Orders, Report, audit, audit_deals, audit_orders
 from cardlab.fairness.audits import START_OPTION
+from cardlab.fairness.comparison import Comparison, check_how_many, compare
 from cardlab.fairness.deal_tests import DEAL_TESTS
 from cardlab.fairness.order_tests import ORDER_TESTS
 from cardlab.fairness.player_tests import PLAYER_TESTS
 from cardlab.fairness.wording import counted
 from cardlab.shuffles import METHODS
 
+AUDIT_EXAMPLES = """\
+  cardlab audit decks.txt --report audit.html
+  node shuffle.js | cardlab audit - --cards 52 --min-runs 10000
+  cardlab audit my_hands.csv --hands 5
+  cardlab audit draws.csv --deck 1-49
+  cardlab audit naive_swap --runs 5000 --seed 1
+"""
+COMPARE_EXAMPLES = """\
+  cardlab compare before.txt after.txt --report comparison.html
+  node shuffle.js | cardlab compare - fisher_yates naive_swap
+  cardlab compare site_a.csv site_b.csv --hands 5
+"""
 RUNS = 10_000
 ALPHA = 0.01
 SOURCE = "a file, - for the standard input, or a built-in method"
 
 
-def add_arguments(parser: argparse.ArgumentParser, examples: str) -> None:
+def audit_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="FILE", help=SOURCE)
+    parser.add_argument("--plot", type=Path, metavar="FILE.png", help="draw the tests that failed")
+    _shared_arguments(parser, AUDIT_EXAMPLES)
+
+
+def run_audit(args: argparse.Namespace) -> int:
+    """Test recorded orders or deals, or a built-in shuffle, for bias.
+
+    With --hands or --deck, or on a PBN file, it tests deals. The exit status is
+    0 for no bias found, 1 for biased and 2 for any trouble.
+    """
+    check_options([args.source], args)
+    if args.plot:
+        from cardlab.pictures import show_report  # matplotlib is slow to load
+        from cardlab.pictures.picture import FORMATS
+
+        one_of(args.plot.suffix.lower(), "The ending of --plot", FORMATS)
+        check_output(args.plot, "--plot", [args.source])
+
+    if is_file(args.source):
+        report = audit_file(args.source, args)
+    else:
+        cards = 52 if args.cards is None else args.cards
+        runs = runs_of(args)
+        report = audit(METHODS[args.source], cards, runs, args.seed, args.alpha, args.tests)
+    if args.plot:
+        show_report(report).save(args.plot)
+    show(with_command(report, args.source, args), args)
+    return int(report.biased)
+
+
+def compare_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="+", metavar="FILE", help=SOURCE)
+    _shared_arguments(parser, COMPARE_EXAMPLES)
+
+
+def run_compare(args: argparse.Namespace) -> int:
+    """Audit several records or built-in shuffles alike, and show one table.
+
+    The options apply to all of them. The exit status is 0 if no bias is found,
+    1 if any of them is biased and 2 for any trouble.
+    """
+    check_how_many(args.sources)
+    if args.sources.count("-") > 1:
+        raise ValueError("The standard input can be read only once, so give - only once.")
+    check_options(args.sources, args)
+    subjects = [
+        audit_file(source, args) if is_file(source) else METHODS[source] for source in args.sources
+    ]
+    comparison = compare(
+        *subjects,
+        cards=args.cards,
+        runs=runs_of(args),
+        seed=args.seed,
+        alpha=args.alpha,
+        tests=args.tests,
+    )
+    pairs = zip(comparison, args.sources, strict=True)
+    reports = [with_command(report, source, args) for report, source in pairs]
+    show(Comparison(reports), args)
+    return int(any(report.biased for report in comparison))
+
+
+def _shared_arguments(parser: argparse.ArgumentParser, examples: str) -> None:
     add = parser.add_argument
     add("--json", action="store_true", help="print the result as JSON")
     add("--report", type=Path, metavar="FILE.html", help="write a page that can be shared")
