@@ -34,6 +34,24 @@ def test_a_seed_fixes_the_order_and_global_state_is_untouched():
     assert random.getstate() == state
 
 
+def test_a_discard_pile_becomes_a_deck_and_is_left_as_it_was():
+    discards = Deck().deal(10) * 2
+    deck = Deck(cards=discards, seed=1)
+    assert list(deck) == discards
+    deck.shuffle()
+    dealt = deck.deal(20)
+    assert sorted(dealt) == sorted(discards) and dealt != discards
+    assert discards == Deck().deal(10) * 2
+
+
+@pytest.mark.parametrize("cards", [[], ["only"], [7, 7, 99], [{"cost": 1}, ["a"], None]])
+@pytest.mark.parametrize("method", [shuffles.fisher_yates, shuffles.riffle, random.shuffle])
+def test_any_cards_come_back_as_they_were_given(cards, method):
+    deck = Deck(cards=iter(cards))
+    deck.shuffle(method)
+    assert sorted(map(id, deck.deal(len(cards)))) == sorted(map(id, cards))
+
+
 def half_done(cards):
     cards.reverse()
     raise ValueError("gave up")
@@ -51,6 +69,10 @@ def half_done(cards):
         (lambda deck: deck.shuffle("riffle"), "not 'riffle'"),
         (lambda deck: deck.shuffle(lambda cards, rng, times: 0), "takes .cards, rng, times., but"),
         (lambda deck: Deck(jokers="no"), "True or False, not 'no'"),
+        (lambda deck: Deck(cards="AS KH"), "must be a list, not 'AS KH'"),
+        (lambda deck: Deck(cards=40), "must be a list, not 40"),
+        (lambda deck: Deck(cards={"land": 24}), "not a dictionary"),
+        (lambda deck: Deck(jokers=True, cards=deck), "not both"),
         (lambda deck: deck.shuffle(half_done), "gave up"),
     ],
 )
