@@ -18,24 +18,49 @@ METADATA = {
 }
 
 
+class Runner(NotebookClient):
+    """Keeps what is shown inside an Output widget as its cell's own output, as nbval does.
+
+    So the first figure under a slider is saved, and shows where no kernel runs.
+    """
+
+    def on_comm_open_jupyter_widget(self, msg: Any) -> None:
+        """Take no notice of Output widgets."""
+
+    def clear_output(self, outs: Any, msg: Any, cell_index: int) -> None:
+        """It is meant for the Output widget, and not for the cell."""
+
+
+def describe_figures(cell: Any) -> None:
+    """Put the cell's alternative text on its figures, where exports look for it."""
+    for output in cell.get("outputs", []):
+        for kind in output.get("data", {}):
+            if kind.startswith("image/"):
+                output.metadata.setdefault(kind, {})["alt"] = cell.metadata["alt"]
+
+
 def refresh(path: Path) -> None:
     notebook: Any = nbformat.read(path, as_version=4)
-    NotebookClient(
-        notebook, store_widget_state=False, record_timing=False, coalesce_streams=True
-    ).execute(cwd=path.parent)
+    runner = Runner(notebook, store_widget_state=False, record_timing=False, coalesce_streams=True)
+    runner.execute(cwd=path.parent)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
-        tags = cell.metadata.get("tags")
-        cell.metadata = {"deletable": False}  # so that a mistyped key cannot cut a cell out
-        if tags:
-            cell.metadata["tags"] = tags
+        kept = {key: cell.metadata[key] for key in ("alt", "tags") if cell.metadata.get(key)}
+        cell.metadata = {"deletable": False, **kept}  # so that a mistyped key cannot cut it out
+        if "alt" in kept:
+            describe_figures(cell)
     keep_stills(notebook)
     nbformat.write(notebook, path)
 
 
+def lesson(name: str) -> Path:
+    numbered = {path.name[:2]: path for path in LESSONS.glob("*.ipynb")}
+    return numbered.get(name, Path(name))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lessons", nargs="*", type=Path)
+    parser.add_argument("lessons", nargs="*", type=lesson, help="such as 03, or a path")
     os.environ["TQDM_DISABLE"] = "1"
     for path in parser.parse_args().lessons or sorted(LESSONS.glob("*.ipynb")):
         start = time.perf_counter()

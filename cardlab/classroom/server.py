@@ -16,14 +16,24 @@ FIRST_LESSON = "00_start_here.ipynb"
 # They also turn off its question about news, which would cover a corner of the 24 table.
 JUPYTER_SETTINGS = Path(__file__).parent / "jupyter_settings"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+RUN_THE_CELL = "Run this cell to show its controls."
 
 
 def keep_stills(notebook: Notebook) -> None:
-    """Drop the view of each widget that has a still, for a view outlives its kernel as an error."""
+    """Drop the view of each widget, which would show as an error once its kernel has gone.
+
+    cardlab's widgets carry a picture that shows instead. A plain one carries only its repr, so a
+    cell's plain widgets give way to one line of advice.
+    """
     for cell in notebook["cells"]:
+        advice = RUN_THE_CELL
         for output in cell.get("outputs", []):
-            if "text/html" in output.get("data", {}):
-                output["data"].pop(WIDGET_VIEW, None)
+            data = output.get("data", {})
+            if WIDGET_VIEW in data:
+                del data[WIDGET_VIEW]
+                if set(data) <= {"text/plain"}:
+                    data["text/plain"] = advice
+                    advice = ""
 
 
 class StillContents(AsyncLargeFileManager):

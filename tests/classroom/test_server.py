@@ -1,10 +1,13 @@
+import asyncio
 import json
 import re
 from pathlib import Path
 
+import nbformat
 from jupyterlab.commands import get_app_dir
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from cardlab.classroom.server import JUPYTER_SETTINGS
+from cardlab.classroom.server import JUPYTER_SETTINGS, RUN_THE_CELL, WIDGET_VIEW, StillContents
 
 
 def read_json(path):
@@ -31,3 +34,18 @@ def test_the_settings_turn_off_every_one_key_command_of_this_jupyterlab():
     settings = read_json(JUPYTER_SETTINGS / "labconfig" / "default_setting_overrides.json")
     listed = settings["@jupyterlab/shortcuts-extension:shortcuts"]["shortcuts"]
     assert one_key <= {identity(item) for item in listed if item["disabled"]}
+
+
+def test_a_notebook_saved_with_live_widgets_opens_with_their_stills_or_one_line(tmp_path):
+    plain = {WIDGET_VIEW: {"model_id": "gone"}, "text/plain": "Button(description='Deal')"}
+    ours = plain | {"text/html": "✓", "text/plain": "A table"}
+    outputs = [new_output("display_data", data) for data in (ours, plain, plain)]
+    nbformat.write(new_notebook(cells=[new_code_cell(outputs=outputs)]), tmp_path / "old.ipynb")
+    contents = StillContents(root_dir=str(tmp_path))
+    contents.notary.db_file, contents.notary.secret = ":memory:", b"secret"
+    opened = asyncio.run(contents.get("old.ipynb"))["content"]
+    assert [output.data for output in opened.cells[0].outputs] == [
+        {"text/html": "✓", "text/plain": "A table"},
+        {"text/plain": RUN_THE_CELL},
+        {"text/plain": ""},
+    ]
