@@ -1,5 +1,6 @@
 """The course's own notebooks, in the order in which they are taken."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -80,6 +81,15 @@ def code_cells(notebook: Notebook) -> list[Cell]:
 
 def has_tag(cell: Cell, tag: str) -> bool:
     return tag in cell.metadata.get("tags", [])
+
+
+def without_spoilers(notebook: Notebook) -> Notebook:
+    """A copy in which a prediction's answer appears only once the reader runs its cell."""
+    copy = deepcopy(notebook)
+    for cell in code_cells(copy):
+        if has_tag(cell, "spoiler"):
+            cell.update(outputs=[], execution_count=None)
+    return copy
 
 
 def read_notebook(path: Path) -> Notebook:

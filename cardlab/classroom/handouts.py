@@ -10,7 +10,16 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell
 
 from cardlab.classroom.cells import bound_by, calls_of, is_import, read_code
-from cardlab.classroom.course import Cell, Lesson, Notebook, code_cells, course, has_tag, originals
+from cardlab.classroom.course import (
+    Cell,
+    Lesson,
+    Notebook,
+    code_cells,
+    course,
+    has_tag,
+    originals,
+    without_spoilers,
+)
 from cardlab.classroom.editions import LINK, lines_of, recognise
 
 INSTALL = """\
@@ -36,7 +45,8 @@ def handout(
     """Each file's name and content, for lessons such as "P1,02", or for them all."""
     if install_from is not None and not install_from.strip():
         raise ValueError("The address to install from is empty.")
-    notebooks = {lesson.name: deepcopy(lesson.notebook) for lesson in _choose(lessons)}
+    copy_of = deepcopy if html else without_spoilers
+    notebooks = {lesson.name: copy_of(lesson.notebook) for lesson in _choose(lessons)}
     files = _files_named_in(notebooks.values())
     left_out = {path.name for path in originals()} - {*notebooks, *files}
     for notebook in notebooks.values():

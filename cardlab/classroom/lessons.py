@@ -4,7 +4,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from cardlab.classroom.course import originals, read_notebook
+import nbformat
+
+from cardlab.classroom.course import course, originals, read_notebook, without_spoilers
 from cardlab.classroom.handouts import is_handout
 from cardlab.classroom.server import StillContents
 from cardlab.files import write_whole
@@ -25,7 +27,10 @@ def write_missing(folder: Path, files: dict[str, bytes]) -> list[str]:
 
 def copy_lessons(folder: Path) -> list[str]:
     """Copy the lessons that `folder` lacks, and return their names."""
-    return write_missing(folder, {path.name: path.read_bytes() for path in originals()})
+    files = {path.name: path.read_bytes() for path in originals()}
+    for lesson in course():
+        files[lesson.name] = nbformat.writes(without_spoilers(lesson.notebook)).encode()
+    return write_missing(folder, files)
 
 
 def holds_handout(folder: Path) -> bool:
