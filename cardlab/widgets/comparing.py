@@ -1,4 +1,4 @@
-"""The fairness panel: heat maps and verdicts of up to three shuffles, side by side."""
+"""The fairness panel: heat maps and verdicts of up to four shuffles, side by side."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -18,6 +18,12 @@ MOST_SLOW_RUNS = 10_000  # a button cannot be interrupted, so it must not start 
 NONE = -1  # the choice of no shuffle
 OUTDATED = "The results below are for the old settings. Press Shuffle and test to update them."
 FADED = "<style>.cardlab-outdated { opacity: 0.35; }</style>"
+FOUR_SHUFFLES = (  # those of lesson 02
+    shuffles.naive_swap,
+    shuffles.library_shuffle,
+    shuffles.rejection,
+    shuffles.random_swaps,
+)
 MENU: list[Shuffle] = [
     *shuffles.METHODS.values(),
     partial(shuffles.random_swaps, swaps=200),
@@ -30,7 +36,8 @@ class FairnessPanel(Panel):
 
     def __init__(self, *chosen: Shuffle, tests: list[str] | None = None, seed: Seed = None) -> None:
         super().__init__()
-        chosen = chosen or (shuffles.fisher_yates, shuffles.naive_swap, shuffles.sattolo)
+        cards = 52 if chosen else 54  # the lessons test their four shuffles with the jokers
+        chosen = chosen or FOUR_SHUFFLES
         others = [method for method in MENU if method not in chosen]
         self.methods = [*chosen, *others]
         self.tests = None
@@ -39,10 +46,10 @@ class FairnessPanel(Panel):
 
         names = [(name_of(method), i) for i, method in enumerate(self.methods)]
         self.menus = []
-        for i in range(3):
+        for i in range(4):
             first_choice = i if i < len(chosen) else NONE
             self.menus.append(self.menu(f"Shuffle {i + 1}", [("none", NONE), *names], first_choice))
-        self.cards = self.menu("Cards", SIZES, 52)
+        self.cards = self.menu("Cards", SIZES, cards)
         self.runs = self.menu("Runs", [(f"{runs:,}", runs) for runs in RUNS], 10_000)
         self.status = ui.HTML()
         self.outdated = ui.HTML()

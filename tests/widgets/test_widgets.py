@@ -341,8 +341,12 @@ def test_the_lineup_hides_the_real_record_among_fair_ones(monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_fairness_panel_starts_with_three_shuffles():
-    panel = widgets.FairnessPanel(seed=1)
-    verdicts = [(report.name, report.biased) for report in panel.reports]
-    assert verdicts == [("fisher_yates", False), ("naive_swap", True), ("sattolo", True)]
+def test_the_fairness_panel_starts_with_the_four_shuffles_of_the_lessons():
+    panel = widgets.FairnessPanel(tests=["position"], seed=1)
+    assert [(report.name, report.cards, report.biased) for report in panel.reports] == [
+        ("naive_swap", 54, True),
+        ("library_shuffle", 54, False),
+        ("rejection", 54, False),
+        ("random_swaps", 54, True),
+    ]
     assert "<img alt=" in panel._repr_mimebundle_()["text/html"]
