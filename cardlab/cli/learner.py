@@ -6,8 +6,8 @@ from pathlib import Path
 
 from cardlab.cards import Card, find_card, find_rank
 from cardlab.twentyfour import Game, Match, solutions, solve
+from cardlab.twentyfour.game import PACES
 from cardlab.twentyfour.hardness import LEVELS
-from cardlab.twentyfour.match import PACES
 
 HELP = "Type an answer, 'no solution' or 'hint'. Just Enter shows the solution; 'quit' leaves."
 

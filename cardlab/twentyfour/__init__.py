@@ -1,17 +1,15 @@
 """The 24 game: make 24 from four cards with + − × ÷, using each card once.
 
-Read `expressions` and `solver` first. An answer that a player types goes through `tokens`,
-`parser` and `working` to `answers`. `game` and `match` keep the score.
+Read `expressions` and `solver` first. An answer that a player types goes through `parser` and
+`working` to `answers`. `game` keeps the score, gives hints and plays the opponent.
 """
 
 from cardlab.twentyfour.answers import Verdict, judge
 from cardlab.twentyfour.counting import count_trees
 from cardlab.twentyfour.distinct import same_solution, solutions
 from cardlab.twentyfour.expressions import PRECEDENCE, Expression, as_text, evaluate, needs_brackets
-from cardlab.twentyfour.game import Game
+from cardlab.twentyfour.game import Game, Match, hints
 from cardlab.twentyfour.hardness import LEVELS, TREE_WEIGHTS, difficulty, tree_features
-from cardlab.twentyfour.hinting import hints
-from cardlab.twentyfour.match import Match
 from cardlab.twentyfour.parser import parse
 from cardlab.twentyfour.solver import all_trees, solve
 

@@ -2,15 +2,14 @@
 
 import re
 import reprlib
+import unicodedata
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from cardlab.twentyfour.expressions import Expression, Tree, evaluate
-from cardlab.twentyfour.habits import other_readings
-from cardlab.twentyfour.hands import Hand, Numbers, checked_target, numbers_of
-from cardlab.twentyfour.piles import Mistake
-from cardlab.twentyfour.solver import solve
-from cardlab.twentyfour.tokens import LONGEST, Unreadable, simplify
-from cardlab.twentyfour.working import follow
+from cardlab.twentyfour.parser import LONGEST, Unreadable, simplify
+from cardlab.twentyfour.solver import Hand, Numbers, checked_target, numbers_of, solve
+from cardlab.twentyfour.working import Mistake, follow
 
 NO_SOLUTION = re.compile(  # matched against the letters and digits alone
     r"(no)?(ithink)?(thereis|theres|thereare|itis|its|ithas|it|this|you)?"
@@ -99,3 +98,39 @@ def _name_of(pile: Tree) -> str:
     if isinstance(pile, int):
         return f"the {pile}"
     return f"the {evaluate(pile)} that you made"
+
+
+def _mixed_number(found: re.Match[str]) -> str:
+    whole, top, bottom = map(int, found.groups())
+    return f"({whole * bottom + top}/{bottom})" if top < bottom else found[0]
+
+
+def _one_character_fraction(found: re.Match[str]) -> str:
+    return " " + unicodedata.normalize("NFKC", found[0]).replace("⁄", "/")
+
+
+# Ways of writing that could mean two things, and how to spell each one out.
+HABITS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"[¼-¾⅐-⅞]", _one_character_fraction),
+    (r"(\d+) +(\d+)/(\d+)", _mixed_number),  # 4 4/5
+    (r"(?<=\d),(?=\d)", "."),  # 4,8 for 4.8
+    (r"(=\s*-?\d+)\s+(?=-[\d(])", r"\1, "),  # a step that starts with a minus, after only a space
+    (r"(?:[,;\s]|then)+(?=[-+*/x×÷])", " "),  # ... = 6, × 4 = 24
+]
+
+
+def other_readings(text: str) -> Iterator[str]:
+    """The text with each habit spelled out: alone, and together with those before it.
+
+    >>> next(other_readings("5 - 1/5 = 4 4/5"))
+    '5 - 1/5 = (24/5)'
+    """
+    together = text
+    seen = {text}
+    for pattern, plainly in HABITS:
+        together = re.sub(pattern, plainly, together)
+        alone = re.sub(pattern, plainly, text)
+        for reading in (together, alone):
+            if reading not in seen:
+                seen.add(reading)
+                yield reading

@@ -5,8 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from cardlab.twentyfour.expressions import OPERATIONS
-from cardlab.twentyfour.hands import Hand, Numbers, checked_target, numbers_of
-from cardlab.twentyfour.solver import splits
+from cardlab.twentyfour.solver import Hand, Numbers, checked_target, numbers_of, splits
 
 
 def count_trees(hand: Hand, target: int = 24) -> int:

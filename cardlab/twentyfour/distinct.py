@@ -17,8 +17,7 @@ from cardlab.twentyfour.expressions import (
     needs_brackets,
     unpack,
 )
-from cardlab.twentyfour.hands import Hand
-from cardlab.twentyfour.solver import Ratio, all_trees, ratio, trees_of
+from cardlab.twentyfour.solver import Hand, Ratio, all_trees, ratio, trees_of
 
 KIND = {"+": "+", "-": "+", "*": "*", "/": "*"}
 IDENTITY = {"+": (0, 1), "*": (1, 1)}  # what changes nothing: 0 in a sum, and 1 in a product

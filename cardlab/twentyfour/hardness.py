@@ -13,8 +13,7 @@ princeton-nlp/tree-of-thought-llm (MIT licence, © 2023 Shunyu Yao).
 import math
 
 from cardlab.twentyfour.expressions import Tree, steps_of
-from cardlab.twentyfour.hands import Hand, Numbers, numbers_of
-from cardlab.twentyfour.solver import all_trees
+from cardlab.twentyfour.solver import Hand, Numbers, all_trees, numbers_of
 
 TREE_WEIGHTS = {"fraction": 4.506, "divisions": 1.063, "size": 0.538, "ones_made": -1.372}
 HAND_WEIGHTS = {"base": -0.914, "different_cards": 0.596, "aces": -0.595}

@@ -1,17 +1,24 @@
-"""What every widget shares: errors that show on the page, and a picture for when no kernel runs."""
+"""What every widget shares: errors on the page, a picture for when no kernel runs, and a script."""
 
 import threading
 from collections.abc import Callable
+from html import escape
+from importlib.resources import files
 from typing import Any
 
 import ipywidgets as ui
 
 from cardlab.pictures import Picture
-from cardlab.widgets.keys import key_guard
 from cardlab.widgets.plain import paragraph
 
 Action = Callable[[], object]
 VIEW = "application/vnd.jupyter.widget-view+json"
+SCRIPT = files("cardlab.widgets").joinpath("keys.js").read_text(encoding="utf-8")
+ONE_PIXEL = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='1' height='1'/%3E"
+STYLE = """<style>
+.cardlab-panel:focus { outline: none; }
+.cardlab-panel :disabled { pointer-events: none; } /* or the panel would not hear of the click */
+</style>"""
 
 
 class Panel(ui.VBox):  # type: ignore[misc]
@@ -81,3 +88,10 @@ class Panel(ui.VBox):  # type: ignore[misc]
 def row(*controls: ui.Widget) -> ui.HBox:
     """Controls side by side, wrapping in a narrow window."""
     return ui.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
+
+
+def key_guard() -> ui.HTML:
+    """An invisible widget that runs the script when it is shown."""
+    # A browser ignores a <script> inside an HTML widget, but it does run a picture's `onload`.
+    loader = f'<img alt="" src="{ONE_PIXEL}" onload="{escape(SCRIPT)}">'
+    return ui.HTML(STYLE + loader, layout={"display": "none"})

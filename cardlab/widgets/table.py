@@ -1,10 +1,11 @@
 """The 24 table: a view of a `Game` or a `Match`, answered by typing or by clicking."""
 
 import math
+import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import ipywidgets as ui
 
@@ -13,19 +14,18 @@ from cardlab.cards import Card
 from cardlab.pictures import Picture, show_cards
 from cardlab.twentyfour import LEVELS, Game, Match, as_text
 from cardlab.twentyfour.expressions import SCHOOL_SIGNS
-from cardlab.twentyfour.hands import checked_target
-from cardlab.twentyfour.match import PACES
-from cardlab.widgets.answer_box import AnswerBox
-from cardlab.widgets.board import Board
-from cardlab.widgets.felt import Felt
+from cardlab.twentyfour.game import PACES
+from cardlab.twentyfour.solver import checked_target
+from cardlab.widgets.felt import Board, Felt
 from cardlab.widgets.panel import Panel, row
 from cardlab.widgets.plain import paragraph
-from cardlab.widgets.ticker import Ticker
 
 HANDS = ("any", "solvable", *LEVELS)
 OPPONENTS = ("nobody", *PACES)
 OPERATIONS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 DOUBLE_CLICK_SECONDS = 0.7
+SECONDS_TO_WAIT_FOR_TEXT = 0.4
+SECONDS_BETWEEN_TICKS = 0.2
 
 
 class TwentyFourTable(Panel):
@@ -246,3 +246,75 @@ def message_of(game: Game) -> str:
         steps = ",  ".join(game.shown[0].steps())
         lines[-1] += f"     ({steps})"
     return "\n".join(lines)
+
+
+class AnswerBox(ui.Text):  # type: ignore[misc]
+    """Calls `on_enter` once for each press of Enter, when the text has arrived.
+
+    The browser announces Enter first, and then sends the text, but only if it has changed. It also
+    sends the text when the player merely leaves the box, and that is no answer.
+    """
+
+    def __init__(self, on_enter: Callable[[], None]) -> None:
+        super().__init__(
+            description="Answer",
+            placeholder="such as (K - A) * 2",
+            continuous_update=False,
+            layout={"width": "min(70%, 460px)"},
+            style={"description_width": "auto"},
+        )
+        self.add_class("cardlab-answer")  # keys.js sends typing here
+        self._on_enter = on_enter
+        self._entered = False
+        self._entered_lock = threading.Lock()
+        self.on_msg(self._on_message)
+        self.observe(lambda _: self._submit_if_entered(), names="value")
+
+    def _on_message(self, box: ui.Text, message: dict[str, Any], buffers: Any) -> None:
+        if message.get("event") == "submit":
+            self._entered = True
+            threading.Timer(SECONDS_TO_WAIT_FOR_TEXT, self._submit_if_entered).start()
+
+    def _submit_if_entered(self) -> None:
+        with self._entered_lock:
+            entered = self._entered
+            self._entered = False
+        if entered:
+            self._on_enter()
+
+
+class Ticker:
+    """Calls `tick` a few times a second until stopped. Only the newest ticker may run."""
+
+    newest: ClassVar["Ticker | None"] = None
+
+    def __init__(self, tick: Callable[[], None], on_replaced: Callable[[], None]) -> None:
+        self._tick = tick
+        self._on_replaced = on_replaced
+        self._stopped = threading.Event()
+        self._stopped.set()
+        self._take_over()  # running a cell again makes a new table, and must end the old clock
+
+    @property
+    def running(self) -> bool:
+        return not self._stopped.is_set()
+
+    def start(self) -> None:
+        if not self.running:
+            self._take_over()
+            self._stopped = threading.Event()
+            threading.Thread(target=self._loop, args=[self._stopped], daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _loop(self, stopped: threading.Event) -> None:
+        while not stopped.wait(SECONDS_BETWEEN_TICKS):
+            self._tick()
+
+    def _take_over(self) -> None:
+        other = Ticker.newest
+        if other is not None and other is not self and other.running:
+            other.stop()
+            other._on_replaced()
+        Ticker.newest = self

@@ -3,7 +3,7 @@ import pytest
 
 from cardlab import Card, difficulty, solutions, solve
 from cardlab.twentyfour import Game, Match
-from cardlab.widgets.board import Board
+from cardlab.widgets.felt import Board
 
 
 def right_answer(game):

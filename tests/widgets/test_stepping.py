@@ -5,7 +5,7 @@ import pytest
 
 from cardlab import shuffles
 from cardlab.widgets import StepThrough
-from cardlab.widgets.moves import describe, record_moves
+from cardlab.widgets.stepping import describe, record_moves
 
 
 @pytest.mark.parametrize(
