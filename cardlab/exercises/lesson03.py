@@ -3,11 +3,13 @@
 from itertools import permutations, product
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 from numpy.random import Generator
 from scipy import stats
 
-from cardlab.exercises.attempt import Attempt, Function, Mistakes
+from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong, first_true
+from cardlab.exercises.bar_charts import Chart, charts_drawn_by
 from cardlab.exercises.fair_shuffle import must_be_fair
 from cardlab.exercises.registry import exercise, question
 
@@ -87,6 +89,57 @@ def _(attempt: Attempt) -> str:
         inputs += [(scores[0] + step, scores) for step in (0, 0.001, -0.001, 0.4)]
     attempt.agrees(inputs, mistakes)
     return "That fraction is the p-value."
+
+
+def draw_deviations(counts: list[int]) -> None:
+    """Draw a bar for each count, whose height is its deviation from the expected count."""
+    expected = sum(counts) / len(counts)
+    deviations = [count - expected for count in counts]
+    plt.bar(range(len(counts)), deviations)
+    plt.xlabel("outcome")
+    plt.ylabel("observed − expected")
+    plt.show()
+
+
+@exercise(
+    draw_deviations,
+    "Make a list of the deviations first. The expected count is sum(counts) / len(counts).",
+    "plt.bar needs a place for each bar, such as range(len(counts)), and then the heights.",
+    "Call plt.xlabel and plt.ylabel before plt.show.",
+)
+def _(attempt: Attempt) -> str:
+    for counts in [14, 7, 9], [2, 9], [13, 10, 7], [21, 34, 31, 35, 21, 27]:
+        chart = _must_draw_deviations(attempt, counts)
+    return f'{attempt.last} drew {chart}. The axes say "{chart.xlabel}" and "{chart.ylabel}".'
+
+
+def _must_draw_deviations(attempt: Attempt, counts: list[int]) -> Chart:
+    deviations = np.subtract(counts, np.mean(counts))
+    charts = charts_drawn_by(attempt, counts.copy())
+    if not charts:
+        raise Wrong(f"{attempt.last} drew nothing.", "Draw the bars with plt.bar.")
+    chart = max(charts, key=lambda chart: (chart.shows(deviations), len(chart.heights)))
+    drew = f"{attempt.last} drew {chart}"
+
+    if not chart.shows(deviations):
+        causes = {
+            "Draw the bars with plt.bar.": not chart.heights,
+            "Those are the counts. Subtract the expected count.": chart.shows(counts),
+            "A deviation is observed minus expected, not the reverse.": chart.shows(-deviations),
+            "Keep the signs: a low count has a bar below zero.": chart.shows(abs(deviations)),
+            "The expected count need not be a whole number.": chart.shows(
+                np.subtract(counts, sum(counts) // len(counts))
+            ),
+            "Keep the bars in the order of the counts.": chart.shows(deviations, any_order=True),
+            "Call plt.show once, after all the bars.": len(charts) >= len(counts),
+        }
+        raise Wrong(f"{drew}. It should draw {Chart(deviations.tolist())}.", first_true(causes))
+
+    for axis, label in ("x", chart.xlabel), ("y", chart.ylabel):
+        if not label:
+            cause = f'Call plt.{axis}label("some text"), before plt.show.'
+            raise Wrong(f"{drew}, which is right. But its {axis} axis has no label.", cause)
+    return chart
 
 
 def position_table(orders: list[list[int]]) -> list[list[int]]:
@@ -196,7 +249,7 @@ def position_p_value(table: Any) -> Any:
 
 @exercise(
     position_p_value,
-    "n is len(table). Use chi_square on all the n * n counts, and then apply the correction.",
+    "n is len(table). Calculate chi-square from all the n * n counts, and then correct it.",
     "Multiply it by (n - 1) / n. Then stats.chi2(df).sf gives the p-value, with df = (n - 1) ** 2.",
 )
 def _(attempt: Attempt) -> str:
@@ -206,10 +259,6 @@ def _(attempt: Attempt) -> str:
             return stats.chi2.sf(my_chi_square(table.ravel().tolist()) * factor(n), freedom(n))
 
         return p
-
-    def with_scipys_statistic(table: Any) -> Any:
-        n = len(table)
-        return stats.chi2.sf(stats.chi2_contingency(table).statistic * (n - 1) / n, (n - 1) ** 2)
 
     mistakes: Mistakes = {
         "Multiply the statistic by (n - 1) / n first.": using(lambda n: 1, lambda n: (n - 1) ** 2),
@@ -225,18 +274,16 @@ def _(attempt: Attempt) -> str:
         "That is the probability of a smaller statistic. Use sf, not cdf.": (
             lambda table: 1 - position_p_value(table)
         ),
-        "chi2_contingency changes the statistic of a 2 by 2 table. Use chi_square instead.": (
-            with_scipys_statistic
-        ),
     }
-    tables = [[[12, 8], [8, 12]], [[14, 9, 7], [6, 12, 12], [10, 9, 11]], [[5, 5], [5, 5]]]
-    tables.append([[70, 30], [30, 70]])  # a very small p-value
+    # No table has two cards, because there chi2_contingency gives another statistic.
+    tables = [[[14, 9, 7], [6, 12, 12], [10, 9, 11]], [[5, 5, 5]] * 3]
+    tables.append([[50, 20, 20], [20, 50, 20], [20, 20, 50]])  # a very small p-value
     rng = np.random.default_rng(0)
-    for n in *range(2, 14), 52, 54:
+    for n in *range(3, 14), 52, 54:
         orders = [rng.permutation(n).tolist() for _ in range(10 * n + 1)]
         tables.append(position_table(orders))
     attempt.agrees(map(np.array, tables), mistakes)
-    return "That is the p-value of the position test, for a deck of any size."
+    return "That is the p-value of the position test."
 
 
 def meaning_of_p() -> str:
@@ -260,7 +307,7 @@ def meaning_of_a_pass() -> str:
 question(
     meaning_of_a_pass,
     "We know that the naive swap is biased. Would only 100 runs be enough to show that?",
-    a="The naive swap usually passes 100 runs too, and we have proved that it is biased.",
+    a="The naive swap usually passes 100 runs too, and we know that it is biased.",
     b="A Type I error is calling a fair shuffle biased. This shuffle was not called biased.",
     c="Alpha is how often a fair shuffle fails. It does not limit how often a bias is missed.",
     d="With so few runs the test has little power. The pass may be a Type II error: a missed bias.",

@@ -59,6 +59,67 @@ WRONG["p_value(score, fair_scores)"] = {
     "adds one": ("return (1 + sum(s >= score for s in fair_scores)) / (1 + len(fair_scores))", ""),
 }
 
+SETUP = """import matplotlib.pyplot as plt
+d = np.array(counts) - np.mean(counts)
+x = np.arange(len(counts))
+"""
+BARS = "plt.bar(x, d)"
+LABELS = '\nplt.xlabel("outcome")\nplt.ylabel("deviation")'
+CHART = SETUP + BARS + LABELS + "\nplt.show()"
+ON_AXES = "\nax.bar(x, d)\nax.set(xlabel='outcome', ylabel='deviation')"
+OTHER_BARS = [
+    "plt.bar([f'face {i + 1}' for i in x], list(d), color='orange', width=0.3)",
+    "plt.bar(x + 1, d, align='edge')",
+    "plt.barh(x, d)",
+    "plt.bar(x, d, bottom=np.mean(counts))",
+    "for i in reversed(x): plt.bar(i, d[i])",
+    "plt.bar(x[d > 0], d[d > 0])\nplt.bar(x[d < 0], d[d < 0])",
+    "plt.bar(x, np.maximum(d, 0))\nplt.bar(x, np.minimum(d, 0))",
+    "plt.bar(x, d)\nplt.bar(d.argmax(), d.max(), color='red')",
+    "plt.bar_label(plt.bar(x, d, yerr=2, label='d'))\nplt.axhspan(-5, 5)\nplt.legend()",
+    "plt.figure()\nplt.bar(x, d)\nplt.axhline(0)\nplt.plot(x, 0 * d)",
+    "plt.subplot(121)\nplt.bar(x, counts)\nplt.subplot(122)\nplt.bar(x, d)",
+    "plt.hist(x, bins=len(d), weights=d)",
+    "plt.stairs(d, fill=True)",
+    "plt.vlines(x, 0, d, linewidth=20)",
+]
+RIGHT["draw_deviations(counts)"] = [
+    CHART,
+    SETUP + BARS + LABELS,
+    CHART + "\nplt.close()",
+    CHART + "\nplt.clf()",
+    SETUP + "fig, ax = plt.subplots()" + ON_AXES + "\nreturn fig",
+    SETUP + "fig = plt.Figure()\nax = fig.add_subplot()" + ON_AXES + "\nreturn fig",
+    SETUP + BARS + "\nplt.gcf().supxlabel('outcome')\nplt.gcf().supylabel('deviation')",
+    *(CHART.replace(BARS, bars) for bars in OTHER_BARS),
+]
+WRONG["draw_deviations(counts)"] = {
+    "only numbers": (SETUP + "return d", "Draw the bars with plt.bar.", "drew nothing"),
+    "a line": (CHART.replace("bar", "plot"), "Draw the bars with", "drew a line, and no bars"),
+    "dots": (CHART.replace("bar", "scatter"), "Draw the bars with", "drew dots, and no bars"),
+    "the counts": (
+        CHART.replace("x, d", "x, counts"),
+        "Those are the counts.",
+        "drew 3 bars, with heights 14, 7, 9. It should draw 3 bars, with heights 4, -3, -1.",
+    ),
+    "upside down": (CHART.replace("x, d", "x, -d"), "A deviation is observed minus expected"),
+    "no signs": (CHART.replace("x, d", "x, abs(d)"), "Keep the signs"),
+    "floor": (CHART.replace("np.mean(counts)", "sum(counts) // len(counts)"), "The expected count"),
+    "always 10": (CHART.replace("np.mean(counts)", "10"), "", "drew 2 bars, with heights -8, -1"),
+    "sorted": (CHART.replace("x, d", "x, sorted(d)"), "Keep the bars in the order"),
+    "the counts as places": (CHART.replace("x, d", "counts, d"), "Keep the bars in the order"),
+    "a histogram": (CHART.replace(BARS, "plt.hist(d)"), "", "drew 10 bars"),
+    "a chart for each": (
+        SETUP + "for i in x:\n    plt.bar(i, d[i])\n    plt.show()",
+        "Call plt.show once",
+        "drew 1 bar, with height 4.",
+    ),
+    "no labels": (SETUP + BARS, "Call plt.xlabel(", "which is right. But its x axis has no"),
+    "one label": (CHART.replace("ylabel", "title"), "Call plt.ylabel(", "its y axis has no label"),
+    "labels too late": (SETUP + BARS + "\nplt.show()" + LABELS, "Call plt.xlabel("),
+    "assigns a label": (CHART.replace('ylabel("deviation")', 'ylabel = "d"'), "Call it, as in"),
+}
+
 TABLE = """n = len(orders[0])
 table = [[0] * n for _ in range(n)]
 for order in orders:
@@ -171,17 +232,9 @@ return stats.chi2((n - 1) ** 2).sf(score * (n - 1) / n)"""
 RIGHT["position_p_value(table)"] = [
     POSITION,
     POSITION.replace("return ", "return 1 - ").replace(".sf", ".cdf"),
-    POSITION.replace(
-        "stats.chisquare(table.ravel()).statistic",
-        "stats.chi2_contingency(table, correction=False)[0]",
-    ),
+    POSITION.replace("chisquare(table.ravel())", "chi2_contingency(table)"),
 ]
 WRONG["position_p_value(table)"] = {
-    "scipy's statistic": (
-        "n = len(table)\nscore = stats.chi2_contingency(table).statistic\n"
-        "return stats.chi2((n - 1) ** 2).sf(score * (n - 1) / n)",
-        "chi2_contingency changes",
-    ),
     "no correction": (
         POSITION.replace(" * (n - 1) / n", ""),
         "Multiply the statistic by (n - 1) / n first.",
