@@ -1,4 +1,4 @@
-"""The shuffles with hidden flaws that lessons 07, 09 and 10 investigate. The answers are below."""
+"""The shuffles with hidden flaws that the lessons investigate. The answers are below."""
 
 import random
 import unicodedata
@@ -53,6 +53,7 @@ def too_kind(cards: list[int], rng: Generator) -> None:
     cards[:] = max(first, second, key=pairs)
 
 
+# Copies of lesson 10 that learners have saved import these.
 DEALERS = {
     "X": unnamed("X", too_kind),
     "Y": unnamed("Y", shuffles.library_shuffle),
@@ -61,7 +62,7 @@ DEALERS = {
 
 
 def dealer(cards: list[int], rng: Generator) -> None:
-    """The club's machine. It reads six coins as a number, 0 to 63."""
+    """The machine that the earliest saved capstones import. It reads six coins as a number."""
     tosses = rng.integers(64, size=len(cards)).tolist()
     for i in range(len(cards) - 1, 0, -1):
         j = tosses[i] % (i + 1)
@@ -87,9 +88,13 @@ class Dealer:
     mystery = True  # so that no report names its flaw
 
     def __call__(self, cards: list[int], rng: Generator) -> None:
-        if rng.random() >= self.probability:
+        if rng.random() < self.probability:
+            self.go_wrong(cards, rng)
+        else:
             rng.shuffle(cards)
-            return
+
+    def go_wrong(self, cards: list[int], rng: Generator) -> None:
+        """One of the shuffles in which the flaw shows."""
         count = {"joker": 1, "clump": 5, "jam": self.position + 2}[self.flaw]
         rest = cards[:-count]
         stuck = cards[-count:]
@@ -98,6 +103,11 @@ class Dealer:
         else:
             rng.shuffle(rest)
             cards[:] = rest[: self.position] + stuck + rest[self.position :]
+
+    @property
+    def unshuffled(self) -> range:
+        """The cards, of 54, that it fails to shuffle when it goes wrong."""
+        return range({"joker": 53, "clump": 49, "jam": 0}[self.flaw], 54)
 
     @property
     def key(self) -> str:

@@ -1,19 +1,27 @@
 """Exercises for lesson 07, the shuffle detective."""
 
 import random
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from itertools import combinations, permutations
 from math import sqrt
+from typing import Any
 
 import numpy as np
 from scipy import stats
 
 from cardlab import shuffles
 from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong, first_true
+from cardlab.exercises.fair_shuffle import FALSE_ALARM
 from cardlab.exercises.registry import exercise, question
 from cardlab.exercises.values import show
 from cardlab.fairness import many_orders
+from cardlab.fairness.exact import TooUnlikely, every_path
+
+MOST_TOSSES = 200_000  # a draw that is still tossing after so many is taken to have no limit
 
 # Pairs of seconds whose decks agree in cards 1 to 4, in cards 2 to 5, and in the set of all five.
 ALMOST_ALIKE = [
@@ -114,6 +122,118 @@ def _(attempt: Attempt) -> str:
         }
         raise Wrong(seen, first_true(causes))
     return seen
+
+
+def draw_below(n: int, six_coins: Callable[[], int]) -> int:
+    """A fair draw from 0 to n - 1 (for n up to 64), when six_coins() draws from 0 to 63."""
+    usable = 64 - 64 % n  # the largest multiple of n that six coins can cover
+    while True:
+        toss = six_coins()
+        if toss < usable:
+            return toss % n
+
+
+@exercise(
+    draw_below,
+    "64 outcomes cannot be divided equally among 54 results. But you need not use every toss.",
+    "Toss again whenever the number is too large to be used.",
+)
+def _(attempt: Attempt) -> str:
+    attempt.seconds = 2
+    faults = []
+    tosses: set[int] = set()
+    for n in 48, 54, 40, 3:  # every path of one or two tosses shows a bias too small to measure
+        odds, numbers_of_tosses = _odds_below(attempt, n, limit=64**2)
+        faults.append(_too_likely(attempt, odds, n))
+        tosses |= numbers_of_tosses
+    if any(faults):
+        causes = {
+            "All the randomness must come from six_coins().": tosses == {0},
+            "No formula can divide the tosses equally. Some tosses must be thrown away.": (
+                len(tosses) == 1
+            ),
+        }
+        raise Wrong(next(filter(None, faults)), first_true(causes))
+    for n in range(1, 65):
+        odds, _ = _odds_below(attempt, n, limit=64)
+        if fault := _too_likely(attempt, odds, n):
+            raise Wrong(fault)
+    rng = np.random.default_rng(0)
+    for n in 1, 48, 54, 20, 64, 2, 7, 33:
+        counts = np.bincount([_draw(attempt, n, rng) for _ in range(80 * n)], minlength=n)
+        if n > 1 and stats.chisquare(counts).pvalue < FALSE_ALARM:
+            seen = f"{counts.argmax()} came up {counts.max()} times, and {counts.argmin()} only"
+            raise Wrong(f"In {80 * n:,} draws below {n}, {seen} {counts.min()}.")
+    _must_never_give_up(attempt)
+    return "No bias found, for any n from 1 to 64."
+
+
+def _must_never_give_up(attempt: Attempt) -> None:
+    """No power of 64 is a multiple of 63, so a fair draw has no limit to its number of tosses.
+
+    The bias from a high limit is too small to measure. So the coins land the same way every time,
+    in each of the 64 ways, and for one of those the draw must keep tossing.
+    """
+    most = 0
+    for toss in range(63, -1, -1):
+        coins = _SameEveryTime(toss)
+        try:
+            attempt(63, coins.six_coins)
+        except TooUnlikely:
+            return
+        except Wrong as fault:  # any error but this one is just another way to give up
+            if isinstance(fault.__cause__, RecursionError):
+                return
+        most = max(most, coins.tosses)
+    raise Wrong(
+        f"{attempt.last} stopped by toss {most:,}, even when the coins always landed the same way.",
+        "With a limit on the number of tosses, a draw is not exactly fair. Keep tossing until you "
+        "get a number that you can use.",
+    )
+
+
+@dataclass
+class _SameEveryTime:
+    toss: int
+    tosses: int = 0
+
+    def six_coins(self) -> int:
+        self.tosses += 1
+        if self.tosses > MOST_TOSSES:
+            raise TooUnlikely
+        return self.toss
+
+
+def _draw(attempt: Attempt, n: int, rng: Any) -> int:
+    def six_coins() -> int:
+        return int(rng.integers(64))
+
+    result = attempt(n, six_coins, wanted="a number")
+    if result not in range(n):
+        raise Wrong(f"{attempt.last} gave {show(result)}, not a whole number from 0 to {n - 1}.")
+    return int(result)
+
+
+def _odds_below(attempt: Attempt, n: int, limit: int) -> tuple[dict[int, Fraction], set[int]]:
+    """Each result's probability over the paths up to the limit, and how many tosses they take."""
+    odds: defaultdict[int, Fraction] = defaultdict(Fraction)
+    tosses = set()
+    for path in every_path(limit):
+        try:
+            result = _draw(attempt, n, path)
+        except TooUnlikely:
+            tosses.add(len(path.options) + 1)  # or more
+        else:
+            odds[result] += Fraction(1, path.one_in)
+            tosses.add(len(path.options))
+    return odds, tosses
+
+
+def _too_likely(attempt: Attempt, odds: dict[int, Fraction], n: int) -> str:
+    most = max(odds.values(), default=0)
+    if most <= Fraction(1, n):
+        return ""
+    return f"{attempt.last} gives one result with probability {most} or more. It should be 1/{n}."
 
 
 def guess_deck(first_cards: list[int], now: int) -> list[int] | None:

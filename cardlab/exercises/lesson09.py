@@ -1,25 +1,27 @@
 """Exercises for lesson 09, the capstone."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from fractions import Fraction
 from functools import partial
 from itertools import cycle, pairwise
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from numpy.random import Generator
 from scipy import stats
 
-from cardlab import shuffles
+from cardlab import audit_orders, shuffles
+from cardlab.adapter import adapt
+from cardlab.cards import flaw_in
 from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong, first_true
+from cardlab.exercises.dealers import Dealer, dealer_for
 from cardlab.exercises.fair_shuffle import FALSE_ALARM
 from cardlab.exercises.registry import exercise, question
 from cardlab.exercises.values import show
 from cardlab.fairness import many_orders
-from cardlab.fairness.paths import TooUnlikely, every_path
 
+DECK = list(range(54))
 FEWEST_RUNS = 8000  # with fewer, a fair shuffle seems to have a favourite over 1 time in 100
+REPAIR_RUNS = 3000  # enough to show that one card almost never lands at one position
 
 
 def favourites(shuffle: Any, position: int) -> list[int]:
@@ -121,82 +123,87 @@ def _(attempt: Attempt) -> str:
     close = rocket_shares(shuffles.naive_swap, 100_000)
     if not np.allclose(got, close, atol=0.028):  # over five standard errors
         raise Wrong(f"{attempt.last} gave {show(got)}, far from {np.round(close, 2).tolist()}.")
-    return "Now try it on the dealer, with enough runs to trust the answer."
+    return "Choose your number of runs before you try it on the dealer."
 
 
-def draw_below(n: int, six_coins: Callable[[], int]) -> int:
-    """A fair draw from 0 to n - 1 (for n up to 64), when six_coins() draws from 0 to 63."""
-    usable = 64 - 64 % n  # the largest multiple of n that six coins can cover
-    while True:
-        toss = six_coins()
-        if toss < usable:
-            return toss % n
+def repaired_dealer(cards: list[int], rng: Generator) -> None:
+    """The repair for one example of a dealer. Yours may need other cards to be moved."""
+    dealer = dealer_for("An Example")
+    dealer(cards, rng)
+    unshuffled = [49, 50, 51, 52, 53]
+    for card in unshuffled:
+        cards.remove(card)
+    # The cards that are left are in a fair order, and they still are after each insert.
+    for card in unshuffled:
+        cards.insert(rng.integers(len(cards) + 1), card)
 
 
 @exercise(
-    draw_below,
-    "64 outcomes cannot be divided equally among 54 results. But you need not use every toss.",
-    "Toss again whenever the number is too large to be used.",
+    repaired_dealer,
+    "Which cards are a favourite for some position? Take all of them out before any goes back.",
+    "A card can go into a pile of 3 cards in 4 places. Each place must be equally likely.",
 )
 def _(attempt: Attempt) -> str:
     attempt.seconds = 2
-    faults = []
-    tosses: set[int] = set()
-    for n in 48, 54, 40, 3:  # every path of one or two tosses shows a bias too small to measure
-        odds, numbers_of_tosses = _odds_below(attempt, n, limit=64**2)
-        faults.append(_too_likely(attempt, odds, n))
-        tosses |= numbers_of_tosses
-    if any(faults):
-        causes = {
-            "All the randomness must come from six_coins().": tosses == {0},
-            "No formula can divide the tosses equally. Some tosses must be thrown away.": (
-                len(tosses) == 1
-            ),
-        }
-        raise Wrong(next(filter(None, faults)), first_true(causes))
-    for n in range(1, 65):
-        odds, _ = _odds_below(attempt, n, limit=64)
-        if fault := _too_likely(attempt, odds, n):
-            raise Wrong(fault)
-    rng = np.random.default_rng(0)
-    for n in 1, 48, 54, 20, 64, 2, 7, 33:
-        counts = np.bincount([_draw(attempt, n, rng) for _ in range(80 * n)], minlength=n)
-        if n > 1 and stats.chisquare(counts).pvalue < FALSE_ALARM:
-            seen = f"{counts.argmax()} came up {counts.max()} times, and {counts.argmin()} only"
-            raise Wrong(f"In {80 * n:,} draws below {n}, {seen} {counts.min()}.")
-    return "No bias found, for any n from 1 to 64."
+    # No message names a card or a position, since finding those is the student's work.
+    if not _looks_fair(_repaired_orders(attempt, goes_wrong=True)):
+        raise Wrong(
+            "When your dealer goes wrong, the repaired deck is still biased.",
+            "Take out every card that the dealer fails to shuffle, before you put any back. "
+            "Then give each one an equal probability of every place, the top and the bottom too.",
+        )
+    if not _looks_fair(_repaired_orders(attempt, goes_wrong=False)):
+        raise Wrong(
+            "When your dealer shuffles fairly, your repair makes the deck biased.",
+            "A fair shuffle can put a card anywhere, so move the cards wherever they have landed.",
+        )
+    return "No bias found, whether your dealer goes wrong or not. Only the right cards are moved."
 
 
-def _draw(attempt: Attempt, n: int, rng: Any) -> int:
-    def six_coins() -> int:
-        return int(rng.integers(64))
+def _repaired_orders(attempt: Attempt, goes_wrong: bool) -> list[list[int]]:
+    """The repaired decks, when the student's dealer goes wrong every time, or never does."""
+    calls: list[tuple[Dealer, list[int]]] = []
 
-    result = attempt(n, six_coins, wanted="a number")
-    if result not in range(n):
-        raise Wrong(f"{attempt.last} gave {show(result)}, not a whole number from 0 to {n - 1}.")
-    return int(result)
-
-
-def _odds_below(attempt: Attempt, n: int, limit: int) -> tuple[dict[int, Fraction], set[int]]:
-    """Each result's probability over the paths up to the limit, and how many tosses they take."""
-    odds: defaultdict[int, Fraction] = defaultdict(Fraction)
-    tosses = set()
-    for path in every_path(limit):
-        try:
-            result = _draw(attempt, n, path)
-        except TooUnlikely:
-            tosses.add(len(path.options) + 1)  # or more
+    def call_dealer(dealer: Dealer, cards: list[int], rng: Generator) -> None:
+        if calls or list(cards) != DECK:
+            raise Wrong(f"{attempt.last} did not run your dealer just once, on the sorted deck.")
+        if goes_wrong:
+            dealer.go_wrong(cards, rng)
         else:
-            odds[result] += Fraction(1, path.one_in)
-            tosses.add(len(path.options))
-    return odds, tosses
+            rng.shuffle(cards)
+        calls.append((dealer, list(cards)))
+
+    repaired = adapt(attempt.function)
+    rng = np.random.default_rng(0)
+    orders = []
+    with patch.object(Dealer, "__call__", call_dealer):
+        for _ in range(REPAIR_RUNS):
+            order = attempt.run(repaired, DECK.copy(), rng)
+            if not calls:
+                seen = f"{attempt.last} never used your dealer."
+                raise Wrong(seen, "Begin with dealer(cards, rng).")
+            if flaw := flaw_in(order, DECK, "card {}".format):
+                raise Wrong(f"{attempt.last} left the deck with {flaw}.")
+            dealer, before = calls.pop()
+            if _others(order, dealer.unshuffled) != _others(before, dealer.unshuffled):
+                raise Wrong(
+                    f"{attempt.last} changed the order of cards that your dealer shuffles fairly.",
+                    "Move only the cards that are a favourite for some position.",
+                )
+            orders.append(order)
+    return orders
 
 
-def _too_likely(attempt: Attempt, odds: dict[int, Fraction], n: int) -> str:
-    most = max(odds.values(), default=0)
-    if most <= Fraction(1, n):
-        return ""
-    return f"{attempt.last} gives one result with probability {most} or more. It should be 1/{n}."
+def _others(order: list[int], moved: range) -> list[int]:
+    return [card for card in order if card not in moved]
+
+
+def _looks_fair(orders: list[list[int]]) -> bool:
+    """An audit can miss a flaw in one card at one position, so each count is tested as well."""
+    report = audit_orders(orders, alpha=FALSE_ALARM)
+    counts = report.tests["position"].counts
+    low, high = stats.binom(len(orders), 1 / 54).interval(1 - FALSE_ALARM / 54**2)
+    return not report.biased and bool(low <= np.min(counts) and np.max(counts) <= high)
 
 
 def meaning_of_an_interval() -> str:

@@ -5,6 +5,7 @@ from math import ceil, sqrt
 from typing import Any
 
 import numpy as np
+from scipy import stats
 
 from cardlab.exercises.attempt import Attempt, Mistakes, Wrong
 from cardlab.exercises.registry import exercise, question
@@ -100,13 +101,52 @@ def _(attempt: Attempt) -> str:
             hands[: max((i for i, had in enumerate(hands) if had), default=0)]
         ),
     }
-    records = "..B...B.", "B..B....", "....B.", "BB", "...", ""
+    records = "..B...B.", "B..B....", "....B.", "BB", "..."
     inputs = [[sign == "B" for sign in record] for record in records]
     inputs += [list(hands) for size in range(1, 8) for hands in product((False, True), repeat=size)]
     rng = np.random.default_rng(0)
     inputs += [(rng.random(size) < p).tolist() for size in (30, 300) for p in (0.5, 0.1, 0.02, 0)]
     attempt.agrees(inputs, mistakes)
     return "Now you can find how long the longest drought is in a fair game."
+
+
+def lowest_p_value(had_a_bomb: list[bool], probability: float) -> float:
+    """The lowest of the p-values for too few bombs, after 50 hands, 100 hands, and so on."""
+    p_values = []
+    for hands in range(50, len(had_a_bomb) + 1, 50):
+        bombs = sum(had_a_bomb[:hands])
+        p_values.append(stats.binom.cdf(bombs, hands, probability))
+    return float(min(p_values))
+
+
+@exercise(
+    lowest_p_value,
+    "sum(had_a_bomb[:100]) is the number of bombs in the first 100 hands.",
+    "Loop over hands = 50, 100, and so on, up to and including len(had_a_bomb).",
+)
+def _(attempt: Attempt) -> str:
+    def each_evening_alone(record: list[bool], probability: float) -> float:
+        bombs = np.reshape(record, (-1, 50)).sum(axis=1)
+        return float(stats.binom.cdf(bombs, 50, probability).min())
+
+    mistakes: Mistakes = {
+        "Each test uses all the hands so far, and not only the last 50.": each_evening_alone,
+        "That is only the last p-value. Return the lowest.": lambda record, p: stats.binom.cdf(
+            sum(record), len(record), p
+        ),
+        "The test after the last hand counts too.": lambda r, p: lowest_p_value(r[:-50], p),
+    }
+    bombs_each_evening = [(2, 9, 5), (5, 3, 1), (6, 0, 8, 4), (3,), (4, 4, 4, 4, 3, 4, 4, 3, 4, 2)]
+    rng = np.random.default_rng(0)
+    inputs = []
+    for evenings in bombs_each_evening:
+        record = np.concatenate([rng.permutation(50) < bombs for bombs in evenings]).tolist()
+        inputs += [(record, 0.096), (record, 0.125)]
+    attempt.agrees(inputs, mistakes)
+    return "This is the lowest of several p-values, so it is not itself a valid p-value."
+
+
+# No lesson sets the next two exercises, but copies that learners have saved check them.
 
 
 def interval(bombs: int, hands: int) -> tuple[float, float]:

@@ -59,6 +59,60 @@ WRONG["looks_biased(orders)"] = {
     "always": ("return True", ""),
 }
 
+DRAW = "while True:\n    x = six_coins()\n    if x < n:\n        return x"
+RIGHT["draw_below(n, six_coins)"] = [
+    DRAW,
+    DRAW.replace("x < n", "x < 64 - 64 % n") + " % n",
+    "x = six_coins()\nreturn x if x < n else draw_below(n, six_coins)",
+    DRAW.replace("x = six_coins()", "x = six_coins() * 64 + six_coins()").replace(
+        "x < n", "x < 4096 - 4096 % n"
+    )
+    + " % n",
+    DRAW.replace("six_coins()", "six_coins() % 2 ** (n - 1).bit_length()"),
+    DRAW.replace("x < n", "x // (64 // n) < n") + " // (64 // n)",
+    DRAW.replace("x < n", "x >= 64 % n") + " % n",
+    "size, x = 1, 0\n"  # it keeps what is left of a toss that it cannot use
+    "while True:\n"
+    "    size, x = size * 64, x * 64 + six_coins()\n"
+    "    if x >= size % n:\n"
+    "        return x % n\n"
+    "    size %= n",
+]
+LIMITED = DRAW.replace("while True", "for _ in range({})") + "\n{}"
+NO_LIMIT = "With a limit on the number of tosses, a draw is not"
+WRONG["draw_below(n, six_coins)"] = {
+    "modulo": ("return six_coins() % n", "No formula can divide the tosses equally. Some"),
+    "scales": ("return six_coins() * n // 64", "No formula can divide the tosses equally. Some"),
+    "allows n": (DRAW.replace("<", "<="), ""),
+    "sum of two": (
+        "return (six_coins() + six_coins()) % n",
+        "No formula can divide the tosses equally. Some",
+    ),
+    "twelve coins": (
+        "return (six_coins() * 64 + six_coins()) % n",
+        "No formula can divide the tosses equally. Some",
+    ),
+    "other luck": ("return random.randrange(n)", "All the randomness must come from six_coins()."),
+    "tests one, returns another": (DRAW.replace("return x", "return six_coins()"), ""),
+    "never draws again": (
+        "x = six_coins()\nwhile x >= n:\n    pass\nreturn x",
+        "It looks like a loop that never ends, or one that",
+    ),
+    "never the highest": (DRAW.replace("x < n", "x < max(1, n - 1)"), ""),
+    "from 1": (DRAW + " + 1", ""),
+    "one more try only": ("x = six_coins()\nreturn x if x < n else six_coins() % n", ""),
+    "ten tries": (LIMITED.format(10, "return x % n"), NO_LIMIT, "by toss 10,"),
+    "other luck after 20": (LIMITED.format(20, "return random.Random(x).randrange(n)"), NO_LIMIT),
+    "nothing after 1000": (LIMITED.format(1000, ""), NO_LIMIT),
+    "an error after 10,000": (LIMITED.format(10_000, "raise ValueError"), NO_LIMIT),
+    "sixty coins": ("return sum(six_coins() * 64**i for i in range(10)) % n", NO_LIMIT),
+    "wrong for 13": (DRAW.replace("x < n", "x < n or n == 13") + " % n", ""),
+    "nothing usable for 64": (
+        DRAW.replace("x < n", "x < 63 - 63 % n") + " % n",
+        "It looks like a loop that never ends, or one that",
+    ),
+}
+
 GUESS = """for second in range(now - 3600, now + 1):
     deck = list(range(52))
     random.Random(second).shuffle(deck)

@@ -96,44 +96,39 @@ WRONG["rocket_shares(shuffle, runs)"] = {
     ),
 }
 
-DRAW = "while True:\n    x = six_coins()\n    if x < n:\n        return x"
-RIGHT["draw_below(n, six_coins)"] = [
-    DRAW,
-    DRAW.replace("x < n", "x < 64 - 64 % n") + " % n",
-    "x = six_coins()\nreturn x if x < n else draw_below(n, six_coins)",
-    DRAW.replace("x = six_coins()", "x = six_coins() * 64 + six_coins()").replace(
-        "x < n", "x < 4096 - 4096 % n"
-    )
-    + " % n",
-    DRAW.replace("six_coins()", "six_coins() % 2 ** (n - 1).bit_length()"),
-    DRAW.replace("x < n", "x // (64 // n) < n") + " // (64 // n)",
+DEALER = "from cardlab.exercises import dealer_for\ndealer = dealer_for({!r})\ndealer(cards, rng)\n"
+JOKER, CLUMP, JAM = (DEALER.format(f"Student {n}") for n in (4, 9, 3))  # at positions 24, 19 and 2
+MOVE = """for card in {0}:
+    cards.remove(card)
+for card in {0}:
+    cards.insert(rng.integers(len(cards) + 1), card)"""
+ONE_BY_ONE = "for card in {0}:\n    cards.remove(card)\n    cards.insert(rng.integers(54), card)"
+RIGHT["repaired_dealer(cards, rng)"] = [
+    JOKER + "cards.remove(53)\ncards.insert(int(rng.random() * 54), 53)\nreturn np.array(cards)",
+    CLUMP
+    + MOVE.format([53, 49, 51, 50, 52]).replace(
+        "rng.integers", "random.Random(rng.random()).randrange"
+    ),
+    JAM + MOVE.format("range(54)"),
+    JAM + "rng.shuffle(cards)",
 ]
-WRONG["draw_below(n, six_coins)"] = {
-    "modulo": ("return six_coins() % n", "No formula can divide the tosses equally. Some"),
-    "scales": ("return six_coins() * n // 64", "No formula can divide the tosses equally. Some"),
-    "allows n": (DRAW.replace("<", "<="), ""),
-    "sum of two": (
-        "return (six_coins() + six_coins()) % n",
-        "No formula can divide the tosses equally. Some",
+STILL_BIASED = "Take out every card that the dealer fails to shuffle"
+WRONG["repaired_dealer(cards, rng)"] = {
+    "no repair": (JOKER, STILL_BIASED),
+    "another dealer's cards": (CLUMP + MOVE.format([53]), STILL_BIASED),
+    "four of the five": (CLUMP + MOVE.format("range(50, 54)"), STILL_BIASED),
+    "one by one": (CLUMP + ONE_BY_ONE.format("range(49, 54)"), STILL_BIASED),
+    "all one by one": (JAM + ONE_BY_ONE.format("range(54)"), STILL_BIASED),
+    "never at the bottom": (JOKER + MOVE.format([53]).replace(" + 1", ""), STILL_BIASED),
+    "a cut": (JAM + "shuffles.cut(cards, rng)", STILL_BIASED),
+    "only when it shows": (
+        JOKER + "if cards[24] != 53:\n    return cards\n" + MOVE.format([53]),
+        "A fair shuffle can put a card anywhere",
     ),
-    "twelve coins": (
-        "return (six_coins() * 64 + six_coins()) % n",
-        "No formula can divide the tosses equally. Some",
-    ),
-    "other luck": ("return random.randrange(n)", "All the randomness must come from six_coins()."),
-    "tests one, returns another": (DRAW.replace("return x", "return six_coins()"), ""),
-    "never draws again": (
-        "x = six_coins()\nwhile x >= n:\n    pass\nreturn x",
-        "It looks like a loop that never ends, or one that",
-    ),
-    "never the highest": (DRAW.replace("x < n", "x < max(1, n - 1)"), ""),
-    "from 1": (DRAW + " + 1", ""),
-    "one more try only": ("x = six_coins()\nreturn x if x < n else six_coins() % n", ""),
-    "wrong for 13": (DRAW.replace("x < n", "x < n or n == 13") + " % n", ""),
-    "nothing usable for 64": (
-        DRAW.replace("x < n", "x < 63 - 63 % n") + " % n",
-        "It looks like a loop that never ends, or one that",
-    ),
+    "shuffles everything": (JOKER + "rng.shuffle(cards)", "Move only the cards that are a"),
+    "a new machine": ("rng.shuffle(cards)", "Begin with dealer(cards, rng)."),
+    "runs it again": (JOKER + "while cards[24] == 53:\n    dealer(cards, rng)", "", "just once"),
+    "loses the card": (JOKER + "cards.remove(53)", "", "left the deck with"),
 }
 
 RIGHT["meaning_of_an_interval()"] = [

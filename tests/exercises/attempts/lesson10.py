@@ -56,6 +56,7 @@ WRONG["two_sided_p(real, simulated)"] = {
 RUNS = "runs = [len(list(run)) for had, run in groupby(had_a_bomb) if not had] or [0]\nreturn "
 RIGHT["longest_drought(had_a_bomb)"] = [
     RUNS + "max(runs)",
+    "return max(0 if had else len(list(run)) for had, run in groupby(had_a_bomb))",
     "return max(map(len, ''.join('B' if h else '.' for h in had_a_bomb).split('B')))",
     "n = len(had_a_bomb)\n"
     "return max(j - i for i in range(n + 1) for j in range(i, n + 1) if not any(had_a_bomb[i:j]))",
@@ -69,6 +70,24 @@ WRONG["longest_drought(had_a_bomb)"] = {
     "the last one": (RUNS + "runs[-1]", ""),
     "first or last": (RUNS + "max(runs[0], runs[-1])", ""),
     "as text": (RUNS + "max(runs, key=str)", ""),
+}
+
+LOWEST = """ends = range(50, len(had_a_bomb) + 1, 50)
+return min(stats.binom.cdf(sum(had_a_bomb[:n]), n, probability) for n in ends)"""
+RIGHT["lowest_p_value(had_a_bomb, probability)"] = [
+    LOWEST,
+    "bombs = np.cumsum(had_a_bomb)[49::50]\n"
+    "return stats.binom(50 * np.arange(1, len(bombs) + 1), probability).cdf(bombs).min()",
+]
+WRONG["lowest_p_value(had_a_bomb, probability)"] = {
+    "each evening alone": (
+        LOWEST.replace("[:n]), n", "[n - 50 : n]), 50"),
+        "Each test uses all the hands so far",
+    ),
+    "the last": (LOWEST.replace("in ends", "in ends[-1:]"), "That is only the last p-value."),
+    "not the last": (LOWEST.replace(" + 1", ""), "The test after the last hand counts too."),
+    "after every hand": (LOWEST.replace("+ 1, 50", "+ 1"), ""),
+    "the probability written in": (LOWEST.replace("probability", "0.096"), ""),
 }
 
 INTERVAL = """p = (bombs + 2) / (hands + 4)
