@@ -23,7 +23,6 @@ from cardlab.fairness.seeding import globals_seeded_from
 from cardlab.fairness.stretches import changed_rules
 from cardlab.fairness.wording import SMALLEST_P, place, sentence
 from cardlab.records import Deals, as_deals, as_orders, phrase_for
-from cardlab.records.formats.values import as_cell
 
 MOST_RUNS = 100_000_000
 START_OPTION = "start=[...]"  # the command puts its own flag in its place
@@ -122,14 +121,10 @@ def audit_orders(
     >>> audit_orders([[2, 3, 4, 5, 6, 7, 8, 1]] * 10).tests["fixed_points"].finding
     'No card ended where it began in 10 decks; a fair shuffle averages 1 in each deck.'
     """
-    try:
-        record = as_orders(orders)
-    except ValueError:
-        _refuse_cards_without_names(orders)
-        raise
+    record = as_orders(orders, start)
     after = record.decks
     cards = len(record.faces)
-    first = np.arange(cards, dtype=after.dtype) if start is None else record.numbered(start)
+    first = record.start
     if yes_or_no(chained, "chained"):
         chain = after if start is None else np.vstack([first, after])
         if len(chain) < 2:
@@ -163,21 +158,9 @@ def audit_orders(
 
     batches = (partial(renumbered, part) for part in parts_of(runs, cards))
     report = _run(record.source, [test(sample) for test in ORDER_TESTS], tests, batches, alpha)
-    notes = (assumed, *record.notes[len(record.warnings) :])
+    notes = (assumed, *record.notes)
     origin = Origin(record.file_name, record.sha256, (*record.how_read, *notes))
-    return replace(report, notes=report.notes + notes, warnings=record.warnings, origin=origin)
-
-
-def _refuse_cards_without_names(orders: Any) -> None:
-    """An object with no name is written as its class, such as <Tile object at 0x7f3c>."""
-    card = first_of(first_of(orders))
-    kind = type(card).__name__
-    if kind in as_cell(card):
-        raise ValueError(
-            f"The decks hold {kind} objects, which have no name that an audit can read. Turn each "
-            "card into a word or a number of its own, with your attributes in place of these: "
-            '[[f"{card.value}{card.suit}" for card in deck] for deck in decks]'
-        ) from None
+    return replace(report, notes=report.notes + notes, origin=origin)
 
 
 def first_of(table: Any) -> Any:
@@ -219,7 +202,7 @@ def audit_deals(deals: Any, deck: Any = None, alpha: float = 0.01, tests: Keys =
         report,
         cards=record.deck.total(),
         notes=(*assumed, *report.notes, *record.notes),
-        warnings=(*record.warnings, *changed_rules(sample)),
+        warnings=tuple(changed_rules(sample)),
         unit=sample.unit,
         origin=Origin(record.file_name, record.sha256, (*record.how_read, *record.notes)),
     )

@@ -2,69 +2,61 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain, groupby, pairwise
+from math import comb
+from statistics import mode
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.arguments import kind_of, whole_number, yes_or_no
-from cardlab.records.blocks import judge_blocks, usual_block
-from cardlab.records.causes import of_bad_deals, of_repeats
-from cardlab.records.decks import (
-    MOST_CARDS,
-    STANDARD,
-    WITH_JOKERS,
-    AssumedDeck,
-    deck_as_understood,
-    read_deck,
+from cardlab.cards import Card
+from cardlab.records.deal_layout import (
+    MOST_SEATS,
+    find_place,
+    hand_in,
+    joined_into_deals,
+    like_the_deck,
+    sizes_in_blocks,
+    usual_size,
 )
-from cardlab.records.formats import FilePath, name_of, open_source
-from cardlab.records.formats.pbn import COMPASS
-from cardlab.records.header import Header
-from cardlab.records.judging import judge_rows
-from cardlab.records.layouts.columns import given_place
-from cardlab.records.layouts.deals import Found, find_cards, refuse_unless_named
-from cardlab.records.layouts.layout import layout_of
-from cardlab.records.layouts.place import Place
-from cardlab.records.messages import (
-    IF_PUT_BACK,
-    Caller,
-    Option,
-    Refusal,
-    Remark,
-    counted,
-    each_in_words,
-    explained,
-    warn_of,
+from cardlab.records.decks import MOST_CARDS, STANDARD, WITH_JOKERS, deck_text, read_deck
+from cardlab.records.faces import (
+    Face,
+    ListCell,
+    as_cell,
+    face_of,
+    is_name,
+    items_in,
+    items_of,
+    name_for,
 )
-from cardlab.records.rules import DealRule, as_sum
-from cardlab.records.source import Skipped, Source
-from cardlab.records.tally import Tally, conclude, how_read, notes_on
-from cardlab.records.tokens import Face, filled, tokens, tokens_in
+from cardlab.records.formats import FilePath, name_of, open_record
+from cardlab.records.pbn import COMPASS
+from cardlab.records.places import Place, described, find_header, given_place, holds, rows_below
+from cardlab.records.refusal import Advice, Refusal, about, counted
+from cardlab.records.rows import Flaw, Numbering, Reading, Record
+from cardlab.records.table import Row, Table
 
-EUCHRE = "9D-KD AD 9C-KC AC 9H-KH AH 9S-KS AS"
+Cards = NDArray[np.int16]
+BY_CHANCE = 0.001  # how seldom fair deals may be refused for looking odd
+CARD_NAMES = {str(card.number): card.name for card in WITH_JOKERS}
+HIGHEST_NUMBER = 9999  # of a card in an array that is checked all at once
+DEALS_AT_ONCE = 2048
+IF_PUT_BACK = Advice("If each card is put back before the next, as with dice,", "replace", True)
 
 
-@dataclass(frozen=True, eq=False)
-class Deals:
+@dataclass(frozen=True, eq=False, repr=False)
+class Deals(Record):
     """`cards[i]` holds deal i's hands one after another, each card as its position in `deck`."""
 
-    cards: NDArray[np.int16]
+    cards: Cards
     sizes: tuple[int, ...]
     deck: Counter[Face]
     seats: tuple[str, ...]
-    source: str
-    skipped: tuple[Skipped, ...]
-    warnings: tuple[str, ...]
-    notes: tuple[str, ...]
-    lines: Any = field(repr=False)  # where each deal was found
-    unit: str
-    file_name: str = ""
-    sha256: str = ""
-    how_read: tuple[str, ...] = ()  # a few sentences, for a report
     replace: bool = False  # each card was a draw of its own, and is here a deal of one card
 
     def __len__(self) -> int:
@@ -77,7 +69,51 @@ class Deals:
 
     def __repr__(self) -> str:
         count = counted(len(self), "draw" if self.replace else "deal")
-        return "\n".join([f"{self.source}: {count}", *self.warnings, *self.notes])
+        return "\n".join([f"{self.source}: {count}", *self.notes])
+
+
+@dataclass
+class Game:
+    """What a deal must be. Without `sizes`, a row of dice may have any length."""
+
+    deck: Counter[Face]
+    is_assumed: bool
+    sizes: Sequence[int] = ()
+    replace: bool = False
+    overdrawn: int = 0  # how many rows held a card more often than the deck does
+
+    def __post_init__(self) -> None:
+        self.numbering = Numbering(self.deck, face_of)
+        self.copies = list(self.deck.values())
+
+    @classmethod
+    def of(cls, deck: Any, sizes: Sequence[int] = (), replace: bool = False) -> "Game":
+        """Without a deck, the jokers are allowed until the last row shows that none came."""
+        cards = Counter[Face](WITH_JOKERS) if deck is None else read_deck(deck)
+        return cls(cards, deck is None, sizes, replace)
+
+    def check(self, cells: list[str]) -> list[int]:
+        """The cards of one deal, from a cell for each card or for each hand."""
+        cards = self.numbering.cards_in(cells)
+        if not cards:
+            raise Flaw("no cards")
+        if 1 < len(cells) == len(self.sizes) < sum(self.sizes) and len(cards) > len(cells):
+            sizes = [len(self.numbering.cards_in([cell])) for cell in cells]
+            if sizes != list(self.sizes):
+                raise Flaw(f"{_as_sum(sizes)} cards, not {_as_sum(self.sizes)}")
+        if self.sizes and len(cards) != sum(self.sizes):
+            raise Flaw(f"{counted(len(cards), 'card')}, not {_as_sum(self.sizes)}")
+        if not self.replace and len(set(cards)) < len(cards):
+            for card, count in Counter(cards).items():
+                if count > self.copies[card]:
+                    self.overdrawn += 1
+                    name = name_for(list(self.deck)[card])
+                    raise Flaw(f"{count} of {name}, but the deck has {self.copies[card]}")
+        return cards
+
+
+def _as_sum(sizes: Iterable[int]) -> str:
+    return " + ".join(map(str, sizes))
 
 
 def read_deals(
@@ -87,6 +123,8 @@ def read_deals(
     columns: Any = None,
     skip_bad: bool = False,
     replace: bool = False,
+    header: bool | None = None,
+    sheet: str | None = None,
 ) -> Deals:
     """Read deals: one to a row, or a hand to a line with empty lines between deals, or PBN.
 
@@ -94,172 +132,254 @@ def read_deals(
     "land*24 spell*36"; card names need none. With `replace`, each card is a draw of its own, as
     with dice, digits or roulette. The other options are those of `read_orders`.
     """
-    name = name_of(path)
-    caller = Caller.READ_DEALS
-    try:
-        deals = deals_in(open_source(path), caller, hands, deck, columns, skip_bad, replace)
-    except ValueError as error:  # raised again from here, so that the traceback is short
-        raise explained(error, caller, name) from None
-    except OSError as error:
-        raise error.with_traceback(None) from None
-    warn_of(deals.warnings)
-    return deals
+    with about(name_of(path)):
+        return deals_in(open_record(path, sheet), hands, deck, columns, skip_bad, replace, header)
 
 
 def deals_in(
-    source: Source, caller: Caller, hands: Any, deck: Any, columns: Any, skip_bad: Any, replace: Any
+    table: Table, hands: Any, deck: Any, columns: Any, skip_bad: Any, replace: Any, has_header: Any
 ) -> Deals:
-    """The deals in the rows of a source."""
-    skip_bad = yes_or_no(skip_bad, "skip_bad")
-    replace = yes_or_no(replace, "replace")
-    columns = source.hand_columns if columns is None else columns
-    given = None if columns is None else given_place(columns, source)
-    rule = DealRule(_deck(source, deck, given, replace), sizes_of(hands), replace)
-    found = find_cards(source, rule, given)
-    rule = _with_sizes(source, found, rule)
-    refuse_too_many_cards(rule)
-
-    if len(rule.sizes) > 1 and found.size in rule.sizes:  # a row holds only one of the hands
-        tally, seats = judge_blocks(source, _place_of_any_hand(found.place, rule), rule)
+    """The deals in a table."""
+    game = Game.of(deck, _sizes_of(hands), yes_or_no(replace, "replace"))
+    if game.is_assumed and table.head:
+        _refuse_unless_named(items_of(cell for row in table.head for cell in row.cells))
+    numbering = game.numbering
+    header = find_header(table, like_the_deck(numbering), has_header)
+    columns = table.hand_columns if columns is None else columns
+    if columns is None:
+        place = find_place(table, header, numbering, game.sizes)
     else:
-        hand_per_cell = found.place.several and len(found.counts) == len(rule.sizes)
-        place = dataclasses.replace(found.place, hand_per_cell=hand_per_cell)
-        tally, header = judge_rows(source, layout_of(source.sample, place, rule))
-        seats = _seats_in(header, place)
+        place = given_place(columns, table)
 
-    _refuse_double_zero(rule)
-    repeats = of_repeats(tally, found.place, rule)
-    causes = repeats or of_bad_deals(tally, found.place, rule, found.size)
-    causes = [deck_as_understood(rule.deck), *causes]
-    warnings = conclude(tally, skip_bad, causes, suggest_skipping=not repeats)
-    return deals_from_tally(tally, rule, warnings + repeats, caller, seats)
+    rows = rows_below(table, header)
+    in_a_row = usual_size(place, rows, numbering)
+    if not game.sizes and not game.replace:
+        game.sizes = _sizes_in(table, place, rows, game) or [in_a_row]
+    reading = Reading(table, place, header, numbering, in_a_row)
+    seats = place.cells(header) if header else []
+    if len(game.sizes) > 1 and in_a_row in game.sizes:
+        table, seats = joined_into_deals(reading, len(game.sizes))
+        reading = Reading(table, Place(tuple(range(len(game.sizes)))), None, numbering, 1)
+    elif (
+        game.sizes
+        and sum(game.sizes) != in_a_row
+        and any(hand_in(r, place, numbering) for r in rows)
+    ):
+        raise Refusal(
+            f"most {table.unit}s hold {counted(in_a_row, 'card')} in "
+            f"{described(place, table, header)}, but the hands need {sum(game.sizes)}.",
+            Advice("To read other columns, or only some items as in 2:1-5,", "columns"),
+        )
+    deals = _read(reading, game, yes_or_no(skip_bad, "skip_bad"), seats)
+    _refuse_hands_of_one_deal(deals, {row.number: row.cells[0] for row in table.head})
+    return deals
 
 
-def deals_from_tally(
-    tally: Tally,
-    rule: DealRule,
-    warnings: list[Remark],
-    caller: Caller,
-    seats: Sequence[str] = (),
-) -> Deals:
-    """The records that a tally has kept, as deals."""
-    source = tally.source
-    sizes = (1,) if rule.replace else rule.sizes
-    cards = np.frombuffer(tally.cards, np.int16).reshape(-1, sum(sizes))
-    lines = np.frombuffer(tally.lines, np.int32)
-    if rule.replace:
-        lines = np.repeat(lines, tally.sizes)
-    deck = rule.deck
-    notes = list(source.notes)
-    if isinstance(deck, AssumedDeck):
+def _sizes_of(hands: Any) -> list[int]:
+    """The sizes of the hands, from [13, 13], "13,13" or 13."""
+    if isinstance(hands, str | int):
+        words = str(hands).replace(",", " ").split()
+        hands = [int(word) if word.isdecimal() else word for word in words]
+    sizes = kind_of(() if hands is None else hands, Iterable, "hands", "sizes, as in [13, 13]")
+    return [whole_number(size, "The size of a hand", 1, MOST_CARDS) for size in sizes]
+
+
+def _sizes_in(table: Table, place: Place, rows: Sequence[Row], game: Game) -> list[int]:
+    """The sizes of the hands, if each has a cell or a line of its own."""
+    numbering = game.numbering
+    cells = [place.cells(row) for row in rows if hand_in(row, place, numbering)]
+    sizes = mode([tuple(holds(cell, numbering.has) for cell in row) for row in cells] or [()])
+    if len(sizes) > 1 and min(sizes) > 1:
+        return list(sizes)
+    return sizes_in_blocks(table, place, numbering, game.deck)
+
+
+def _read(reading: Reading, game: Game, skip_bad: bool, seats: Sequence[str] = ()) -> Deals:
+    total = game.deck.total()
+    if sum(game.sizes) > total and not game.replace:
+        fact = f"the hands need {sum(game.sizes)} cards, but the deck has {total}."
+        raise Refusal(fact, IF_PUT_BACK)
+    reading.size = 1 if game.replace else sum(game.sizes)
+    reading.read(reading.table.rows, game.check)
+    spellings = game.numbering.spellings
+    if "00" in spellings and spellings.get("0") == spellings["00"] and "01" not in spellings:
+        fact = "the rows have both 0 and 00, but the deck has only one of them."
+        raise Refusal(fact, Advice("For American roulette,", "deck", "0-36 00"))
+
+    # A bonus ball or a die shows as rows with a card twice. Without those, the rest look biased.
+    is_systematic = game.overdrawn > max(1, len(reading.lines) / 100) and not game.is_assumed
+    advice = [Advice("If a column is no card, such as a bonus ball,", "columns"), IF_PUT_BACK]
+    if not is_systematic:
+        advice = [Advice("For another deck,", "deck")]
+    cards = "the usual 52 cards" if game.is_assumed else f"{deck_text(game.deck):.300}"
+    deck = f"The deck is taken to be {cards}."
+    record = reading.conclude(skip_bad, deck, *advice, few=not is_systematic)
+    dealt = np.frombuffer(reading.cards, np.int16).reshape(-1, reading.size)
+    return _deals(dealt, game, record, seats)
+
+
+def _deals(cards: Cards, game: Game, record: Record, seats: Sequence[str] = ()) -> Deals:
+    deck = game.deck
+    sizes = (1,) if game.replace else tuple(game.sizes)
+    notes = []
+    how_read = record.how_read
+    if game.is_assumed:
         deck = Counter(WITH_JOKERS if cards.max() >= len(STANDARD) else STANDARD)
+        _refuse_cards_that_never_came(cards, len(deck))
         why = "with the jokers" if len(deck) == len(WITH_JOKERS) else "since no joker came up"
         notes.append(f"The deck is taken to be the {len(deck)} cards, {why}.")
-        warnings = warnings + _cards_that_never_came(cards, deck)
     else:
-        tally.found.append(deck_as_understood(deck).fact)
-    notes.append(_what_a_deal_is(rule))
-    if not seats and sizes == (13,) * 4:
-        seats = COMPASS
-        notes.append("The hands are taken to be North, East, South and West, in that order.")
-    return Deals(
-        cards,
-        sizes,
-        deck,
-        seats=("the draw",) if rule.replace else tuple(seats or _numbered_seats(len(sizes))),
-        source=source.name,
-        skipped=tally.all_skipped,
-        warnings=each_in_words(warnings, caller),
-        notes=(*notes, *notes_on(tally.all_skipped, source.unit)),
-        lines=lines,
-        unit=source.unit,
-        file_name=source.file_name,
-        sha256=source.sha256,
-        how_read=how_read(tally, counted(len(cards), "draw" if rule.replace else "deal")),
-        replace=rule.replace,
+        how_read += (f"The deck is these {deck.total()} cards: {deck_text(deck):.300}.",)
+
+    if game.replace:
+        notes.append("Each card is a draw of its own, from the whole deck.")
+    elif sizes == (1,):
+        notes.append("Each deal is one card.")
+    else:
+        notes.append(
+            f"Each deal is {'hands' if sizes[1:] else 'one hand'} of {_as_sum(sizes)} cards."
+        )
+
+    if len(sizes) == 1:
+        seats = ["the draw" if game.replace else "the hand"]
+    elif not len(set(seats)) == len(seats) == len(sizes):
+        seats = [f"seat {number}" for number in range(1, len(sizes) + 1)]
+        if sizes == (13,) * 4:
+            seats = COMPASS
+            notes.append("The hands are taken to be North, East, South and West, in that order.")
+    record = dataclasses.replace(record, notes=(*notes, *record.notes), how_read=how_read)
+    return Deals(cards, sizes, deck, tuple(seats), game.replace, **vars(record))
+
+
+# What was only assumed must be borne out by the cards.
+
+
+def _refuse_unless_named(words: Sequence[str]) -> None:
+    """Among mahjong's tiles, 1s looks like an ace of spades, but most do not."""
+    names = sum(map(is_name, words))
+    tiles = sum(len(word) == 2 and isinstance(face_of(word), str) for word in words)
+    if names <= tiles or 10 * names < len(words):
+        raise Refusal(
+            "the deck is not known, since the cards have no names such as Ah.",
+            Advice("For the numbers 1 to 49,", "deck", "1-49"),
+            Advice("For cards with copies, as in this example,", "deck", "land*24 spell*36"),
+        )
+
+
+def _refuse_cards_that_never_came(cards: Cards, size: int) -> None:
+    """They show a shorter deck, such as euchre's, or a bias. Only the caller knows which."""
+    came = np.bincount(cards[:100_000].ravel(), minlength=size) > 0
+    grid = came[:52].reshape(4, 13)
+    ranks = grid.any(axis=0)
+    suits = grid.any(axis=1)
+    lowest = int(np.argmax(np.roll(ranks, -1)))  # how many ranks are absent from the 2 upward
+
+    def chance(seen: NDArray[np.bool_]) -> float:
+        """At most this often would so many cards, ranks or suits stay away from fair deals."""
+        return comb(len(seen), int(seen.sum())) * float(seen.mean()) ** cards.size
+
+    if min(*map(chance, [came, ranks, suits]), (1 - lowest / 13) ** cards.size) > BY_CHANCE:
+        return
+    absent = [WITH_JOKERS[card] for card in np.flatnonzero(~came)]
+    shorter = np.append(np.outer(suits, ranks), came[52:])
+    if shorter.all():
+        shorter = came
+    short_deck = deck_text(WITH_JOKERS[card] for card in np.flatnonzero(shorter))
+    raise Refusal(
+        f"{counted(len(absent), 'card')} of the usual {size} never came, such as {absent[-1]}.",
+        Advice(f"If the game has only {shorter.sum()} cards,", "deck", short_deck),
+        Advice(f"If it has all {size},", "deck", "standard" + " BJ RJ" * (size > 52)),
     )
 
 
-# The deck, the hands and the seats.
+def _refuse_hands_of_one_deal(deals: Deals, labels: Mapping[int, str]) -> None:
+    """Refuse rows that come in groups, if rows share cards across groups but never within one."""
+    cards = deals.cards[:5000]
+    if deals.replace or len(cards) < 10 or 2 * cards.shape[1] > deals.deck.total():
+        return
+    counts = np.zeros((len(cards), len(deals.deck)), np.int16)
+    np.add.at(counts, (np.arange(len(cards))[:, None], cards), 1)
+    clash = (counts[1:] + counts[:-1] > list(deals.deck.values())).any(axis=1)
+
+    lines = deals.lines[: len(cards)]
+    firsts = [labels[line] for line in lines if line in labels]
+    groupings = [np.arange(1, len(cards)) % k != 0 for k in range(MOST_SEATS, 1, -1)]
+    groupings += [np.diff(lines) == 1, np.array([a == b for a, b in pairwise(firsts)], bool)]
+    for together in groupings:
+        within = clash[: len(together)][together]
+        across = clash[: len(together)][~together]
+        if len(across) and not within.any() and len(within) * across.mean() > 9:
+            rows = 1 + mode(len(list(run)) for joined, run in groupby(together) if joined)
+            raise Refusal(
+                f"the {deals.unit}s come in groups of {rows} that never share a card, so they "
+                "seem to be hands of one deal.",
+                Advice("To read each group as one deal,", "hands", list(deals.sizes) * rows),
+            )
 
 
-def sizes_of(hands: Any) -> tuple[int, ...]:
-    """The sizes of the hands, from [13, 13], "13,13" or 13."""
-    if isinstance(hands, (str, int)):
-        hands = [int(size) if size.isdecimal() else size for size in tokens(str(hands))]
-    sizes = kind_of(() if hands is None else hands, Iterable, "hands", "sizes, as in [13, 13]")
-    return tuple(whole_number(size, "The size of a hand", 1, MOST_CARDS) for size in sizes)
+# Deals that are already in a program.
 
 
-def refuse_too_many_cards(rule: DealRule) -> None:
-    if rule.size > rule.deck.total() and not rule.replace:
-        fact = f"the hands need {rule.size} cards, but the deck has {rule.deck.total()}."
-        raise Refusal(Remark(fact), deck_as_understood(rule.deck), IF_PUT_BACK)
+def as_deals(deals: Any, deck: Any = None) -> Deals:
+    """Any list of deals, checked. Where the deck is of named cards, numbers are those of `Card`."""
+    if isinstance(deals, Deals) and deck is None:
+        return deals
+    with about("recorded deals", ["deck"]):
+        game = Game.of(deck)
+        if (cards := _sound_array(deals, game.deck)) is not None:
+            game.sizes = [deals.shape[2]] * deals.shape[1]
+            lines = range(1, len(cards) + 1)
+            return _deals(cards, game, Record(source="recorded deals", lines=lines, unit="deal"))
+        return _read_lists(deals, game)
 
 
-def _refuse_double_zero(rule: DealRule) -> None:
-    """00 may be a 0 padded to two digits. But beside 0 itself, it is roulette's other zero."""
-    spellings = rule.numbering
-    if "00" in spellings and spellings.get("0") == spellings["00"] and "01" not in spellings:
-        fact = "the rows have both 0 and 00, but the deck has only one of them."
-        raise Refusal(Remark(fact, "For American roulette,", [Option("deck", "0-36 00")]))
+def _sound_array(deals: Any, deck: Counter[Face]) -> Cards | None:
+    """The quick way, for an array [deal, hand, card] of numbers in which every deal is sound."""
+    if not (isinstance(deals, np.ndarray) and deals.dtype.kind in "iu" and deals.ndim == 3):
+        return None
+    if not deals.size or any(isinstance(face, str) or int(face) > HIGHEST_NUMBER for face in deck):
+        return None
+    kinds = len(deck) + 1  # the last kind is for numbers that are not in the deck
+    positions = np.full(HIGHEST_NUMBER + 2, kinds - 1, np.int16)
+    positions[[int(face) for face in deck]] = range(len(deck))
+    parts = []
+    for start in range(0, len(deals), DEALS_AT_ONCE):
+        numbers = deals[start : start + DEALS_AT_ONCE].reshape(-1, deals[0].size)
+        cards = positions.take(numbers.astype(np.intp, copy=False), mode="clip")
+        codes = cards + kinds * np.arange(len(cards))[:, None]
+        counts = np.bincount(codes.ravel(), minlength=kinds * len(cards)).reshape(-1, kinds)
+        if numbers.min() < 0 or (counts.max(axis=0) > [*deck.values(), 0]).any():
+            return None
+        parts.append(cards)
+    return np.concatenate(parts)
 
 
-def _deck(source: Source, deck: Any, given: Place | None, replace: bool) -> Counter[Face]:
-    """The deck that was given. Only cards with names, such as Ah, can do without one."""
-    if deck is not None:
-        return read_deck(deck)
-    rows = [given.wanted_cells(row) if given else row.cells for row in source.sample]
-    refuse_unless_named([tokens_in(cells) for cells in rows], replace)
-    return AssumedDeck(WITH_JOKERS)
+def _read_lists(deals: Any, game: Game) -> Deals:
+    if not isinstance(deals, Deals):
+        kind_of(deals, Iterable, "the deals", "a list of deals (for a file, use read_deals)")
+    written = [_hands_of(getattr(deal, "hands", deal)) for deal in deals]
+    if not written:
+        raise ValueError("the list is empty.")
+    words = [card for deal in written for card in chain(*deal)]
+    if all(isinstance(face, Card) for face in game.deck) and CARD_NAMES.keys() >= set(words):
+        written = [[[CARD_NAMES[card] for card in hand] for hand in deal] for deal in written]
+    elif game.is_assumed:
+        _refuse_unless_named(words)
+    game.sizes = _sizes_of(mode(tuple(map(len, deal)) for deal in written))
+    rows = (
+        Row.of(n, [*map(ListCell, deal)] or [ListCell([])]) for n, deal in enumerate(written, 1)
+    )
+    table = Table(rows, "a table", "deal", header=Row.of(0, []), name="recorded deals")
+    place = Place(tuple(range(max(map(len, written)))))
+    return _read(Reading(table, place, None, game.numbering, 1), game, skip_bad=False)
 
 
-def _with_sizes(source: Source, found: Found, rule: DealRule) -> DealRule:
-    """If no sizes were given, they are those of the usual block of lines, or of the usual row."""
-    if rule.sizes:
-        return rule
-    if rule.replace:
-        return DealRule(rule.deck, [found.size], replace=True, any_size=True)
-    in_a_row = found.counts if found.place.several else [found.size]
-    return DealRule(rule.deck, usual_block(source, found.place, rule) or in_a_row)
-
-
-def _place_of_any_hand(place: Place, rule: DealRule) -> Place:
-    """The place was found for the usual hand, and a longer hand needs more columns."""
-    if place.several or place.is_given or len(set(rule.sizes)) == 1:
-        return place
-    return Place(place.view, range(place.columns[0], MOST_CARDS))
-
-
-def _seats_in(header: Header | None, place: Place) -> list[str]:
-    """The headings of the hands' cells, if each has one of its own."""
-    if header is None or not place.hand_per_cell or len(place.columns) < 2:
-        return []
-    seats = filled(place.cells(header.row))
-    return seats if len(set(seats)) == len(place.columns) else []
-
-
-def _numbered_seats(hands: int) -> list[str]:
-    return [f"seat {number}" for number in range(1, hands + 1)] if hands > 1 else ["the hand"]
-
-
-# What to tell the person.
-
-
-def _what_a_deal_is(rule: DealRule) -> str:
-    if rule.replace:
-        return "Each card is a draw of its own, from the whole deck."
-    if rule.size == 1:
-        return "Each deal is one card."
-    hands = "hands" if len(rule.sizes) > 1 else "one hand"
-    return f"Each deal is {hands} of {as_sum(rule.sizes)} cards."
-
-
-def _cards_that_never_came(cards: NDArray[np.int16], deck: Counter[Face]) -> list[Remark]:
-    seen = cards[:1000]
-    absent = [card for position, card in enumerate(deck) if position not in seen]
-    if len(absent) <= 3 or seen.size <= 5 * len(deck):
-        return []
-    fact = f"{len(absent)} cards never came up, such as {absent[0]}."
-    when = "If the game has a shorter deck, say so. For euchre, for example,"
-    return [Remark(fact, when, [Option("deck", EUCHRE)])]
+def _hands_of(deal: Any) -> list[list[str]]:
+    """A deal is a list of hands. A hand is a list of cards, or text; a lone hand needs no list."""
+    hands = list(kind_of(deal, Iterable, "each deal", "a list of hands, each a list of cards"))
+    if any(isinstance(part, Mapping) for part in (deal, *hands)):  # its values would be lost
+        raise ValueError("each deal must be a list of hands, each a list of cards, not a dict.")
+    if any(isinstance(hand, list | tuple | set | np.ndarray) for hand in hands):
+        return [[as_cell(card) for card in kind_of(hand, Iterable, "each hand")] for hand in hands]
+    written = [items_in(as_cell(hand)) for hand in hands]
+    return written if any(len(hand) > 1 for hand in written) else [list(chain(*written))]

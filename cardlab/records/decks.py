@@ -3,26 +3,33 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import Any
 
 from cardlab.arguments import kind_of, whole_number
 from cardlab.cards import Card
-from cardlab.records.formats.values import as_cell
-from cardlab.records.messages import Remark
-from cardlab.records.tokens import Face, bare, face_of, is_card, natural_order, tokens
+from cardlab.records.faces import (
+    WORD,
+    Face,
+    as_cell,
+    bare,
+    face_of,
+    is_card,
+    name_for,
+    natural_order,
+)
+from cardlab.records.refusal import counted
 
 MOST_CARDS = 1000
 EXAMPLES = "as in 1-49, standard*6, 'standard BJ RJ' or 'land*24 spell*36'"
 STANDARD = [Card(number) for number in range(52)]
 WITH_JOKERS = [Card(number) for number in range(54)]
+SUIT_LETTERS = str.maketrans("♦♣♥♠", "DCHS")
+TYPED: dict[Face, str] = {Card(52): "BJ", Card(53): "RJ"}
 LOOKS_LIKE_A_RANGE = re.compile(r"\w*\d\w*-\w*\d\w*|\d+-\w\w?|\w-\w")  # 1m-9m, 1-KS or a-z
 Entry = tuple[str, int]  # a card or a range as it was written, and its number of copies
 ACE_LAST = re.compile(r"(?i)(?<=[-–]) *A([SHDC♠♥♦♣]?)(?!\w)")  # 2S-AS
 ACE_FIRST = re.compile(r"(?i)\bA([SHDC♠♥♦♣]?) *(?=[-–])")  # AS-2S
-
-
-class AssumedDeck(Counter[Face]):
-    """The deck when none was given. It allows the jokers, until the last row shows none."""
 
 
 def read_deck(deck: Any) -> Counter[Face]:
@@ -41,7 +48,7 @@ def read_deck(deck: Any) -> Counter[Face]:
     copies = Counter(_cards(entries))
     if copies.total() < 2:
         raise ValueError(f"The deck must list from 2 to {MOST_CARDS:,} cards, {EXAMPLES}.")
-    return Counter({face: copies[face] for face in sorted(copies, key=_sort_key)})
+    return Counter({face: copies[face] for face in sorted(copies, key=natural_order)})
 
 
 def listed_cards(text: str) -> list[Face]:
@@ -63,40 +70,67 @@ def with_aces_high(text: str) -> str:
     return ACE_FIRST.sub(r"A\1 K\1", text)
 
 
-def deck_as_understood(deck: Counter[Face]) -> Remark:
-    """What to tell a person whose cards do not fit the deck."""
-    if isinstance(deck, AssumedDeck):
-        return Remark("The deck is taken to be the usual 52 cards, unless a joker comes up.")
-    return Remark(f"The deck is taken to be these {deck.total()} cards: {_describe(deck)}.")
-
-
-def _describe(deck: Mapping[Face, int]) -> str:
+def deck_text(cards: Iterable[Face] | Counter[Face]) -> str:
     """A deck in few words, as a caller could write it.
 
-    >>> _describe(read_deck("1 2 3 4 9 land*24"))
-    '1-4, 9, land*24'
+    >>> deck_text(read_deck("1 2 3 4 9 land*24"))
+    '1-4 9 land*24'
     """
+    deck = Counter(cards)
+    parts = []
+    for run in runs_in(sorted(deck, key=natural_order)):
+        for copies, group in groupby(run, key=deck.__getitem__):
+            faces = [TYPED.get(face, str(face).translate(SUIT_LETTERS)) for face in group]
+            names = [f"{faces[0]}-{faces[-1]}"] if len(faces) > 2 else faces
+            parts += [name if copies == 1 else f"{name}*{copies}" for name in names]
+    return (", " if any(" " in part for part in parts) else " ").join(parts)
+
+
+def is_complete(deck: Counter[Face]) -> bool:
+    """Is it named cards, or the numbers from 0 or from 1, with no copies?"""
+    numbers = [set(range(low, low + deck.total())) for low in (0, 1)]
+    are_names = all(isinstance(face, Card) for face in deck)
+    return deck.keys() in numbers or (are_names and len(deck) == deck.total())
+
+
+def flaw_in(cards: Counter[Face], deck: Counter[Face]) -> str:
+    """What keeps some cards from being the deck, or "" if nothing does.
+
+    >>> flaw_in(Counter([7, 7, 9]), Counter([7, 8, 9]))
+    'card 7 twice and no card 8'
+    """
+    if abs(cards.total() - deck.total()) > 2:
+        return f"{counted(cards.total(), 'card')}, not {deck.total()}"
+    faults = []
+    for face in [*(cards - deck), *(deck - cards)]:
+        if not cards[face]:
+            faults.append(f"no {name_for(face)}")
+        elif not deck[face]:
+            faults.append(f"{name_for(face)}, which is not in the deck,")
+        elif deck[face] == 1 and cards[face] == 2:
+            faults.append(f"{name_for(face)} twice")
+        else:
+            faults.append(f"{cards[face]} of {name_for(face)} in place of {deck[face]}")
+    if len(faults) > 4:
+        faults[3:] = [f"{len(faults) - 3} more faults"]
+    return " and ".join(faults).rstrip(",")
+
+
+def runs_in(faces: Iterable[Face]) -> list[list[Face]]:
+    """The cards, cut wherever one is not next to the last, as a number or in its suit."""
     runs: list[list[Face]] = []
-    for face in deck:
-        if runs and follows(runs[-1][-1], face) and deck[runs[-1][-1]] == deck[face]:
+    for face in faces:
+        if runs and _are_neighbours(runs[-1][-1], face):
             runs[-1].append(face)
         else:
             runs.append([face])
-    parts = []
-    for run in runs:
-        names = [f"{run[0]}-{run[-1]}"] if len(run) > 2 else run
-        times = f"*{deck[run[0]]}" if deck[run[0]] > 1 else ""
-        parts += [f"{name}{times}" for name in names]
-    if len(parts) > 40:
-        parts[40:] = ["and more"]
-    return ", ".join(parts)
+    return runs
 
 
-def follows(before: Face, face: Face) -> bool:
-    """Is `face` the next number after `before`, or the next card of its suit?"""
-    if isinstance(before, Card) and isinstance(face, Card):
-        return face.suit == before.suit and face.number == before.number + 1
-    return isinstance(before, int) and face == before + 1
+def _are_neighbours(one: Face, other: Face) -> bool:
+    if isinstance(one, Card) and isinstance(other, Card):
+        return one.suit == other.suit and abs(one.number - other.number) == 1
+    return isinstance(one, int) and isinstance(other, int) and abs(one - other) == 1
 
 
 def _entries(deck: Any) -> list[Entry]:
@@ -117,15 +151,15 @@ def _names(text: str) -> list[str]:
     text = re.sub(r" *[*×] *", "*", text.strip())
     text = re.sub(r"(?<=[\w♠♥♦♣])(?: +[-–] *|[-–] +|–)", "-", text)
     if "," not in text:
-        return tokens(text)
+        return WORD.findall(text)
     names: list[str] = []
     for part in re.split("[,\n]", text):
-        names += [part.strip()] if _is_one_name(part) else tokens(part)
+        names += [part.strip()] if _is_one_name(part) else WORD.findall(part)
     return names
 
 
 def _is_one_name(part: str) -> bool:
-    words = tokens(re.sub(r"\*\d+\s*$", "", part))
+    words = WORD.findall(re.sub(r"\*\d+\s*$", "", part))
     if any("*" in word or _ends(word) or bare(word) == "standard" for word in words):
         return False
     return not all(map(is_card, words))
@@ -191,7 +225,3 @@ def _ends(name: str) -> list[Any]:
     ends = [face_of(end) for end in name.split("-")]
     kinds = {type(end) for end in ends}
     return ends if len(ends) == 2 and kinds in ({int}, {Card}) else []
-
-
-def _sort_key(face: Face) -> list[Any]:
-    return natural_order(face if isinstance(face, str) else str(int(face)))

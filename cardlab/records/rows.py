@@ -1,166 +1,270 @@
-"""Stage 3: what a row is. That depends on the row, the layout and the header, and nothing else."""
+"""What becomes of each row: it is kept, it is skipped, or it is bad and the file is refused.
 
-import operator
+A *record* is one shuffled deck, or one deal. Its *label* is whatever else is on its row.
+"""
+
 import re
-from collections.abc import Sequence
-from enum import Enum, auto
-from itertools import pairwise, starmap
-from typing import NamedTuple
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from cardlab.cards import Card
-from cardlab.records.header import Header, has_only_headings, repeats_header
-from cardlab.records.labels import NUMBER, TOTAL, shape
-from cardlab.records.layouts.layout import Layout
-from cardlab.records.source import SEPARATORS, Row
-from cardlab.records.tokens import SHORTHAND, face_of, filled, has_word, is_card, is_missing, tokens
+import numpy as np
 
-EMPTY_LIST = re.compile(r"\[\s*\]|(?<!\w)\(\s*\)")
-OPEN_LIST = re.compile(r"[\[(]\s*$")
-SOMETHING = re.compile(r"[\w?]|\.\.\.")  # a row without any of these is empty
+from cardlab.records.faces import Face, ListCell, bare, is_card, is_missing, items_in, items_of
+from cardlab.records.places import (
+    HEADING_WORDS,
+    Place,
+    cell_at,
+    holds,
+    kind_of_label,
+    numbered_places,
+    rows_below,
+)
+from cardlab.records.refusal import Advice, Refusal, counted, quoted
+from cardlab.records.table import Row, Skipped, Table
 
-
-class Kind(Enum):
-    RECORD = auto()  # it is kept
-    SKIPPED = auto()  # it was never meant as a record, and is listed in `.skipped`
-    FAULT = auto()  # it was meant as one but is not sound: the file is refused, unless `skip_bad`
-
-
-class Judgement(NamedTuple):
-    kind: Kind
-    reason: str = ""  # why it is skipped, or what its flaw is
-    cards: Sequence[int] = ()  # each card's position in the deck
+LISTED = 20  # bad rows in one message
+TOTAL = re.compile(r"(?i)\W*(grand )?(totals?|sums?|counts?|means?|averages?)\b")
+EXPECTED = ("empty", "a header", "no cards")  # reasons to skip a row that need no mention
 
 
-def judge(row: Row, layout: Layout, header: Header | None) -> Judgement:
-    """Is this row a record, a row to skip, or a fault? The first rule that applies decides."""
-    if row.is_comment:  # a line of text that starts with "# "
-        return Judgement(Kind.SKIPPED, "a comment")
-    if not row.text.strip(SEPARATORS + " "):
-        return Judgement(Kind.SKIPPED, "empty")
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Record:
+    """Where some orders or deals came from, and how they were read."""
 
-    cards, flaw = layout.check(row)
-    if not flaw and not is_in_order(cards):
-        return Judgement(Kind.RECORD, cards=cards)
-    if (header and row is header.row) or repeats_header(row, layout, header):
-        return Judgement(Kind.SKIPPED, "a header")
-    if not flaw:  # it was not shuffled, which the audit must see
-        return Judgement(Kind.RECORD, cards=cards)
-
-    # The row is not sound. What is left to decide is whether it was meant to be.
-    if header and header.is_stated:  # JSON and PBN hold nothing but records
-        return Judgement(Kind.FAULT, flaw, cards)
-    if _has_an_empty_list(row, layout):
-        return Judgement(Kind.FAULT, flaw, cards)
-    if reason := _why_it_is_no_record(row, layout):
-        return Judgement(Kind.SKIPPED, reason)
-    if _looks_like_a_record(row, layout, header):
-        return Judgement(Kind.FAULT, flaw, cards)
-    return Judgement(Kind.SKIPPED, _kind_of_note(row, layout, header))
+    source: str = "recorded orders"
+    lines: Any = field(default=(), repr=False)  # where each was found
+    unit: str = "row"
+    skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()  # for the reader of a report
+    how_read: tuple[str, ...] = ()
+    file_name: str = ""
+    sha256: str = ""
 
 
-def is_in_order(cards: Sequence[int]) -> bool:
-    return all(starmap(operator.lt, pairwise(cards)))
+class Numbering:
+    """Each card's position in a deck, however the card is spelled."""
+
+    def __init__(self, faces: Iterable[Face], notation: Callable[[str], Face | None]) -> None:
+        self.positions = {face: position for position, face in enumerate(faces)}
+        self.notation = notation
+        self.spellings: dict[str, int] = {}
+
+    def has(self, text: str) -> bool:
+        """Is it one of the deck's cards?"""
+        if text not in self.spellings and not isinstance(text, ListCell):
+            face = bare(text) if bare(text) in self.positions else self.notation(text)
+            if face in self.positions:
+                self.spellings[text] = self.positions[face]
+        return text in self.spellings
+
+    def cards_in(self, cells: Sequence[str]) -> list[int]:
+        """The cards in some cells. Anything else in them is a `Flaw`."""
+        try:
+            return [self.spellings[cell] for cell in cells]  # quickly, for spellings seen before
+        except KeyError:
+            cards = []
+        for cell in cells:
+            if self.has(cell):
+                cards.append(self.spellings[cell])
+            elif (items := items_in(cell)) != [cell]:
+                cards += self.cards_in(items)
+            else:
+                raise Flaw(f"{quoted(cell)}, which is not in the deck")
+        return cards
 
 
-def _why_it_is_no_record(row: Row, layout: Layout) -> str:
-    """What this row plainly is instead of a record, if anything."""
-    if not SOMETHING.search(row.text):
-        return "empty"
-    if has_only_headings(row, layout):
-        return "a header"
-    if TOTAL.match(shape(layout.place.label(row)) or shape(row.text)):
-        return "a summary"
-    cells = filled(layout.place.cells(row))
-    if cells and all(cell.startswith("=") for cell in cells):
-        return "formulas with no saved values"
-    return ""
+class Flaw(Exception):
+    """What a row has that a record must not, such as "card 2 twice and no card 3"."""
 
 
-def _looks_like_a_record(row: Row, layout: Layout, header: Header | None) -> bool:
-    """Was this row meant as a record? Some signs count anywhere, and weaker ones not in a title."""
-    if _has_a_missing_value(row, layout):  # null
-        return True
-    if _holds_most_of_a_record(row, layout):
-        return True
-    if _is_a_title(row, layout, header):
-        return False
-    if _has_cards_in_place(row, layout):  # Kim,3,1,,,
-        return True
-    if _has_unknown_words(row, layout):  # land,spell,lnad or Ah 7x
-        return True
-    return _has_the_usual_label(row, layout)  # run 7: error
+@dataclass
+class Reading:
+    """The rows of a table, as they are kept, skipped or found bad."""
+
+    table: Table
+    place: Place
+    header: Row | None
+    numbering: Numbering
+    size: int  # of a record
+    cards: "array[int]" = field(default_factory=lambda: array("h"))
+    lines: "array[int]" = field(default_factory=lambda: array("i"))
+    skipped: list[Skipped] = field(default_factory=list)
+    bad: list[str] = field(default_factory=list)
+    first: Row | None = None  # the first record
+
+    def __post_init__(self) -> None:
+        below = rows_below(self.table, self.header)
+        labels = Counter(kind_of_label(self.place.label(row)) for row in below)
+        self.usual_labels = {label for label, rows in labels.items() if 3 * rows > len(below)}
+        self.above: set[str] = set()  # the titles and the header, which may come again
+
+    def read(self, rows: Iterable[Row], check: Callable[[list[str]], list[int]]) -> None:
+        """Sort the rows. `check` gives the cards in a record's cells, or raises a `Flaw`."""
+        for row in rows:
+            if self._skip(row, self._heading(row)):
+                continue
+            try:
+                cards = check(self.place.cells(row))
+                if row.is_comment:
+                    self._add_bad(row, "a # before its cards: delete the #, or the whole line")
+                    continue
+            except Flaw as flaw:
+                if not self._skip(row, self._note(row)):
+                    self._add_bad(row, str(flaw))
+                continue
+            self.first = self.first or row
+            self.cards.extend(cards)
+            self.lines.extend([row.number] * (len(cards) // self.size))
+
+    def without_notes(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """The rows that were meant to hold cards. The others are skipped."""
+        for row in rows:
+            if not self._skip(row, self._heading(row) or self._note(row)):
+                self.first = self.first or row
+                yield row
+
+    def _heading(self, row: Row) -> str:
+        """Why a row is skipped even if it could be a record, or "" if it is not."""
+        if not row.cells:
+            return "empty"
+        if self.header and row.number <= self.header.number:
+            return "a header" if row.number == self.header.number else "a title"
+        corner = bare(row.cells[0])
+        is_a_corner = corner in HEADING_WORDS or (self.header and corner == self._corner)
+        if is_a_corner and 0 not in self.place.columns and numbered_places(row):
+            return "" if kind_of_label(self.place.label(row)) in self.usual_labels else "a header"
+        return ""
+
+    @property
+    def _corner(self) -> str:
+        return bare(cell_at(self.header, 0)) if self.header else ""
+
+    def _note(self, row: Row) -> str:
+        """Why a row that is no record is skipped, or "" if it was meant as one."""
+        if row.is_comment:
+            return "a comment"
+        if bare(row.text) in self.above:
+            return "a header"
+        if TOTAL.match(self.place.label(row)) and not self.table.header:
+            return "a summary"
+        if self._is_meant_as_a_record(row):
+            return ""
+        if self.first is None:
+            return "a title"
+        return "a note" if self.place.cells(row) else "no cards"
+
+    def _is_meant_as_a_record(self, row: Row) -> bool:
+        """The row "Kim,3,1" was, and "Saved on 3 March" was not."""
+        cells = self.place.cells(row)
+        if self.table.header or any(isinstance(cell, ListCell) for cell in cells):
+            return True  # in JSON and PBN nothing is a note, and an empty list never is
+        words = items_of(cells if self.place.is_given else row.cells)
+        if not words:
+            return "[" in row.text and not self.place.is_given
+        if is_missing(words[-1]) or is_missing(words[0]):
+            return True
+        marks = "".join("c" if self._could_be_a_card(word) else "-" for word in words)
+        if 2 * marks.count("c") > len(marks) or "ccc" in marks:
+            return bool(cells) or marks.count("c") > 2
+        if self.first is None or not cells:
+            return False
+        # Below the first record, a row that is laid out as that one is must be a record too.
+        has_columns = self.table.separator != " " and self.table.separator in row.text
+        if has_columns and any(holds(cell, self.numbering.has) for cell in cells):
+            return True
+        return len(items_of(cells)) == self.size or _prefix(row) == _prefix(self.first) != ""
+
+    def _could_be_a_card(self, word: str) -> bool:
+        return self.numbering.has(word) or is_card(word) or word.lstrip("-").isdecimal()
+
+    def _skip(self, row: Row, reason: str) -> bool:
+        """Skip a row, if there is a reason to."""
+        if reason:
+            self.skipped.append(Skipped(row.number, row.text, reason))
+            if self.first is None:
+                self.above.add(bare(row.text))
+        return bool(reason)
+
+    def _add_bad(self, row: Row, flaw: str) -> None:
+        label = quoted(self.place.label(row))[1:-1]
+        where = self.table.where(row) + (f" ({label})" if label else "")
+        self.bad.append(f"{where} has {flaw}")
+        self.skipped.append(Skipped(row.number, row.text, "a bad row"))
+
+    def conclude(self, skip_bad: bool, deck: str, *advice: Advice, few: bool = True) -> Record:
+        """Refuse the file if it has bad rows that cannot be left out. `deck` is a sentence on it.
+
+        Many bad rows show a bug or a wrong deck, which the rest would hide.
+        """
+        bad = len(self.bad)
+        rows = bad + len(set(self.lines)) if bad and self.size == 1 else bad + len(self.lines)
+        can_skip = few and 2 * bad < rows and (bad <= LISTED or 10 * bad <= rows)
+        if bad and not (skip_bad and can_skip):
+            verb = "is" if bad == 1 else "are"
+            too_many = ", which is too many to leave out" if skip_bad else ""
+            fact = [f"{bad:,} of the {counted(rows, 'row')} {verb} bad{too_many}:"]
+            fact += [f"  {line}" for line in self.bad[:LISTED]]
+            fact += [f"  and {bad - LISTED:,} more"] * (bad > LISTED)
+            if can_skip:
+                when = "Fix them if you can. To go on without rows that were only miscopied,"
+                advice = (Advice(when, "skip_bad", True),)
+            raise Refusal("\n".join([*fact, deck]), *advice)
+        if not self.lines:
+            raise nothing_found(self.table)
+        return self._record()
+
+    def _record(self) -> Record:
+        table = self.table
+        skipped = sorted([*table.skipped, *self.skipped])
+        notes = list(table.notes)
+        if self.bad:
+            notes.append(
+                f"Left out {counted(len(self.bad), 'bad row')}, such as: {self.bad[0]}. "
+                "The verdict is only about the others."
+            )
+        shown = [each for each in skipped if each.reason not in (*EXPECTED, "a bad row")]
+        if shown:
+            listed = [f"{table.unit} {n} ({why}): {quoted(text)}" for n, text, why in shown[:3]]
+            more = f"; and {len(shown) - 3:,} more" if len(shown) > 3 else ""
+            notes.append(f"Skipped {'; '.join(listed)}{more}.")
+        return Record(
+            source=table.name,
+            lines=np.frombuffer(self.lines, np.int32),
+            unit=table.unit,
+            skipped=tuple(skipped),
+            notes=tuple(notes),
+            how_read=tuple(self._how_read(skipped)),
+            file_name=table.file_name,
+            sha256=table.sha256,
+        )
+
+    def _how_read(self, skipped: Sequence[Skipped]) -> Iterable[str]:
+        unit = self.table.unit
+        yield f"The record was read as {self.table.format}."
+        if example := self.header or self.first:
+            read = quoted(", ".join(self.place.cells(example)))
+            yield f"The cards are in column{'s' * (len(self.place.columns) > 1)} {self.place}: {read}."
+            if label := self.place.label(example):
+                yield f"Not read as cards: {quoted(label)}."
+        if self.header and self.header.number:
+            yield f"The header is {unit} {self.header.number}."
+        if reasons := Counter(each.reason for each in skipped):
+            parts = [f"{counted(count, unit)} ({reason})" for reason, count in reasons.items()]
+            yield f"Skipped: {', '.join(parts)}."
 
 
-def _kind_of_note(row: Row, layout: Layout, header: Header | None) -> str:
-    """What to call a row that does not look like a record."""
-    if row.number < (header.row.number if header else layout.first_record):
-        return "a title"
-    has_usual_label = shape(layout.place.label(row)) == layout.usual_label
-    has_empty_cells = bool(layout.place.cells(row)) or row.text.endswith(tuple(SEPARATORS))
-    is_in_the_table = has_usual_label or has_empty_cells
-    return "no cards" if is_in_the_table and not layout.cards(row) else "a note"
+def _prefix(row: Row) -> str:
+    """The kind of label that a row starts with, such as "run #:"."""
+    found = re.match(r"[^:=,;\t]*[:=]", row.text)
+    return kind_of_label(found[0]) if found else ""
 
 
-def _has_an_empty_list(row: Row, layout: Layout) -> bool:
-    """Did a program print [], or stop just after the opening bracket?"""
-    text = layout.place.text_for_cards(row)
-    is_cut_short = row.number >= layout.first_record and OPEN_LIST.search(text)
-    return bool(EMPTY_LIST.search(text) or is_cut_short)
-
-
-def _has_a_missing_value(row: Row, layout: Layout) -> bool:
-    """Does None, nan, ? or the like stand for a card? So does AKs, which has no suits."""
-    cards = layout.cards(row)
-    if any(map(SHORTHAND.fullmatch, cards)):
-        return True
-    return any(map(is_missing, cards or tokens(layout.place.text_for_cards(row))))
-
-
-def _holds_most_of_a_record(row: Row, layout: Layout) -> bool:
-    written = tokens(layout.place.text_for_cards(row))
-    count = sum(is_card(token) or layout.rule.is_card(token) for token in written)
-    return count > max(2, 1 + layout.rule.size / 2)
-
-
-def _is_a_title(row: Row, layout: Layout, header: Header | None) -> bool:
-    """Is it above the header? Or is it a setting above the records, such as `Period:,3`?"""
-    if header and row.number < header.row.number:
-        return True
-    label = shape(layout.place.label(row))
-    is_a_setting = label != "" and label not in layout.labels and len(layout.cards(row)) == 1
-    return is_a_setting and row.number < layout.first_record
-
-
-def _has_cards_in_place(row: Row, layout: Layout) -> bool:
-    """Where the cards belong, does it have two side by side, or no word that is not a card?"""
-    cards = layout.cards(row)
-    is_ours = layout.rule.is_card
-    if any(is_ours(one) and is_ours(other) for one, other in pairwise(cards)):
-        return True
-    return bool(cards) and all(is_ours(card) or not has_word(card) for card in cards)
-
-
-def _has_unknown_words(row: Row, layout: Layout) -> bool:
-    """Is it as long as a record, and partly made of the deck's cards?
-
-    One word such as "land" is enough. Of names it takes half, since "as" is also the ace of spades.
-    Numbers do not count, since notes have them too.
-    """
-    cards = layout.cards(row)
-    if len(cards) != layout.rule.size or layout.place.past_the_end(row):
-        return False
-    known = list(filter(layout.rule.in_deck, cards))
-    names = [card for card in known if isinstance(face_of(card), Card)]
-    return not all(map(is_card, known)) or 2 * len(names) >= len(cards) > 0
-
-
-def _has_the_usual_label(row: Row, layout: Layout) -> bool:
-    """Does it have the label that most records have, and then something else?"""
-    usual = layout.usual_label
-    if not usual:
-        return False
-    if layout.cards(row) and shape(layout.place.label(row)) == usual:
-        return True
-    if layout.place.is_given or row.number < layout.first_record:
-        return False
-    return usual.strip(f"{NUMBER} ") != "" and shape(row.text).startswith(f"{usual} ")
+def nothing_found(table: Table, why: str = "", *advice: Advice) -> Refusal:
+    """The refusal for a table with no record. Those of a workbook may be on another sheet."""
+    for sheet in table.other_sheets[:5]:
+        advice += (Advice(f"For the sheet {quoted(sheet)},", "sheet", sheet),)
+    where = f" in {table.format}" if table.other_sheets else ""
+    return Refusal(f"no record was found{where}. {why}".strip(), *advice)

@@ -3,30 +3,29 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
 from typing import Any
 
 from cardlab.cards import find_card
-from cardlab.records.formats.values import as_cell
-from cardlab.records.source import Row, Source
-from cardlab.records.tokens import face_of, natural_order
+from cardlab.records.faces import as_cell, face_of, natural_order
+from cardlab.records.table import Row, Table
 
 NOT_SPACE = re.compile(r"\S")
 
 
-def read_json(text: str) -> Source:
+def read_json(text: str) -> Table:
     """The records in a JSON text.
 
-    >>> source = read_json('{"run": 1, "deck": [2, 1]} {"run": 2, "deck": [1, 2]}')
-    >>> source.header.cells, [row.cells for row in source.rows]
+    >>> table = read_json('{"run": 1, "deck": [2, 1]} {"run": 2, "deck": [1, 2]}')
+    >>> table.header.cells, [row.cells for row in table.rows]
     (['deck', 'run'], [['[2, 1]', '1'], ['[1, 2]', '2']])
     """
     documents = _documents(text)
     records = _records_in(documents[0]) if len(documents) == 1 else documents
-    widths = _columns_for_keys(records)
+    fullest = max((each for each in records if isinstance(each, dict)), key=len, default={})
+    widths = {key: len(_cells(fullest[key])) for key in sorted(fullest, key=natural_order)}
     headings = [key for key, width in widths.items() for _ in range(width)]
-    header = Row.of_cells(0, headings) if headings else None
-    return Source(_rows(records, widths), "JSON", "record", header=header)
+    rows = (Row.of(number, _row(record, widths)) for number, record in enumerate(records, 1))
+    return Table(rows, "JSON", "record", header=Row.of(0, headings))
 
 
 def _documents(text: str) -> list[Any]:
@@ -90,43 +89,18 @@ def _records_in_object(document: dict[str, Any]) -> list[Any]:
     return [{key: column.get(row) for key, column in document.items()} for row in parts[0]]
 
 
-def _columns_for_keys(records: list[Any]) -> dict[str, int]:
-    """How many columns each key needs: one, or one for each hand in a list of hands."""
-    widths: dict[str, int] = {}
-    for record in records:
-        if isinstance(record, dict) and widths.keys() <= record.keys():
-            if len(record) > len(widths):
-                new_keys = sorted(record.keys() - widths.keys(), key=natural_order)
-                widths |= dict.fromkeys(new_keys, 1)
-            for key, value in record.items():
-                if _is_list_of_lists(value):
-                    widths[key] = max(widths[key], len(value))
-    return widths
-
-
-def _is_list_of_lists(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], list)
-
-
-def _rows(records: list[Any], widths: dict[str, int]) -> Iterator[Row]:
-    for number, record in enumerate(records, 1):
-        if isinstance(record, dict):
-            yield Row.of_cells(number, _cells(record, widths))
-        elif _is_list_of_lists(record):  # a deal of several hands, which an empty row ends
-            for item, hand in enumerate(record, 1):
-                yield Row.of_cells(number, [as_cell(hand)], item)
-            yield Row.of_cells(0, [])
-        else:
-            yield Row.of_cells(number, [as_cell(record)])
-
-
-def _cells(record: dict[str, Any], widths: dict[str, int]) -> list[str]:
+def _row(record: Any, widths: dict[str, int]) -> list[str]:
     """A record's values under their keys. What it lacks is an empty list, which is a fault."""
-    cells: list[str] = []
+    if not isinstance(record, dict):
+        return _cells(record)
+    cells = []
     for key, width in widths.items():
-        value = record.get(key, [])
-        values = value if _is_list_of_lists(value) else [value]
-        cells += map(as_cell, values)
-        if len(values) < width:
-            cells += [as_cell([])] * (width - len(values))
+        values = _cells(record.get(key, []))
+        cells += values + [as_cell([])] * (width - len(values))
     return cells
+
+
+def _cells(value: Any) -> list[str]:
+    """One cell; or, for a list of hands, a cell for each."""
+    is_nested = isinstance(value, list) and value and isinstance(value[0], list)
+    return [as_cell(part) for part in (value if is_nested else [value])]
