@@ -13,9 +13,9 @@ from math import inf
 from typing import Any
 
 from cardlab.adapter import name_of
-from cardlab.exercises import limits
-from cardlab.exercises.notes import Notes, cell_of, place, work_done
+from cardlab.exercises.notes import Notes, place, work_done
 from cardlab.exercises.values import contrast, kind_of, plain, same, show
+from cardlab.exercises.worker import GROWING
 
 Function = Callable[..., Any]
 Mistakes = Mapping[str, Function]  # what to tell the reader, and a function that errs in that way
@@ -23,8 +23,8 @@ Arguments = tuple[Any, ...]
 NO_RETURN = "Nothing is returned. Did you forget return?"
 SOMETIMES_NO_RETURN = "For this input, your function ends without reaching a return."
 NOT_FOR_MASKS = (
-    "The words and, or, in and if do not work on a whole array. To join two masks, use & and "
-    "put brackets round each comparison."
+    "The words and, or, in and if do not work on a whole array. To join two masks, write & in "
+    "place of and, and | in place of or. Put brackets round each comparison."
 )
 CAUSES = {
     RecursionError: "It calls itself without end. Each call needs a smaller problem, and the "
@@ -32,8 +32,8 @@ CAUSES = {
     NameError: "A NameError means that a name is misspelt, or has not been defined yet. If it "
     "comes from an earlier cell, choose Run → Run All Above Selected Cell.",
     EOFError: "It asks for input(), but all that it needs is in its arguments.",
-    MemoryError: limits.GROWING,
-    SystemExit: limits.EXITING,
+    MemoryError: GROWING,
+    SystemExit: "It ends Python itself, as exit() does. Use return to leave a function.",
 }
 
 
@@ -92,7 +92,7 @@ class Attempt:
         except (Exception, SystemExit) as error:
             what = f"{type(error).__name__}: {error}"[:300].rstrip(":. ")
             frames = reversed(list(traceback.walk_tb(error.__traceback__)))
-            where = place(frames, cell_of(self.function))
+            where = place(frames, self.notes.cell)
             cause = CAUSES.get(type(error), "")
             if "truth value of an array" in what:  # numpy's own advice is seldom the fix
                 cause = NOT_FOR_MASKS

@@ -1,29 +1,32 @@
 """How an attempt at an exercise gets its mark."""
 
 import inspect
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from unittest.mock import patch
+from typing import TYPE_CHECKING
 
 from cardlab.exercises.attempt import Attempt, Function, Wrong
-from cardlab.exercises.limits import Stopped, within_limits
 from cardlab.exercises.notes import Notes, cell_of
 from cardlab.exercises.registry import EXERCISES, Exercise, find
-from cardlab.pictures.picture import Picture
+from cardlab.exercises.slips import cause_of
+from cardlab.exercises.worker import NotRun, Stopped, within_limits
+
+if TYPE_CHECKING:
+    from cardlab.pictures.picture import Picture
 
 __all__ = ["EXERCISES", "Exercise", "Mark", "is_stub", "mark"]
 
 
 @dataclass(frozen=True)
 class Mark:
-    """The status is "passed", "failed" or "not tried". The cause is the diagnosis alone, if any."""
+    """The status is "passed", "failed", "not tried" or, if the check could not run, "not checked".
+
+    The cause is the diagnosis alone, if there is one.
+    """
 
     status: str
     message: str
-    picture: Picture | None = None
+    picture: "Picture | None" = None
     cause: str = ""
 
 
@@ -33,8 +36,9 @@ def mark(function: Function, name: str | None = None) -> Mark:
     if is_stub(function):
         return Mark("not tried", "Not tried yet. Replace the ... with your code, and run the cell.")
     try:
-        with _ordinary_exit(function):
-            result: Mark = within_limits(partial(_judge, task, function), cell_of(function))
+        result: Mark = within_limits(partial(_judge, task, function))
+    except NotRun as reason:
+        return Mark("not checked", f"Not checked. {reason}")
     except Stopped as stop:
         what, cause, notes = stop.args
         return _failed(f"{notes.call or 'The check'} {what}{notes.place}", cause, notes)
@@ -53,33 +57,24 @@ def is_stub(function: Function) -> bool:
     return same_steps and set(code.co_consts) <= {function.__doc__, None, ...}
 
 
-@contextmanager
-def _ordinary_exit(function: Function) -> Iterator[None]:
-    """Let exit() and quit() raise SystemExit. A notebook's own would shut the kernel down."""
-    names = getattr(inspect.unwrap(function), "__globals__", {})
-    originals = {word: names[word] for word in ("exit", "quit") if callable(names.get(word))}
-    names.update(dict.fromkeys(originals, sys.exit))
-    try:
-        yield
-    finally:
-        names.update(originals)
-
-
 def _judge(task: Exercise, function: Function, notes: Notes) -> Mark:
+    notes.cell = cell_of(function)
     attempt = Attempt(function, task.solution, notes)
     try:
-        with patch("builtins.input", side_effect=EOFError):
-            praise = task.test(attempt) or "It is right on everything that was tried."
+        praise = task.test(attempt) or "It is right on everything that was tried."
     except Wrong as fault:
-        result = _failed(str(fault), fault.cause, notes)
-        if fault.__cause__ and not fault.cause:  # the message has said so already
+        cause = cause_of(fault, attempt)
+        result = _failed(str(fault), cause, notes)
+        if fault.__cause__ and not cause:  # the message has said so already
             return replace(result, cause=f"It raises {type(fault.__cause__).__name__}.")
         return result
     except AssertionError as error:
-        return _failed(f"{attempt.last} is not right.", str(error), notes)
+        seen = f"{attempt.last} is not right."
+        return _failed(seen, cause_of(Wrong(seen, str(error)), attempt), notes)
     except Exception as error:  # something came back that the test cannot work with
         what = f"what {attempt.last} gave" if attempt.last else "this function"
-        return _failed(f"The check could not use {what} ({error}).", "", notes)
+        seen = f"The check could not use {what} ({error})."
+        return _failed(seen, cause_of(Wrong(seen), attempt), notes)
     text, picture = (praise, None) if isinstance(praise, str) else praise
     return Mark("passed", f"{text}\n{notes.printed}".strip(), picture)
 

@@ -1,23 +1,23 @@
-"""The one line that checks an exercise, and its result, with hints and solution folded away."""
+"""The one line that checks an exercise, and its result, with hints and solution folded away.
+
+What shows a result is imported only when it is used. The worker loads this file too, and it starts
+in a quarter of the time without IPython, ipywidgets and matplotlib.
+"""
 
 import ast
 import inspect
 import textwrap
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar
-
-from IPython.core.getipython import get_ipython
-from IPython.display import publish_display_data
 
 from cardlab.adapter import name_of
 from cardlab.exercises.attempt import Function
 from cardlab.exercises.checker import Mark, mark
 from cardlab.exercises.registry import Exercise, find
-from cardlab.pictures.picture import BLUE, GREEN, ORANGE
-from cardlab.widgets.plain import Source, folded, paragraph
 
-SIGNS = {"passed": "✓ Passed.", "failed": "✗ Not yet.", "not tried": "○"}
-COLOURS = {"passed": GREEN, "failed": ORANGE, "not tried": BLUE}
+SIGNS = {"passed": "✓ Passed.", "failed": "✗ Not yet.", "not tried": "○", "not checked": "○"}
 
 
 @dataclass
@@ -34,7 +34,11 @@ class Feedback:
         return f"{SIGNS[self.mark.status]} {self.mark.message}"
 
     def _repr_html_(self) -> str:
-        style = f"border-left:5px solid {COLOURS[self.mark.status]};padding:2px 10px;font-size:14px"
+        from cardlab.pictures.picture import BLUE, GREEN, ORANGE
+        from cardlab.widgets.plain import Source, folded, paragraph
+
+        colour = {"passed": GREEN, "failed": ORANGE}.get(self.mark.status, BLUE)
+        style = f"border-left:5px solid {colour};padding:2px 10px;font-size:14px"
         html = paragraph(repr(self), style=style)
         if self.mark.picture:
             html += self.mark.picture.html()
@@ -45,6 +49,9 @@ class Feedback:
 
     def _ipython_display_(self) -> None:
         """Show the mark, unless this cell has shown it already. Outside IPython, do nothing."""
+        from IPython.core.getipython import get_ipython
+        from IPython.display import publish_display_data
+
         shell = get_ipython()
         if shell is None or self.shown_in == shell.execution_count:
             return
@@ -53,8 +60,13 @@ class Feedback:
         publish_display_data(data, {"cardlab": {"exercise": self.name}})
 
 
-def check(function: Function, name: str | None = None) -> Feedback:
-    """Check your answer to an exercise. The exercise is found by the function's name."""
+def check(function: Function, name: str | None = None, *, solution: bool = True) -> Feedback:
+    """Check your answer to an exercise. The exercise is found by the function's name.
+
+    `solution=False`, which handouts use, calls `hide_solutions` first.
+    """
+    if not solution or _is_beside_a_handout():
+        hide_solutions()
     task = find(function, name)
     feedback = Feedback(task, mark(function, name), name or name_of(function))
     feedback._ipython_display_()  # by itself, IPython would show only a cell's last value
@@ -66,8 +78,19 @@ def hide_solutions() -> None:
     Feedback.shows_solution = False
 
 
+def _is_beside_a_handout() -> bool:
+    """A handout says in its metadata that it has no solutions, so no cell need have been run."""
+    for notebook in Path().glob("*.ipynb"):
+        with suppress(OSError):
+            if b'"cardlab_solutions": false' in notebook.read_bytes():
+                return True
+    return False
+
+
 def _folded_hints(hints: tuple[str, ...]) -> str:
     """Each hint is folded inside the one before it."""
+    from cardlab.widgets.plain import folded, paragraph
+
     html = ""
     for number in range(len(hints), 0, -1):
         html = folded(f"Hint {number} of {len(hints)}", paragraph(hints[number - 1]) + html)

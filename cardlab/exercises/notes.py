@@ -10,12 +10,12 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-import cloudpickle
+import numpy as np
 
 LIBRARIES = (
     str(Path(__file__).parents[1]) + os.sep,
     str(Path(os.__file__).parent),
-    str(Path(cloudpickle.__file__).parents[1]),
+    str(Path(np.__file__).parents[1]),
     "<frozen",
 )
 
@@ -30,6 +30,7 @@ class Notes(ctypes.Structure):
         ("memory", ctypes.c_int64),  # the bytes in use before the check began
         ("call_started", ctypes.c_double),  # infinite while the reader's code is not running
         ("call_seconds", ctypes.c_double),  # the exercise's own limit for this call
+        ("cell", ctypes.c_wchar * 2000),  # the file name of the code that is being checked
         ("call", ctypes.c_wchar * 2000),
         ("place", ctypes.c_wchar * 2000),
         ("printed", ctypes.c_wchar * 4000),
@@ -37,9 +38,6 @@ class Notes(ctypes.Structure):
 
     def __init__(self) -> None:
         super().__init__(call_started=inf, call_seconds=inf, place=".")
-
-
-Job = Callable[[Notes], Any]
 
 
 def work_done() -> float:

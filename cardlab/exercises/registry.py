@@ -3,19 +3,22 @@
 from collections.abc import Callable, Iterator, MutableMapping
 from dataclasses import dataclass
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from cardlab.adapter import name_of
 from cardlab.exercises.attempt import Attempt, Function, Wrong
 from cardlab.exercises.values import show
-from cardlab.pictures.picture import Picture
+
+if TYPE_CHECKING:
+    from cardlab.pictures.picture import Picture
 
 # A name is looked for in this order, so the modules that are slow to load come last.
 PRIMERS = ["primer1", "primer2", "primer3"]
-WITHOUT_SCIPY = ["lesson01", "lesson04", "lesson05", "lesson06", "lesson08", "lesson10"]
-WITH_SCIPY = ["lesson02", "lesson03", "lesson07", "lesson09"]
+WITHOUT_SCIPY = ["lesson01", "lesson04", "lesson05", "lesson06", "lesson08"]
+WITH_SCIPY = ["lesson02", "lesson03", "lesson07", "lesson09", "lesson10"]
 
 # A test fails by Wrong or by assert. It may return praise, or praise and a picture.
-Test = Callable[[Attempt], str | tuple[str, Picture] | None]
+Test = Callable[[Attempt], str | tuple[str, "Picture"] | None]
 
 
 @dataclass(frozen=True)

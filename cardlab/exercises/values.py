@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from cardlab.adapter import name_of
-from cardlab.pictures.picture import Picture
 
 KINDS = {bool: "True or False", Real: "a number", str: "text", list: "a list", dict: "a dict"}
 
@@ -43,7 +42,7 @@ def show(value: Any) -> str:
         if value.size <= 24:
             return f"np.array({value.tolist()})"
         return f"an array of shape {value.shape}"
-    if isinstance(value, Picture):
+    if hasattr(value, "alt"):
         return "a picture"
     if callable(value):
         return name_of(value)

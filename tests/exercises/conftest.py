@@ -33,7 +33,7 @@ def odd(orders):
 # These checks search or simulate, so only their model solutions are among the quick tests.
 COSTLY = {"mended_rejection", "my_shuffle", "mended_shuffle", "can_make", "find_answer", "my_route"}
 COSTLY |= {"looks_biased", "guess_deck", "favourites", "draw_below", "deals_of", "at_least_one_six"}
-COSTLY |= {"random_hand", "crop", "position_table", "rocket_shares"}
+COSTLY |= {"random_hand", "crop", "position_table", "rocket_shares", "repaired_dealer"}
 
 RIGHT = {}
 WRONG = {}
@@ -67,7 +67,7 @@ def counts_of_attempts():
 
 @pytest.fixture
 def no_process(monkeypatch):
-    monkeypatch.setattr(checker, "within_limits", lambda job, cell: job(Notes()))
+    monkeypatch.setattr(checker, "within_limits", lambda job: job(Notes()))
 
 
 @pytest.fixture(scope="module")

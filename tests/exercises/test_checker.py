@@ -7,6 +7,7 @@ import sys
 import textwrap
 from fractions import Fraction
 
+import nbformat
 import numpy as np
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
@@ -136,6 +137,17 @@ def test_solutions_can_be_hidden():
     html = feedback._repr_html_()
     assert ("✓ Passed." in html, "Hint 2" in html) == (True, True)
     assert ("Show solution" in html, "n % 13 + 1" in html) == (False, False)
+
+
+def test_a_handout_hides_solutions_although_its_first_cell_was_skipped(tmp_path, monkeypatch):
+    def shows_solution(**options):
+        Feedback.shows_solution = True
+        return "Show solution" in check(lambda n: ..., "rank_and_suit", **options)._repr_html_()
+
+    monkeypatch.chdir(tmp_path)
+    assert (shows_solution(), shows_solution(solution=False)) == (True, False)
+    nbformat.write(nbformat.v4.new_notebook(metadata={"cardlab_solutions": False}), "01.ipynb")
+    assert not shows_solution()
 
 
 def test_the_teachers_example_works_as_it_is_written(cell):

@@ -24,12 +24,12 @@ CELLS = {
 STUBS = {re.search(r"def (\w+)", cell)[1]: cell for cells in CELLS.values() for cell in cells}
 
 
-def test_every_lesson_has_three_exercises_and_every_exercise_has_a_lesson():
+def test_every_lesson_has_three_exercises_and_each_has_a_check():
     assert all(len(cells) >= 3 for lesson, cells in CELLS.items() if lesson != "00")
-    assert set(STUBS) == set(EXERCISES)
+    assert set(STUBS) <= set(EXERCISES)  # those that have left the lessons keep their checks
 
 
-@pytest.mark.parametrize("name", EXERCISES)
+@pytest.mark.parametrize("name", STUBS)
 def test_the_stub_is_not_tried_yet(name, tmp_path):
     assert f"check({name})" in STUBS[name]
     (tmp_path / "cell.py").write_text(STUBS[name], encoding="utf-8")
@@ -53,7 +53,7 @@ from cardlab.exercises.notes import Notes
 def swap(): return "a teacher's own"
 exercise(swap)(print)
 
-checker.within_limits = lambda job, cell: job(Notes())  # so that what a check loads shows here
+checker.within_limits = lambda job: job(Notes())  # so that what a check loads shows here
 for name in sys.argv[1:]:
     assert check(EXERCISES[name].solution).mark.status == "passed", name
 print([name for name in ("scipy", "cardlab.records", "cardlab.fairness") if name in sys.modules])

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cardlab.exercises import checker, limits
+from cardlab.exercises import checker, slips, worker
 from cardlab.exercises.checker import EXERCISES, mark
 
 pytestmark = pytest.mark.usefixtures("no_process")
@@ -12,14 +12,16 @@ pytestmark = pytest.mark.usefixtures("no_process")
 @pytest.mark.filterwarnings("ignore:overflow encountered")  # that is the fault in some attempts
 def test_a_wrong_answer_fails_for_its_own_cause(head, wrong, attempt_from, monkeypatch):
     body, cause, *seen = wrong
-    if cause and limits.ENDLESS.startswith(cause):
-        monkeypatch.setattr(checker, "within_limits", limits.within_limits)
-        monkeypatch.setattr(limits, "SECONDS", 0.3)
+    if cause and worker.ENDLESS.startswith(cause):
+        monkeypatch.setattr(checker, "within_limits", worker.within_limits)
+        monkeypatch.setattr(worker, "SECONDS", 0.3)
     result = mark(attempt_from(head, body))
     assert result.status == "failed"
     assert all(words in result.message for words in seen), result.message
     if cause:
         assert result.cause.startswith(cause)
+    elif result.cause == slips.ROUNDING:
+        assert "round(" in body
     else:
         assert not result.cause or result.cause.startswith("It raises")
 
