@@ -6,8 +6,19 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong, in_any_order
+import ipywidgets as widgets
+
+from cardlab.exercises.attempt import (
+    NO_RETURN,
+    Attempt,
+    Function,
+    Mistakes,
+    Wrong,
+    first_true,
+    in_any_order,
+)
 from cardlab.exercises.registry import exercise
+from cardlab.exercises.values import show
 from cardlab.twentyfour import PRECEDENCE
 
 
@@ -215,3 +226,70 @@ def _(attempt: Attempt) -> str:
     }
     attempt.agrees([*_trees(), (4, "+", 4)], mistakes)
     return "Postfix notation never needs brackets."
+
+
+def score_button() -> Any:
+    """A new button that shows how many times it has been clicked."""
+
+    def add_one(button: Any) -> None:
+        button.description = str(int(button.description) + 1)
+
+    button = widgets.Button(description="0")
+    button.on_click(add_one)
+    return button
+
+
+@exercise(
+    score_button,
+    "Make the button, give it a callback with on_click, and return the button.",
+    "The callback gets the button as its argument. int(button.description) is the score so far.",
+    "Add 1 to the score, and store it in button.description. It must be text, so use str.",
+)
+def _(attempt: Attempt) -> str:
+    button = attempt()
+    if not isinstance(button, widgets.Button):
+        cause = NO_RETURN if button is None else "Return the button itself."
+        raise Wrong(f"{attempt.last} gave {show(button)}, not a button.", cause)
+    if not any(button._click_handlers.callbacks):
+        raise Wrong(
+            "A click does nothing, because the button has no callback.",
+            "Call button.on_click(callback), with no brackets after the callback's name.",
+        )
+    if button.description != "0":
+        raise Wrong(f"Before any click, the button says {button.description!r}, not '0'.")
+    for clicks in range(1, 13):
+        before = button.description
+        _click(attempt, button)
+        if button.description == before:
+            raise Wrong(
+                f"After click {clicks}, the button still says {before!r}, not '{clicks}'.",
+                "The callback must work out the new score, and store it in button.description.",
+            )
+        if button.description != str(clicks):
+            joined = button.description == f"{before}1"
+            raise Wrong(
+                f"Click {clicks} changed {before!r} to {button.description!r}, not to '{clicks}'.",
+                "+ joins texts. Use int to make the score a number first." if joined else "",
+            )
+    return f"The check clicked your button {clicks} times, and it counted from 0 to {clicks}."
+
+
+def _click(attempt: Attempt, button: Any) -> None:
+    """Click as a browser would. `Button.click` would hide errors, and work when disabled."""
+    if button.disabled:
+        raise Wrong(f"The button says {button.description!r}, and is disabled.")
+    for callback in list(button._click_handlers.callbacks):
+        try:
+            attempt.run(callback, button)
+        except Wrong as fault:
+            error = str(fault.__cause__)
+            causes = {
+                "A callback must take one argument, the button.": "positional argument" in error,
+                "A description must be text. Use str.": "'description' trait" in error,
+                "A description is text. Use int to make it a number.": "concatenate" in error,
+                "Keep the score in button.description, and read it from there.": (
+                    isinstance(fault.__cause__, UnboundLocalError)
+                ),
+            }
+            seen = str(fault).replace(attempt.last, "A click", 1)
+            raise Wrong(seen, first_true(causes) or fault.cause) from fault.__cause__

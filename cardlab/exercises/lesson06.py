@@ -7,13 +7,17 @@ from random import Random
 from typing import Any
 from unittest.mock import ANY
 
+import matplotlib.pyplot as plt
+from matplotlib.animation import AbstractMovieWriter, Animation, FuncAnimation
+from matplotlib.figure import Figure
+
 from cardlab.deck import Deck
 from cardlab.doudizhu import deal
-from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong
+from cardlab.exercises.attempt import NO_RETURN, Attempt, Function, Mistakes, Wrong, first_true
 from cardlab.exercises.registry import exercise
 from cardlab.exercises.values import show
-from cardlab.pictures import Picture, deal_movie
-from cardlab.pictures.deal import PILE
+from cardlab.pictures import Picture, card_pixels, deal_movie, movie
+from cardlab.pictures.deal import PILE, Point
 
 # On a slant, straight below the pile, level with it, and above it.
 SEATS = (160, 200), (400, 80), (700, 360), (520, 440)
@@ -195,3 +199,105 @@ def _(attempt: Attempt) -> str:
     inputs = [(9, 4, 10), *product(range(1, 5), range(5), range(1, 5)), (54, 5, 12), (51, 20, 7)]
     attempt.agrees(inputs, mistakes)
     return "The last frame shows the last card in its place."
+
+
+def there_and_back(start: Sequence[float], end: Sequence[float]) -> Any:
+    """An animation of a card that goes from start to end, and back."""
+    figure, ax = plt.subplots()
+    ax.set(xlim=(0, 800), ylim=(0, 450))
+    card = ax.imshow(card_pixels())
+
+    def move_card(frame: int) -> Any:
+        t = min(frame, 20 - frame) / 10
+        x = start[0] + t * (end[0] - start[0])
+        y = start[1] + t * (end[1] - start[1])
+        card.set_extent((x - 30, x + 30, y - 40, y + 40))
+
+    plt.close(figure)
+    return FuncAnimation(figure, move_card, frames=21)
+
+
+@exercise(
+    there_and_back,
+    "Copy the cell that made one_card into your function, and return the FuncAnimation.",
+    "Only t is different. It must be 0 in frame 0, 1 in frame 10, and 0 again in frame 20.",
+    "Up to frame 10, t is frame / 10. After that, it is (20 - frame) / 10.",
+)
+def _(attempt: Attempt) -> tuple[str, Picture]:
+    for start, end in (PILE, SEATS[0]), ((100, 100), (700, 300)), (SEATS[1], PILE):
+        trail = _trail(attempt, start, end)
+        for frame, place in enumerate(trail):
+            right = my_route(start, end, min(frame, 20 - frame) / 10)
+            if dist(place, right) > 1:
+                raise Wrong(
+                    f"From {start} to {end}, the card's centre in frame {frame} is at "
+                    f"({place[0]:.0f}, {place[1]:.0f}), not ({right[0]:.0f}, {right[1]:.0f}).",
+                    _why_off_course(trail, start, end),
+                )
+    film = movie(attempt(PILE, SEATS[0]), "A card goes from the pile to seat A, and back.")
+    return "Your card reaches the end in frame 10, and is back at the start in frame 20.", film
+
+
+def _trail(attempt: Attempt, start: Point, end: Point) -> list[Point]:
+    """Play the reader's animation, and give the centre of its card in each frame."""
+    animation = attempt(start, end)
+    call = attempt.last
+    if not isinstance(animation, Animation):
+        cause = NO_RETURN if animation is None else "Return the FuncAnimation itself."
+        raise Wrong(f"{call} gave {show(animation)}, not an animation.", cause)
+    watcher = _Watcher()
+    try:
+        attempt.run(lambda *_: animation.save("unused", writer=watcher), start, end)
+    finally:
+        plt.close("all")
+
+    if len(watcher.centres) != 21:
+        seen = f"{call} has {len(watcher.centres)} frames, not 21."
+        raise Wrong(seen, "Frames 0 to 20 are 21 frames.")
+    for frame, centres in enumerate(watcher.centres):
+        if len(centres) != 1:
+            raise Wrong(
+                f"Frame {frame} of {call} shows {len(centres)} cards, not 1.",
+                "Call imshow once, on a new figure, and move that image with set_extent.",
+            )
+    if len(watcher.views) > 1:
+        raise Wrong(
+            f"In {call}, the axes move with the card, so it seems to stand still.",
+            "Fix their range before you draw: ax.set(xlim=(0, 800), ylim=(0, 450)).",
+        )
+    return [centres[0] for centres in watcher.centres]
+
+
+def _why_off_course(trail: list[Point], start: Point, end: Point) -> str:
+    causes = {
+        "The card never moves. Give it new edges in each frame.": len(set(trail)) == 1,
+        "The card must begin at start.": dist(trail[0], start) > 1,
+        "The card must reach the end in frame 10, so t must be 1 there.": dist(trail[10], end) > 1,
+        "After frame 10, t must fall from 1 back to 0.": dist(trail[20], start) > 1,
+    }
+    return first_true(causes) or "The card must move in a straight line, at a steady speed."
+
+
+class _Watcher(AbstractMovieWriter):
+    """A movie writer that writes nothing, and notes where the images are in each frame."""
+
+    def setup(self, fig: Figure, outfile: Any, dpi: float | None = None) -> None:
+        self.fig = fig
+        self.centres: list[list[Point]] = []
+        self.views: set[tuple[Any, ...]] = set()  # the axes' ranges
+
+    def grab_frame(self, **_: Any) -> None:
+        if len(self.centres) == 100:  # it may have no end
+            raise Wrong("The animation has more than 100 frames.", "Give it frames=21.")
+        centres = []
+        for ax in self.fig.axes:
+            for image in ax.images:
+                if image.get_visible():
+                    on_screen = image.get_window_extent().get_points().mean(axis=0)
+                    x, y = ax.transData.inverted().transform(on_screen)
+                    centres.append((x, y))
+        self.centres.append(centres)
+        self.views.add(tuple(ax.axis() for ax in self.fig.axes))
+
+    def finish(self) -> None:
+        """There is no file to close."""

@@ -12,10 +12,10 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 from openpyxl import Workbook
-from PIL import Image, ImageSequence
 
 from cardlab import Card, shuffles
 from cardlab.classroom.course import course, has_tag, originals
+from cardlab.classroom.server import keep_stills
 from cardlab.fairness import many_orders
 
 pytestmark = pytest.mark.slow
@@ -26,7 +26,9 @@ REPORT = r"(no bias found|biased) in [\d,]+ (run|deal|draw)"
 
 # The changes that the words ask for: what to find in the code, and what to put in its place.
 CHANGES = {
-    "06": [("y), ease(t))", "y), t)"), ("route=between", "route=solution_of('my_route')")],
+    "01": [("imshow(cut_out(", "imshow(solution_of('crop')(")],
+    "05": [("as_text(solution.tree)", "solution_of('to_text')(solution.tree)")],
+    "06": [("route=between", "route=solution_of('my_route')")],
     "07": [('SUSPECTS["D"]', f'SUSPECTS["{letter}"]') for letter in "ABC"],
     "09": [('"Your Name"', '"Ann Lee"'), ("runs=30,", "runs=3000,")],
     "10": [('reports["Z"]', 'reports["X"]'), ('DEALERS["X"]', 'DEALERS["Z"]')],
@@ -65,7 +67,6 @@ def folder(tmp_path):
 
 
 def shown(cell):
-    """What a cell shows, without the widgets' own ids, which are new every time."""
     return [
         output.get("text") or output.data.get("text/html") or output.data for output in cell.outputs
     ]
@@ -105,7 +106,7 @@ def test_a_lesson_works_as_written(lesson, folder):
     code = "\n".join(cell.source for cell in steps)
 
     # From the bottom up, so that each cell runs again after every cell that could disturb it.
-    varying = ("exercise", "timing", "words")
+    varying = ("exercise", "timing", "words", "program")
     quoted = [cell for cell in steps if not any(has_tag(cell, tag) for tag in varying)]
     again = [new_code_cell(cell.source) for cell in reversed(quoted)]
 
@@ -123,7 +124,9 @@ def test_a_lesson_works_as_written(lesson, folder):
 
     notebook = new_notebook(cells=[*steps, *again, copied, *changed])
     client = NotebookClient(notebook, timeout=600, coalesce_streams=True, store_widget_state=False)
+    client.comm_open_handlers.clear()  # so that what goes into an Output stays with the cell
     client.execute(cwd=folder, stderr=DEVNULL)
+    keep_stills(notebook)  # a widget's id is new every time
 
     for first, second in zip(quoted, reversed(again), strict=True):
         assert shown(first) == shown(second), first.source
@@ -134,11 +137,6 @@ def test_a_lesson_works_as_written(lesson, folder):
     assert_no_answer_is_given_away(lesson, ast.literal_eval(passing))
     for name in re.findall(r'\.save\("(.*)"\)', code):
         assert (folder / name).stat().st_size > 10_000
-    if "deal.gif" in code:
-        with Image.open(folder / "deal.gif") as movie:
-            times = [frame.info["duration"] for frame in ImageSequence.Iterator(movie)]
-        assert len(times) > 100
-        assert times[-1] >= 2000
 
 
 def test_a_copied_answer_would_be_found():

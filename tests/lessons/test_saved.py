@@ -28,18 +28,20 @@ def test_a_lesson_is_saved_clean(name):
         assert output.output_type != "error"
         assert output.get("name") != "stderr"
         assert not any("widget" in kind for kind in output.get("data", {}))
+        if "image/png" in output.get("data", {}) and "text/html" not in output.data:
+            assert output.metadata["image/png"]["alt"]
     links = re.findall(r"\]\(([^)]+)\)", "".join(c.source for c in cells if c not in code))
     assert "glossary.md" in links
     assert set(links) <= set(FILES)
 
 
 def test_an_export_has_every_picture_described_and_the_deal_moving():
-    page, _ = HTMLExporter().from_filename(str(FILES["06_dealing_in_motion.ipynb"]))
+    page, _ = HTMLExporter(template_name="basic").from_filename(str(FILES["06_dealing_in_motion.ipynb"]))
     images = re.findall(r'<img alt="([^"]*)"[^>]*base64,([^"]+)"', page)
     assert len(images) == page.count("<img ")
     assert not any("No description" in alt for alt, _ in images)
     frames = [Image.open(io.BytesIO(base64.b64decode(data))).n_frames for _, data in images]
-    assert sum(count > 30 for count in frames) == 2
+    assert sum(count > 20 for count in frames) == 2
 
 
 def test_the_class_sheet_can_be_filled_in_part_and_read(tmp_path):

@@ -27,6 +27,32 @@ def new_terms(lesson):
     return re.findall(r"(?m)^- \*\*(.+?)\*\*: (.*)", closing)
 
 
+def test_the_course_is_no_longer_than_it_may_be():
+    assert sum(len(prose(lesson).split()) for lesson in COURSE) <= 36_700
+
+
+@each_lesson
+def test_each_part_fits_one_sitting(lesson):
+    """The aim is 1,700 words, with the lesson's opening or its closing."""
+    parts = re.split(r"(?m)^(?=# Part [2-9])", prose(lesson))
+    assert max(len(part.split()) for part in parts) <= 1800
+
+
+@each_lesson
+def test_the_cell_that_answers_a_prediction_is_tagged_as_a_spoiler(lesson):
+    """It is the next cell that shows something, unless a heading comes first."""
+    cells = lesson.notebook.cells
+    for i, cell in enumerate(cells):
+        if "**Predict:**" not in cell.source:
+            continue
+        for later in cells[i + 1 :]:
+            if later.cell_type == "markdown" and re.search(r"(?m)^#+ ", later.source):
+                break
+            if later.get("outputs"):
+                assert has_tag(later, "spoiler"), later.source
+                break
+
+
 def test_the_map_lists_the_course_in_order_with_the_primers_that_each_lesson_names():
     rows = re.findall(r"(?m)^\| \[.*?\]\((\S+)\).* \| (.*) \|$", prose(COURSE[0]))
     assert [name for name, _ in rows] == [lesson.name for lesson in COURSE[1:]]
@@ -51,14 +77,16 @@ def test_the_glossary_holds_the_new_terms_of_every_lesson():
 
 
 @each_lesson
-def test_every_numpy_and_scipy_function_is_explained_by_its_first_use(lesson):
+def test_every_library_function_is_explained_by_its_first_use(lesson):
     """In the words just before or after its cell, or in an earlier lesson."""
     earlier = " ".join(prose(other) for other in COURSE[: COURSE.index(lesson)])
     cells = lesson.notebook.cells
     for i, cell in enumerate(cells):
         if cell.cell_type == "code":
             said = earlier + " ".join(c.source for c in cells[: i + 2] if c.cell_type != "code")
-            for name in re.findall(r"\b(?:np|stats|rng)(?:\.\w+)*\.(\w+)\(", cell.source):
+            for name in re.findall(
+                r"\b(?:np|stats|rng|plt|ax|widgets)(?:\.\w+)*\.(\w+)\(", cell.source
+            ):
                 assert re.search(rf"`[\w.]*\b{name}\b", said), (i, name)
 
 

@@ -163,3 +163,49 @@ WRONG["to_postfix(tree)"] = {
     ),
     "splits numbers": (POSTFIX.replace("str(tree)", "' '.join(str(tree))"), ""),
 }
+
+BUTTON = """import ipywidgets as widgets
+def add_one(clicked):
+    clicked.description = str(int(clicked.description) + 1)
+button = widgets.Button(description="0")
+button.on_click(add_one)
+return button"""
+NEW_SCORE = "str(int(clicked.description) + 1)"
+COUNTING = BUTTON.replace("def add_one(clicked):", "n = 0\ndef add_one(clicked):\n    n += 1")
+COUNTING = COUNTING.replace(NEW_SCORE, 'f"{n}"')
+RIGHT["score_button()"] = [
+    BUTTON,
+    BUTTON.replace("clicked.", "button.").replace("(clicked)", "(*_)"),
+    COUNTING.replace("n += 1", "nonlocal n\n    n += 1"),
+    BUTTON.replace("(add_one)", "(lambda b: add_one(b))\nbutton.on_click(lambda b: print('+1'))"),
+    BUTTON.replace('description="0")', 'button_style="info")\nbutton.description = "0"'),
+]
+WRONG["score_button()"] = {
+    "not returned": (BUTTON.replace("return button", "button"), "Nothing is returned."),
+    "returns on_click": (BUTTON.replace("button.on_", "return button.on_"), "Nothing is returned."),
+    "in a box": (BUTTON.replace("n button", "n widgets.HBox([button])"), "Return the button"),
+    "no callback": (BUTTON.replace("button.on_click(add_one)", ""), "Call button.on_click("),
+    "replaces on_click": (BUTTON.replace("(add_one)", " = add_one"), "Call button.on_click("),
+    "called at once": (
+        BUTTON.replace("(add_one)", "(add_one(button))"),
+        "Call button.on_click(callback), with no brackets",
+    ),
+    "starts at 1": (BUTTON.replace('"0"', '"1"'), "", "Before any click, the button says '1'"),
+    "no argument": (BUTTON.replace("(clicked)", "()"), "A callback must take one argument"),
+    "a number": (BUTTON.replace("str(", "("), "A description must be text.", "A click raised"),
+    "text plus 1": (BUTTON.replace("int(", "("), "A description is text."),
+    "joins texts": (
+        BUTTON.replace(NEW_SCORE, 'clicked.description + "1"'),
+        "+ joins texts.",
+        "Click 1 changed '0' to '01'",
+    ),
+    "returns the score": (
+        BUTTON.replace("clicked.description =", "return"),
+        "The callback must work out",
+        "After click 1, the button still says '0'",
+    ),
+    "always 1": (BUTTON.replace(NEW_SCORE, '"1"'), "The callback must work out", "After click 2"),
+    "one digit": (BUTTON.replace("description) +", "description[-1]) +"), "", "Click 11 changed"),
+    "an outer variable": (COUNTING, "Keep the score in button.description"),
+    "disabled": (BUTTON.replace('"0"', '"0", disabled=True'), "", "is disabled"),
+}

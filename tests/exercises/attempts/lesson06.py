@@ -126,3 +126,65 @@ WRONG["frames_needed(cards, gap, flight)"] = {
     "fits the example": ("return cards * gap + flight - 3", ""),
     "no card waits for long": ("return (cards - 1) * min(gap, flight) + flight + 1", ""),
 }
+
+FLIGHT = """import matplotlib.pyplot as plt
+from matplotlib.animation import ArtistAnimation, FuncAnimation
+from matplotlib.transforms import Affine2D
+figure, ax = plt.subplots(figsize=(1, 1))
+ax.set(xlim=(0, 800), ylim=(0, 450), xticks=[], yticks=[])
+back = np.zeros((4, 3, 3))
+def edges(frame):
+    t = 1 - abs(frame - 10) / 10
+    x, y = np.array(start) * (1 - t) + np.array(end) * t
+    return x - 30, x + 30, y - 40, y + 40
+card = ax.imshow(back)
+def move(frame):
+    card.set_extent(edges(frame))
+return FuncAnimation(figure, move, frames=21)"""
+MOVE = "card.set_extent(edges(frame))"
+THERE_AND_BACK = "1 - abs(frame - 10) / 10"
+LIMITS = "xlim=(0, 800), ylim=(0, 450), "
+REDRAW = f"ax.clear()\n    ax.imshow(back, extent=edges(frame))\n    ax.set({LIMITS})"
+RIGHT["there_and_back(start, end)"] = [
+    FLIGHT,
+    FLIGHT.replace(MOVE, REDRAW),
+    FLIGHT.replace(MOVE, f"{MOVE}\n    ax.plot(*end, 'o')\n    return [card]").replace(
+        "frames=21", "range(21), blit=True"
+    ),
+    FLIGHT.replace("ax.imshow(back)", "ax.imshow(back, extent=(-9, 9, -9, 9))").replace(
+        MOVE,
+        "left, _, bottom, _ = edges(frame)\n"
+        "    card.set_transform(Affine2D().translate(left + 30, bottom + 40) + ax.transData)",
+    ),
+    FLIGHT.split("card =")[0]
+    + "return ArtistAnimation(figure, [[ax.imshow(back, extent=edges(i))] for i in range(21)])",
+]
+WRONG["there_and_back(start, end)"] = {
+    "not returned": (FLIGHT.replace("return Func", "return None and Func"), "Nothing is returned."),
+    "the figure": (FLIGHT.split("return Func")[0] + "return figure", "Return the FuncAnimation"),
+    "20 frames": (FLIGHT.replace("=21", "=20"), "Frames 0 to 20 are 21", "has 20 frames"),
+    "no end": (FLIGHT.replace("frames=21", "cache_frame_data=False"), "Give it frames=21."),
+    "still": (FLIGHT.replace(MOVE, "edges(frame)"), "The card never moves."),
+    "a new image each time": (
+        FLIGHT.replace(MOVE, "ax.imshow(back, extent=edges(frame))"),
+        "Call imshow once",
+        "cards, not 1",
+    ),
+    "no limits": (FLIGHT.replace(LIMITS, ""), "Fix their range", "the axes move with the card"),
+    "one way": (
+        FLIGHT.replace(THERE_AND_BACK, "frame / 20"),
+        "The card must reach the end in frame 10",
+        "in frame 1 is at (388, 352), not (376, 344)",
+    ),
+    "flies on": (FLIGHT.replace(THERE_AND_BACK, "frame / 10"), "After frame 10, t must fall"),
+    "backwards": (FLIGHT.replace("1 - abs", "abs"), "The card must begin at start."),
+    "eased": (
+        FLIGHT.replace(THERE_AND_BACK, "np.sin(frame * np.pi / 20)"),
+        "The card must move in a straight line, at a steady speed.",
+    ),
+    "always the pile": (
+        FLIGHT.replace("np.array(start)", "np.array([400, 360])"),
+        "The card must begin at start.",
+    ),
+    "an error in a frame": (FLIGHT.replace("set_extent", "move_to"), "", "raised AttributeError"),
+}
