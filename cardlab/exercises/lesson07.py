@@ -187,8 +187,7 @@ def _must_never_give_up(attempt: Attempt) -> None:
         most = max(most, coins.tosses)
     raise Wrong(
         f"{attempt.last} stopped by toss {most:,}, even when the coins always landed the same way.",
-        "With a limit on the number of tosses, a draw is not exactly fair. Keep tossing until you "
-        "get a number that you can use.",
+        "With a limit on the number of tosses, a draw cannot be exactly fair.",
     )
 
 

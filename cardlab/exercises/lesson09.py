@@ -149,8 +149,8 @@ def _(attempt: Attempt) -> str:
     if not _looks_fair(_repaired_orders(attempt, goes_wrong=True)):
         raise Wrong(
             "When your dealer goes wrong, the repaired deck is still biased.",
-            "Take out every card that the dealer fails to shuffle, before you put any back. "
-            "Then give each one an equal probability of every place, the top and the bottom too.",
+            "Do you move every card that the dealer fails to shuffle? And does each one have the "
+            "same probability of every position? Try it on paper, with a deck of three cards.",
         )
     if not _looks_fair(_repaired_orders(attempt, goes_wrong=False)):
         raise Wrong(

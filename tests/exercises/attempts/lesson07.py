@@ -79,7 +79,7 @@ RIGHT["draw_below(n, six_coins)"] = [
     "    size %= n",
 ]
 LIMITED = DRAW.replace("while True", "for _ in range({})") + "\n{}"
-NO_LIMIT = "With a limit on the number of tosses, a draw is not"
+NO_LIMIT = "With a limit on the number of tosses, a draw cannot be exactly fair."
 WRONG["draw_below(n, six_coins)"] = {
     "modulo": ("return six_coins() % n", "No formula can divide the tosses equally. Some"),
     "scales": ("return six_coins() * n // 64", "No formula can divide the tosses equally. Some"),

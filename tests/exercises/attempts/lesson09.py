@@ -112,7 +112,7 @@ RIGHT["repaired_dealer(cards, rng)"] = [
     JAM + MOVE.format("range(54)"),
     JAM + "rng.shuffle(cards)",
 ]
-STILL_BIASED = "Take out every card that the dealer fails to shuffle"
+STILL_BIASED = "Do you move every card that the dealer fails to shuffle"
 WRONG["repaired_dealer(cards, rng)"] = {
     "no repair": (JOKER, STILL_BIASED),
     "another dealer's cards": (CLUMP + MOVE.format([53]), STILL_BIASED),
