@@ -30,7 +30,7 @@ class Chart:
     besides: str = "empty axes"
 
     def __str__(self) -> str:
-        heights = ", ".join(f"{height:g}" for height in self.heights)
+        heights = ", ".join(f"{round(height, 2):g}" for height in self.heights)
         if not self.heights:
             return f"{self.besides}, and no bars"
         if len(self.heights) == 1:

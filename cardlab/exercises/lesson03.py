@@ -108,9 +108,11 @@ def draw_deviations(counts: list[int]) -> None:
     "Call plt.xlabel and plt.ylabel before plt.show.",
 )
 def _(attempt: Attempt) -> str:
-    for counts in [14, 7, 9], [2, 9], [13, 10, 7], [21, 34, 31, 35, 21, 27]:
-        chart = _must_draw_deviations(attempt, counts)
-    return f'{attempt.last} drew {chart}. The axes say "{chart.xlabel}" and "{chart.ylabel}".'
+    chart = _must_draw_deviations(attempt, [14, 7, 9])
+    praise = f'{attempt.last} drew {chart}. The axes say "{chart.xlabel}" and "{chart.ylabel}".'
+    for counts in [2, 9], [13, 10, 7], [21, 34, 31, 35, 21, 27]:
+        _must_draw_deviations(attempt, counts)
+    return f"{praise} Its charts of other counts are right too."
 
 
 def _must_draw_deviations(attempt: Attempt, counts: list[int]) -> Chart:
