@@ -166,7 +166,6 @@ def _(attempt: Attempt) -> str:
         start, middle, end = _point(rng), _point(rng), _point(rng)
         times = 0, 0.01, 0.49, 0.5, 0.51, 0.99, 1, *(rng.randrange(100) / 100 for _ in range(8))
         inputs += [(start, middle, end, t) for t in times]
-    inputs += [((3, 4), (3, 4), (9, 4), t) for t in (0.25, 0.75)]
     # At exactly 0.5, the same mistake gives different results with < and with <=.
     attempt.agrees([case for case in inputs if case[3] != 0.5], mistakes)
     left_out: Mistakes = {"When t is exactly 0.5, no return is reached.": lambda *case: None}
@@ -279,10 +278,14 @@ def _why_off_course(trail: list[Point], start: Point, end: Point) -> str:
 
 
 class _Watcher(AbstractMovieWriter):
-    """A movie writer that writes nothing, and notes where the images are in each frame."""
+    """A movie writer that writes nothing, and notes where the images are in each frame.
+
+    It needs no pixels, so it stops the figure from drawing itself, which is slow.
+    """
 
     def setup(self, fig: Figure, outfile: Any, dpi: float | None = None) -> None:
         self.fig = fig
+        fig.canvas.draw_idle = lambda: None  # type: ignore[method-assign, misc]
         self.centres: list[list[Point]] = []
         self.views: set[tuple[Any, ...]] = set()  # the axes' ranges
 

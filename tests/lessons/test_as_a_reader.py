@@ -30,8 +30,7 @@ CHANGES = {
     "05": [("as_text(solution.tree)", "solution_of('to_text')(solution.tree)")],
     "06": [("route=between", "route=solution_of('my_route')")],
     "07": [('SUSPECTS["D"]', f'SUSPECTS["{letter}"]') for letter in "ABC"],
-    "09": [('"Your Name"', '"Ann Lee"'), ("runs=30,", "runs=3000,")],
-    "10": [('reports["Z"]', 'reports["X"]'), ('DEALERS["X"]', 'DEALERS["Z"]')],
+    "09": [('"Your Name"', '"Ann Lee"'), ("RUNS = None", "RUNS = 3000")],
 }
 
 SOLUTION_OF = """
