@@ -55,9 +55,6 @@ def folder(tmp_path):
     tmp_path.joinpath(sheet).write_text("\n".join(lines), encoding="utf-8")
 
     decks = many_orders(shuffles.fisher_yates, 52, 50, seed=1).tolist()
-    (tmp_path / "decks.txt").write_text("\n".join(map(str, decks)))
-    draws = many_orders(shuffles.fisher_yates, 49, 50, seed=1)[:, :6] + 1
-    (tmp_path / "draws.csv").write_text("\n".join(",".join(map(str, draw)) for draw in draws))
     book = Workbook()
     for deck in decks:
         book.active.append(["2024-05-01", *(str(Card(card)) for card in deck[:5]), "lost again"])
