@@ -51,7 +51,7 @@ def adapt(shuffle: Shuffle) -> Callable[[list[Any], Any], list[Any]]:
 
 
 def _with_rng(shuffle: Shuffle) -> Callable[[list[Any], Any], Any]:
-    """Pass `rng` on only to a second parameter that is required, or to one of that name."""
+    """Pass `rng` on only to a second parameter that is required, or to one that asks for it."""
     _refuse_if_no_function(shuffle)
     try:
         signature = inspect.signature(shuffle)
@@ -61,10 +61,12 @@ def _with_rng(shuffle: Shuffle) -> Callable[[list[Any], Any], Any]:
     if isinstance(shuffle, partial) and shuffle.args and names[:1] == ["rng"]:
         raise ValueError("Options must be given by name, as in partial(riffle, times=7).")
 
-    if _rng_is_second(signature) and _accepts(signature, "cards", "rng"):
-        return shuffle
-    if "rng" in names[1:] and _accepts(signature, "cards", rng="rng"):
+    named = "rng" in names[1:] and _takes_a_generator(signature.parameters["rng"])
+    if named and _accepts(signature, "cards", rng="rng"):
         return lambda cards, rng: shuffle(cards, rng=rng)
+    required = not _accepts(signature, "cards")
+    if (required or (named and names[1] == "rng")) and _accepts(signature, "cards", "rng"):
+        return shuffle
     if _accepts(signature, "cards"):
         return lambda cards, rng: shuffle(cards)
     advice = "Fill in any other options with functools.partial." if names[1:] else HOW_TO_WRAP
@@ -86,14 +88,10 @@ def _refuse_if_no_function(shuffle: Shuffle) -> None:
         )
 
 
-def _rng_is_second(signature: inspect.Signature) -> bool:
-    parameters = list(signature.parameters.values())
-    if len(parameters) < 2:
-        return False
-    second = parameters[1]
-    if second.kind not in (second.POSITIONAL_ONLY, second.POSITIONAL_OR_KEYWORD):
-        return False
-    return second.default is second.empty or second.name == "rng"
+def _takes_a_generator(parameter: inspect.Parameter) -> bool:
+    """With a default such as `rng=random`, it calls methods that numpy's generators lack."""
+    default = parameter.default
+    return default is parameter.empty or default is None or isinstance(default, np.random.Generator)
 
 
 def _accepts(signature: inspect.Signature, *arguments: str, **options: str) -> bool:
@@ -102,62 +100,6 @@ def _accepts(signature: inspect.Signature, *arguments: str, **options: str) -> b
     except TypeError:
         return False
     return True
-
-
-def refuse_if_it_takes_no_cards(shuffle: Shuffle) -> None:
-    """For a function that makes a deck of its own, show the audit that does work."""
-    try:
-        signature = inspect.signature(shuffle)
-    except (TypeError, ValueError):
-        return
-    if not signature.parameters:
-        name = name_of(shuffle) if name_of(shuffle).isidentifier() else "your_function"
-        raise ValueError(
-            f"{name_of(shuffle)} takes no cards. If it returns a shuffled deck, audit its results: "
-            f"audit_orders([{name}() for _ in range(10_000)])\n{HOW_TO_WRAP}"
-        )
-
-
-def on_numbers(shuffle: Shuffle, deck: list[Any], names: Sequence[str]) -> Shuffle:
-    """A shuffle of the caller's own cards, as a shuffle of their places in `deck`.
-
-    >>> on_numbers(sorted, ["b", "c", "a"], names="bca")([0, 1, 2], None)
-    [2, 0, 1]
-    """
-    shuffled = adapt(shuffle)
-    name = name_of(shuffle)
-    places = {id(card): place for place, card in enumerate(deck)}
-    for place, card in enumerate(deck):
-        if places[id(card)] != place:
-            raise ValueError(
-                f"The cards hold {reprlib.repr(card)} more than once, and an audit must tell them "
-                "apart. Number them, as in cards=list(enumerate(deck)), or give only how many."
-            )
-
-    def place_of(card: Any) -> int:
-        if id(card) in places:
-            return places[id(card)]
-        if card in deck:  # the shuffle made copies
-            return deck.index(card)
-        raise ValueError(f"{name} returned {reprlib.repr(card)}, which is not one of the cards.")
-
-    def shuffled_numbers(numbers: list[int], rng: Any) -> list[int]:
-        cards = shuffled([deck[number] for number in numbers], rng)
-        order = [place_of(card) for card in cards]
-        if sorted(order) != sorted(numbers):
-            flaw = flaw_in(order, numbers, lambda place: names[place].removeprefix("the "))
-            raise ValueError(f"{name} left the deck with {flaw}; {KEEP_EVERY_CARD}")
-        return order
-
-    shuffled_numbers.__name__ = name
-    return shuffled_numbers
-
-
-def is_mystery(shuffle: Shuffle) -> bool:
-    """Is it a puzzle, whose flaw no report may name? Its maker says so with `mystery = True`."""
-    if isinstance(shuffle, partial) and is_mystery(shuffle.func):
-        return True
-    return getattr(shuffle, "mystery", False) is True
 
 
 def name_of(shuffle: Shuffle) -> str:

@@ -34,6 +34,7 @@ __all__ = [  # noqa: RUF022 (in the order of the lessons, which menus follow)
     "random_keys",
     "modulo_bias",
     "small_seed",
+    "fixed_seed",
     "clock_seed",
     "even_only",
     "METHODS",
@@ -178,6 +179,12 @@ def small_seed(cards: list[int], rng: Generator, bits: int = 16) -> None:
 
     seed = int(rng.integers(2**bits))
     generator = random.Random(seed)
+    generator.shuffle(cards)
+
+
+def fixed_seed(cards: list[int], rng: Generator) -> None:
+    """A good shuffle, seeded on every call with the same number."""
+    generator = random.Random(42)
     generator.shuffle(cards)
 
 

@@ -27,9 +27,9 @@ LAYERS = [
     "deck",
     "doudizhu",
     "twentyfour",
+    "pictures",
     "records",
     "fairness",
-    "pictures",
     "widgets",
     "exercises",
     "classroom",
@@ -38,8 +38,6 @@ LAYERS = [
 ]
 # The first layer that may import each of these libraries.
 FIRST_USER = {"scipy": "fairness", "matplotlib": "pictures", "ipywidgets": "widgets"}
-# A report saves itself as a page with pictures. It imports this only when it is asked to.
-UPWARDS = "cardlab.pictures.page"
 STATISTICS = {"scipy", "cardlab.records", "cardlab.fairness"}
 
 
@@ -75,7 +73,7 @@ def test_a_layer_imports_only_from_those_before_it(layer):
     for path in paths:
         for name in imports_in(code_of(path)):
             library, part, *_ = f"{name}.".split(".")
-            if library == "cardlab" and not name.startswith(UPWARDS):
+            if library == "cardlab":
                 assert part in [*allowed, "__version__"], (path.name, name)
             assert FIRST_USER.get(library, layer) in allowed, (path.name, name)
             assert not name.startswith("matplotlib.pyplot"), path.name

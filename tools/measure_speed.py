@@ -12,7 +12,7 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 
 from cardlab import audit, audit_deals, hints, shuffles, solutions, solve
-from cardlab.fairness import runner
+from cardlab.fairness import testing
 from cardlab.twentyfour import distinct, solver
 from cardlab.widgets import DouDizhuTable, TwentyFourTable
 
@@ -80,7 +80,7 @@ def auditing() -> None:
     print(f"A million decks made and tested: {million:.2f} s of processor time")
     print(f"  {ratio(testing, making, 7):.2f} times what Generator.permuted needs to shuffle them")
     waiting = ratio(testing, making, 7, time.perf_counter)
-    print(f"  {waiting:.2f} times by the clock, on {runner.THREADS} threads")
+    print(f"  {waiting:.2f} times by the clock, on {testing.THREADS} threads")
     ten_million = seconds(lambda: audit(shuffles.fisher_yates, 54, 10**7))
     peak = allocated(lambda: audit(shuffles.fisher_yates, 54, 10**7))
     print(

@@ -10,19 +10,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from cardlab.arguments import one_of, whole_number
-from cardlab.cli import reading
 from cardlab.fairness import Orders, Report, audit, audit_deals, audit_orders
-from cardlab.fairness.audits import START_OPTION
+from cardlab.fairness.audits import FLAGS
 from cardlab.fairness.comparison import Comparison, check_how_many, compare
 from cardlab.fairness.deal_tests import DEAL_TESTS
 from cardlab.fairness.order_tests import ORDER_TESTS
 from cardlab.fairness.player_tests import PLAYER_TESTS
+from cardlab.fairness.report import needing_pictures
 from cardlab.fairness.wording import counted
+from cardlab.records.deals import Deals, deals_in
+from cardlab.records.formats import name_of, open_record
+from cardlab.records.orders import as_orders, orders_in
+from cardlab.records.refusal import about
 from cardlab.shuffles import METHODS
 
 AUDIT_EXAMPLES = """\
   cardlab audit decks.txt --report audit.html
-  node shuffle.js | cardlab audit - --cards 52 --min-runs 10000
+  node shuffle.js | cardlab audit - --min-runs 10000
   cardlab audit my_hands.csv --hands 5
   cardlab audit draws.csv --deck 1-49
   cardlab audit naive_swap --runs 5000 --seed 1
@@ -32,8 +36,20 @@ COMPARE_EXAMPLES = """\
   node shuffle.js | cardlab compare - fisher_yates naive_swap
   cardlab compare site_a.csv site_b.csv --hands 5
 """
+FILE_OPTIONS = (
+    "hands",
+    "deck",
+    "columns",
+    "skip_bad",
+    "replace",
+    "header",
+    "sheet",
+    "start",
+    "chained",
+)
 RUNS = 10_000
 ALPHA = 0.01
+FEWEST_PIPED = 1000  # so that a program which crashed does not pass on the little that it printed
 SOURCE = "a file, - for the standard input, or a built-in method"
 
 
@@ -51,8 +67,8 @@ def run_audit(args: argparse.Namespace) -> int:
     """
     check_options([args.source], args)
     if args.plot:
-        from cardlab.pictures import show_report  # matplotlib is slow to load
-        from cardlab.pictures.picture import FORMATS
+        with needing_pictures():
+            from cardlab.pictures.picture import FORMATS
 
         one_of(args.plot.suffix.lower(), "The ending of --plot", FORMATS)
         check_output(args.plot, "--plot", [args.source])
@@ -64,7 +80,7 @@ def run_audit(args: argparse.Namespace) -> int:
         runs = runs_of(args)
         report = audit(METHODS[args.source], cards, runs, args.seed, args.alpha, args.tests)
     if args.plot:
-        show_report(report).save(args.plot)
+        report.picture().save(args.plot)
     show(with_command(report, args.source, args), args)
     return int(report.biased)
 
@@ -107,8 +123,19 @@ def _shared_arguments(parser: argparse.ArgumentParser, examples: str) -> None:
     add("--report", type=Path, metavar="FILE.html", help="write a page that can be shared")
     add("--alpha", type=float, default=ALPHA, help="false alarm rate; default: 0.01")
     add("--tests", type=_test_names, help="such as position,rising; they are listed below")
-    add("--min-runs", type=int, metavar="N", help="fewer decks or deals than N is an error")
-    reading.add_arguments(parser)
+    add(
+        "--min-runs",
+        type=int,
+        metavar="N",
+        help=f"fewer decks or deals than N is an error; for -, the default is {FEWEST_PIPED}",
+    )
+    add("--hands", help="for deals: the hands' sizes, such as 17,17,17")
+    add("--deck", help="for deals: such as 1-49, standard*6 or 'land*24 spell*36'")
+    add("--replace", action="store_true", help="each card is a draw of its own, as with dice")
+    add("--columns", help="where the cards are: 2-11, 2,4-6, a heading, or items as HEADING:1-5")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the file has one")
+    add("--sheet", metavar="NAME", help="of a workbook; default: the one that was left open")
+    add("--skip-bad", action="store_true", help="go on without the bad rows")
     add("--start", help="for a file: the order before shuffling, such as '3 1 2' or 51-0")
     add("--chained", action="store_true", help="each row began from the one before")
     add("--cards", type=int, help="a method's deck (52), or what a file must hold")
@@ -142,13 +169,14 @@ def check_options(sources: Sequence[str], args: argparse.Namespace) -> None:
     if args.min_runs is not None:
         whole_number(args.min_runs, "--min-runs", 1)
     if not any(map(is_file, sources)):
-        _refuse(args, "for files", "start", "chained", *reading.OPTIONS)
+        _refuse(args, "for files", *FILE_OPTIONS)
     if all(map(is_file, sources)):
         _refuse(args, "for methods", "runs", "seed")
     else:
-        _check_runs("The method", runs_of(args), "run", args)
+        _check_runs("The method", runs_of(args), "run", args.min_runs)
     if args.report:
-        from cardlab.pictures.page import checked_path  # matplotlib is slow to load
+        with needing_pictures():
+            from cardlab.fairness.page import checked_path
 
         check_output(checked_path(args.report), "--report", sources)
 
@@ -168,29 +196,46 @@ def runs_of(args: argparse.Namespace) -> int:
 
 
 def audit_file(source: str, args: argparse.Namespace) -> Report:
-    record = reading.read(source, args)
+    record = _read(source, args)
+    piped = source == "-"
     if isinstance(record, Orders):
-        _check_runs(record.source, len(record), "deck", args)
+        _check_runs(record.source, len(record), "deck", args.min_runs, piped)
         report = audit_orders(record, args.start, args.chained, args.alpha, args.tests)
         origin = replace(report.origin, how_read=_with_flags(report.origin.how_read))
         report = replace(report, notes=_with_flags(report.notes), origin=origin)
     else:
         _refuse(args, "for orders", "start", "chained")
-        _check_runs(record.source, len(record), "draw" if record.replace else "deal", args)
+        _check_runs(
+            record.source, len(record), "draw" if record.replace else "deal", args.min_runs, piped
+        )
         report = audit_deals(record, None, args.alpha, args.tests)
     if args.cards not in (None, report.cards):
         raise ValueError(f"{report.name}: the decks have {report.cards} cards, not {args.cards}.")
     return report
 
 
+def _read(path: str, args: argparse.Namespace) -> Orders | Deals:
+    """The record in a file, or in the standard input if the path is "-"."""
+    with about(name_of(path)):
+        table = open_record(path, args.sheet)
+        if args.hands is not None or args.deck is not None or args.replace or table.hand_columns:
+            return deals_in(
+                table, args.hands, args.deck, args.columns, args.skip_bad, args.replace, args.header
+            )
+        orders = orders_in(table, args.columns, args.skip_bad, args.header, args.start is not None)
+    return as_orders(orders, args.start, args.cards)
+
+
 def _with_flags(notes: Sequence[str]) -> tuple[str, ...]:
-    return tuple(note.replace(START_OPTION, "--start") for note in notes)
+    for argument, flag in FLAGS.items():
+        notes = [note.replace(argument, flag) for note in notes]
+    return tuple(notes)
 
 
 def with_command(report: Report, source: str, args: argparse.Namespace) -> Report:
     """The report with a command that repeats it. That names no folder, as a page may be shared."""
     if is_file(source):
-        options = {name: getattr(args, name) for name in (*reading.OPTIONS, "start", "chained")}
+        options = {name: getattr(args, name) for name in (*FILE_OPTIONS, "cards")}
     else:
         options = {"cards": report.cards, "runs": report.runs, "seed": args.seed}
     if args.alpha != ALPHA:
@@ -200,10 +245,7 @@ def with_command(report: Report, source: str, args: argparse.Namespace) -> Repor
 
     words = ["cardlab", "audit", Path(source).name]
     for option, value in options.items():
-        if value is True:
-            words.append(_flag(option))
-        elif _is_given(value):
-            words += [_flag(option), str(value)]
+        words += _as_typed(option, value)
     return replace(report, origin=replace(report.origin, command=shlex.join(words)))
 
 
@@ -213,22 +255,28 @@ def show(result: Report | Comparison, args: argparse.Namespace) -> None:
     print(json.dumps(result.to_dict(), indent=2) if args.json else result)
 
 
-def _check_runs(name: str, runs: int, unit: str, args: argparse.Namespace) -> None:
-    if args.min_runs is not None and runs < args.min_runs:
+def _check_runs(name: str, runs: int, unit: str, fewest: int | None, piped: bool = False) -> None:
+    only = f"{name} has only {counted(runs, unit)}"
+    if fewest is not None and runs < fewest:
+        raise ValueError(f"{only}, and --min-runs asks for {fewest:,}.")
+    if fewest is None and piped and runs < FEWEST_PIPED:
         raise ValueError(
-            f"{name} has only {counted(runs, unit)}, and --min-runs asks for {args.min_runs:,}."
+            f"{only}, so the program that printed them may have stopped early. Have it print at "
+            f"least {FEWEST_PIPED:,} or, if there should be no more, give --min-runs {runs}."
         )
 
 
 def _refuse(args: argparse.Namespace, use: str, *options: str) -> None:
     for option in options:
-        if _is_given(getattr(args, option)):
-            raise ValueError(f"{_flag(option)} is only {use}.")
+        if typed := _as_typed(option, getattr(args, option)):
+            raise ValueError(f"{typed[0]} is only {use}.")
 
 
-def _is_given(value: object) -> bool:
-    return value is not None and value is not False
-
-
-def _flag(option: str) -> str:
-    return "--" + option.replace("_", "-")
+def _as_typed(option: str, value: object) -> list[str]:
+    """The words of a command line that give an option this value."""
+    flag = "--" + option.replace("_", "-")
+    if value is True:
+        return [flag]
+    if value is False:
+        return ["--no-header"] if option == "header" else []
+    return [] if value is None else [flag, str(value)]

@@ -13,6 +13,7 @@ from cardlab.exercises.attempt import Attempt, Function, Wrong, first_true
 from cardlab.exercises.values import show
 from cardlab.fairness import Odds, audit, many_orders
 from cardlab.fairness.exact import odds_without_waiting
+from cardlab.fairness.functions import Unshuffled
 
 FALSE_ALARM = 1e-7  # the probability that one experiment fails a fair shuffle
 SMALL_SIZES = 3, 2, 4, 5  # three cards first, since they make the clearest example
@@ -81,7 +82,10 @@ def _too_likely(odds: Odds, cards: int) -> str:
 
 
 def _bias_in_experiment(shuffle: Function, cards: int, runs: int) -> str:
-    report = audit(shuffle, cards, runs, seed=0, alpha=FALSE_ALARM)
+    try:
+        report = audit(shuffle, cards, runs, seed=0, alpha=FALSE_ALARM)
+    except Unshuffled:
+        return f"{runs:,} shuffles of {cards} cards all left them in order."
     if not report.biased:
         return ""
     finding = report.tests[report.failed[0]].finding

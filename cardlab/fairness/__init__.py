@@ -2,11 +2,10 @@
 
 from cardlab.fairness.audits import audit, audit_deals, audit_orders
 from cardlab.fairness.batched import many_orders
-from cardlab.fairness.comparison import Comparison, compare
+from cardlab.fairness.comparison import Comparison, assert_fair, compare
 from cardlab.fairness.exact import Odds, exact_odds
 from cardlab.fairness.formulas import naive_swap_chances, riffle_distance
 from cardlab.fairness.report import Report
-from cardlab.fairness.subjects import assert_fair
 from cardlab.records import Orders, read_deals, read_orders
 
 __all__ = [

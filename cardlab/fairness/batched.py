@@ -4,7 +4,6 @@ A built-in shuffle is run by its twin, on a whole batch at once. Any other shuff
 at a time.
 """
 
-import sys
 from array import array
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,7 +12,6 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from cardlab.adapter import Shuffle, adapt, checked, name_of
 from cardlab.arguments import Seed, checked_cards, generator, whole_number
@@ -21,7 +19,6 @@ from cardlab.fairness.twins import TWINS, Twin, flat_places
 
 Decks = NDArray[Any]
 MakeBatch = Callable[[], Decks]
-QUIET_SECONDS = 2  # before a progress bar appears
 BATCH_RUNS = (2048, 16_384)
 MOST_KEPT = 250_000_000  # cards, at two bytes each
 
@@ -67,12 +64,6 @@ def parts_of(runs: int, cards: int) -> list[slice]:
     return [slice(start, min(start + size, runs)) for start in range(0, runs, size)]
 
 
-class Progress(tqdm):  # type: ignore[misc]
-    """A bar in plain text, since a widget would leave a dead view in a saved notebook."""
-
-    monitor_interval = 0  # it needs no thread of its own
-
-
 def shuffled_batches(
     shuffle: Shuffle, cards: int, runs: int, rng: Generator
 ) -> Iterator[MakeBatch]:
@@ -80,20 +71,12 @@ def shuffled_batches(
     twin = twin_of(shuffle)
     if twin:
         shuffle([0, 1], np.random.default_rng(0))  # the plain version refuses bad options
-    # A notebook shows stderr in the colour of errors, even after the bar has gone.
-    in_notebook = type(sys.stdout).__module__.startswith("ipykernel")
-    stream = sys.stdout if in_notebook else sys.stderr
-    quiet = {"file": stream, "delay": QUIET_SECONDS, "leave": False}
-    with Progress(desc=name_of(shuffle), total=runs, **quiet) as bar:
-        for part in parts_of(runs, cards):
-            if twin:
-                size = part.stop - part.start
-                (own_rng,) = rng.spawn(1)  # so that the threads cannot change the result
-                yield partial(_by_twin, twin, sorted_decks(cards, size), own_rng)
-                bar.update(size)
-            else:  # other people's code stays on the thread that called us
-                decks = _one_by_one(shuffle, cards, range(runs)[part], rng, bar)
-                yield decks.view
+    for part in parts_of(runs, cards):
+        if twin:
+            (own_rng,) = rng.spawn(1)  # so that the threads cannot change the result
+            yield partial(_by_twin, twin, sorted_decks(cards, part.stop - part.start), own_rng)
+        else:  # other people's code stays on the thread that called us
+            yield _one_by_one(shuffle, cards, range(runs)[part], rng).view
 
 
 def _by_twin(twin: Twin, decks: Decks, rng: Generator) -> Decks:
@@ -101,7 +84,7 @@ def _by_twin(twin: Twin, decks: Decks, rng: Generator) -> Decks:
     return decks
 
 
-def _one_by_one(shuffle: Shuffle, cards: int, runs: range, rng: Generator, bar: Progress) -> Decks:
+def _one_by_one(shuffle: Shuffle, cards: int, runs: range, rng: Generator) -> Decks:
     def check(order: list[int], run: int) -> list[int]:
         return checked(order, cards, f"In run {run + 1:,}, {name_of(shuffle)}")
 
@@ -116,7 +99,6 @@ def _one_by_one(shuffle: Shuffle, cards: int, runs: range, rng: Generator, bar: 
             kept.fromlist(order)
         except (TypeError, OverflowError):
             kept.fromlist(check(order, run))
-        bar.update()
     # Checking the whole batch at once costs a tenth of checking each deck in the loop.
     orders = np.frombuffer(kept, np.uint16).reshape(-1, cards)
     spoiled = (np.sort(orders) != start).any(axis=1)

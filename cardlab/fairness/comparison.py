@@ -1,18 +1,28 @@
-"""Several audits in one table."""
+"""Audit any kind of subject: several in one table, or one in a test suite."""
 
+import inspect
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from cardlab.arguments import Seed
-from cardlab.fairness.audits import audit, list_or_size
+from cardlab.fairness.audits import audit, audit_deals, audit_orders, list_or_size
 from cardlab.fairness.deal_tests import Dealing
-from cardlab.fairness.display import Row, html_paragraph, html_table, text_paragraph, text_table
-from cardlab.fairness.report import Report
-from cardlab.fairness.runner import Keys
-from cardlab.fairness.subjects import auditor_for
-from cardlab.fairness.wording import about, p_text
+from cardlab.fairness.refusals import first_of
+from cardlab.fairness.report import Report, needing_pictures
+from cardlab.fairness.testing import Keys
+from cardlab.fairness.wording import (
+    Row,
+    html_paragraph,
+    html_table,
+    p_text,
+    text_paragraph,
+    text_table,
+)
+from cardlab.records import Deals
 
 MOST_SUBJECTS = 50
 
@@ -25,19 +35,24 @@ class Comparison(tuple[Report, ...]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML page: the table, and then each report with its pictures."""
-        from cardlab.pictures.page import save_comparison  # only a page needs matplotlib
+        with needing_pictures():
+            from cardlab.fairness.page import save_comparison
 
         save_comparison(self, path)
 
+    def __bool__(self) -> bool:
+        raise TypeError(
+            "A comparison is neither true nor false. Use assert_fair(...), or ask for "
+            "any(report.biased for report in comparison)."
+        )
+
     def __repr__(self) -> str:
-        parts = [text_paragraph(warning) for warning in self._warnings()]
-        parts.append(text_table(self._rows()))
+        parts = [text_table(self._rows())]
         parts += [text_paragraph(remark) for remark in self._remarks()]
         return "\n".join(parts)
 
     def _repr_html_(self) -> str:
-        parts = [html_paragraph(f"⚠ {warning}") for warning in self._warnings()]
-        parts.append(html_table(self._rows()))
+        parts = [html_table(self._rows())]
         parts += [html_paragraph(remark) for remark in self._remarks()]
         return "".join(parts)
 
@@ -52,7 +67,7 @@ class Comparison(tuple[Report, ...]):
         ]
 
     def _unit(self) -> str:
-        return f"{self[0].unit}s" if self else "runs"
+        return f"{self[0].unit}s" if len(self) else "runs"
 
     def _rows(self) -> list[Row]:
         runs = self._unit()
@@ -61,28 +76,30 @@ class Comparison(tuple[Report, ...]):
             (subject, "verdict", runs, f"{runs} to catch", "p-value", "tests failed")
         ]
         for name, report in self._named():
-            to_catch = about(report.runs_to_catch) if report.runs_to_catch else "-"
+            to_catch = report._to_catch()
             p_value = p_text(report.p_value, report.alpha)
             failed = ", ".join(report.failed) or "none"
             rows.append((name, report.verdict, f"{report.runs:,}", to_catch, p_value, failed))
         return rows
 
-    def _warnings(self) -> list[str]:
-        return [f"{name}: {words}" for name, report in self._named() for words in report.warnings]
-
     def _have_the_same_tests(self) -> bool:
-        return len({tuple(report.tests) for report in self}) <= 1
+        """But for the one test that only a record needs."""
+        return len({frozenset(report.tests) - {"rising_steps"} for report in self}) <= 1
 
     def _remarks(self) -> list[str]:
         remarks = []
         for name, report in self._named():
-            if report._flaw:
-                remarks.append(f"{name}: this looks like {report._flaw.title}.")
+            said = [f"This looks like {report._flaw.title}."] if report._flaw else []
+            if report.origin.setting:
+                said.append(report.origin.setting)
+            if said:
+                words = " ".join(said)
+                remarks.append(f"{name}: {words[0].lower()}{words[1:]}")
         runs = self._unit()
         if any(report.biased for report in self):
             remarks.append(
-                f"The fewer {runs} it takes to catch a flaw, the larger the flaw is. "
-                f"Do not compare the p-values: they also depend on the number of {runs}."
+                f"{runs.capitalize()} to catch is how many {runs} these tests need, to find a flaw "
+                "nine times in ten. Neither it nor the p-value says how large a flaw is."
             )
         if not self._have_the_same_tests():
             remarks.append("They were not all given the same tests. Each report lists its own.")
@@ -136,6 +153,54 @@ def compare(
     for i, shuffle in functions.items():
         reports[i] = audit(shuffle, deck, runs, seed, alpha, tests)
     return Comparison(reports[i] for i in range(len(shuffles)))
+
+
+def assert_fair(subject: Any, **options: Any) -> Any:
+    """For a test suite: raise an AssertionError that holds the whole report, if bias is found.
+
+    `subject` is a shuffle, a record, a report or a comparison. The options are those of its audit,
+    whose report is returned.
+
+    >>> import random
+    >>> assert_fair(random.shuffle, runs=1000, seed=1).verdict
+    'no bias found'
+    """
+    __tracebackhide__ = True  # pytest then points at the caller's line
+    if isinstance(subject, Report | Comparison):
+        if options:
+            raise ValueError(f"A report is finished, so it takes no {', '.join(options)}.")
+        report = subject
+    else:
+        auditor = audit_deals if "deck" in options else auditor_for(subject)
+        if auditor is audit_orders and np.iterable(options.get("cards")) and "start" not in options:
+            options["start"] = options.pop("cards")  # both are the cards in their starting order
+        _, *allowed = inspect.signature(auditor).parameters
+        for option in options:
+            if option not in allowed:
+                raise ValueError(f"The options here are {', '.join(allowed)}, not {option}.")
+        report = auditor(subject, **options)
+    if any(each.biased for each in (report if isinstance(report, Comparison) else [report])):
+        raise AssertionError(f"The audit found bias.\n{report}")
+    return report
+
+
+def auditor_for(subject: Any) -> Callable[..., Report]:
+    """`audit`, `audit_orders` or `audit_deals`, whichever suits the subject."""
+    if isinstance(subject, str | os.PathLike):
+        raise ValueError(
+            f"{os.fspath(subject)!r:.60} is only a name. Give the shuffle itself or, for a file, "
+            "what read_orders or read_deals returns."
+        )
+    if isinstance(subject, Deals):
+        return audit_deals
+    if callable(subject) or not isinstance(subject, Iterable):
+        return audit  # which says what is wrong with anything that is no shuffle
+    first_row = first_of(subject)
+    if callable(first_row):
+        return audit
+    if isinstance(first_of(first_row), list | np.ndarray):  # it holds hands, and not cards
+        return audit_deals
+    return audit_orders
 
 
 def check_how_many(subjects: Sequence[Any]) -> None:

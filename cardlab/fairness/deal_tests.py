@@ -17,7 +17,6 @@ from scipy import stats
 
 from cardlab.cards import Card
 from cardlab.fairness import order_tests
-from cardlab.fairness.base import BlindSpot, Failed, Sample, TableTest, Test, most_extreme
 from cardlab.fairness.batched import Batch
 from cardlab.fairness.distributions import (
     Counts,
@@ -26,10 +25,11 @@ from cardlab.fairness.distributions import (
     mean_and_variance,
     noncentrality_to_catch,
     normal_power,
+    pair_moments,
     table_statistic,
     total_of,
 )
-from cardlab.fairness.pair_moments import cumulants
+from cardlab.fairness.testing import BlindSpot, Cell, Failed, Sample, TableTest, Test, most_extreme
 from cardlab.fairness.wording import against, beside, percent
 
 FEWEST_DEALS = 10
@@ -49,6 +49,11 @@ class Dealing(Sample):
         """[kind]: how many cards of each kind the deck holds."""
         return np.array([*self.deck.values()], np.int64)
 
+    @cached_property
+    def size(self) -> int:
+        """How many cards the deck has."""
+        return self.deck.total()
+
     @property
     def hands(self) -> list[slice]:
         """Where each hand lies in a deal."""
@@ -57,7 +62,7 @@ class Dealing(Sample):
     @cached_property
     def groups(self) -> list[int]:
         """The hands' sizes, and then the number of unseen cards if there are any."""
-        unseen = self.deck.total() - sum(self.sizes)
+        unseen = self.size - sum(self.sizes)
         return [*self.sizes, unseen] if unseen else [*self.sizes]
 
     def held(self, batch: Batch) -> Counts:
@@ -69,7 +74,7 @@ class Dealing(Sample):
 
     def one_deal(self, copies: Counts) -> tuple[Counts, Counts]:
         """[row, group]: the mean and variance of how many of copies[row] cards a group gets."""
-        n = self.deck.total()
+        n = self.size
         groups = np.array(self.groups)
         fraction = copies[:, None] / n
         means = fraction * groups
@@ -108,6 +113,7 @@ class Seats(TableTest):
 
     key = "seats"
     topic = "The counts of all the {thing}s, taken together"
+    counted = "how often each {thing} came"
     fewest_freedom = 1
     sample: Dealing
 
@@ -160,38 +166,36 @@ class Seats(TableTest):
         return np.column_stack([held, unseen])[:, : len(self.sample.groups)]
 
     def statistic(self) -> float:
-        return table_statistic(self.rows(self.counts), self.expected(), self.sample.deck.total())
+        return table_statistic(self.rows(self.counts), self.expected(), self.sample.size)
+
+    def cells(self, batch: Batch) -> Counts:
+        return np.asarray(self.rows(self.tally(batch)) / self.expected() ** 0.5)
+
+    def extreme(self) -> Cell:
+        """Among the hands only: the unseen cards are in no picture, and mirror the hands."""
+        means, variances = self.sample.one_deal(self.sample.copies)
+        gaps = ((self.counts / self.runs - means) / variances**0.5)[:, : len(self.sample.sizes)]
+        kind, hand = most_extreme(gaps)
+        copies = int(self.sample.copies[kind])
+        count = int(self.counts[kind, hand])
+        return Cell(kind, hand, count, self.runs * copies, means[kind, hand] / copies, gaps.size)
 
     def finding(self, failed: Failed) -> str:
-        seats = self.sample.seats
-        means, variances = self.sample.one_deal(self.sample.copies)
-        gaps = (self.counts / self.runs - means) / variances**0.5
-        if len(seats) == 1:  # the unseen cards only mirror the hand
-            gaps = gaps[:, :1]
-        kind, group = most_extreme(gaps)
-        copies = self.sample.copies[kind]
-        count = self.counts[kind, group]
-        expected = means[kind, group]
-        if group < len(seats):
-            who = seats[group]
-        else:  # it is among the unseen cards
-            who = "one hand or another"
-            count = self.runs * copies - count
-            expected = copies - expected
-
-        seen = count / self.runs
+        cell = self.extreme()
+        seen = cell.count / self.runs
+        expected = cell.expected / self.runs
         unit = self.sample.unit
-        if copies == 1:
+        if self.sample.copies[cell.row] == 1:
             often = f"in {percent(seen)} of {unit}s, against {percent(expected)} expected"
         else:
             often = f"{beside(seen, expected)} times a {unit}, {against(seen, expected)}"
-        name = self.sample.names[kind]
-        words = f"{name} came up {often}" if unit == "draw" else f"{who} holds {name} {often}"
-        trials = self.runs * copies
-        return self.in_context(words, failed, count, trials, expected / copies, cells=gaps.size)
+        name = self.sample.names[cell.row]
+        if unit == "draw":
+            return self.in_context(f"{name} came up {often}", failed)
+        return self.in_context(f"{self.sample.seats[cell.column]} holds {name} {often}", failed)
 
     def blind_spot(self, threshold: float) -> BlindSpot | None:
-        n = self.sample.deck.total()
+        n = self.sample.size
         sizes = self.sample.sizes
         noncentrality = noncentrality_to_catch(self.freedom(), threshold)
         typical_error = (noncentrality * n / (n - 1) / sum(sizes) / self.runs) ** 0.5
@@ -218,7 +222,9 @@ class Pairs(Test):
         super().__init__(sample)
         self.families = numbered([self.family(face) for face in sample.deck])
         sizes = np.bincount(self.families, sample.copies).astype(int).tolist()
-        self.mean, self.variance, self.third_moment = cumulants(tuple(sizes), tuple(sample.sizes))
+        moments = pair_moments(tuple(sizes), tuple(sample.sizes))
+        self.mean, self.variance, self.third_moment = moments
+        self.most = sum(comb(size, 2) for size in sample.sizes)  # if all of each hand were alike
 
     def family(self, face: Any) -> Hashable:
         """What a card shares with those that are like it."""
@@ -240,8 +246,7 @@ class Pairs(Test):
             hand = families[places]
             for i in range(1, len(hand)):
                 pairs += (hand[:i] == hand[i]).sum(axis=0, dtype=np.uint16)
-        most = sum(comb(size, 2) for size in self.sample.sizes)
-        return np.bincount(pairs, minlength=most + 1)
+        return np.bincount(pairs, minlength=self.most + 1)
 
     def statistic(self) -> float:
         return total_of(self.counts) / self.runs
@@ -259,19 +264,20 @@ class Pairs(Test):
         return normal_power(effect, (variance / self.variance) ** 0.5, runs, threshold)
 
     def finding(self, failed: Failed) -> str:
-        seen = self.statistic()
-        size = f"on average, a deal has {beside(seen, self.mean)} pairs of {self.alike}"
-        size += f" that share a hand, {against(seen, self.mean)}"
+        seen = 100 * self.statistic() / self.most
+        expected = 100 * self.mean / self.most
+        size = f"two cards from one hand {self.alike} {beside(seen, expected)}% of the time, "
+        size += f"against {beside(expected, seen)}% expected"
         if not failed[self.key]:
             return size
-        trend = "more evenly mixed" if seen < self.mean else "more bunched"
+        trend = "more evenly mixed" if seen < expected else "more bunched"
         return f"hands are {trend} than chance makes them: {size}"
 
 
 class Suits(Pairs):
     key = "suits"
     topic = "Cards of one suit in the same hand"
-    alike = "cards of one suit"
+    alike = "have the same suit"
 
     def family(self, face: Any) -> Hashable:
         return face.suit if isinstance(face, Card) else face
@@ -283,7 +289,7 @@ class Suits(Pairs):
 class Ranks(Suits):
     key = "ranks"
     topic = "Cards of one rank in the same hand"
-    alike = "cards of one rank"
+    alike = "have the same rank"
 
     def family(self, face: Any) -> Hashable:
         return face.rank if isinstance(face, Card) else face  # the two jokers are a pair
@@ -292,7 +298,7 @@ class Ranks(Suits):
 class Copies(Pairs):
     key = "copies"
     topic = "Copies of one card in the same hand"
-    alike = "copies of one card"
+    alike = "are the same card"
 
     def family(self, face: Any) -> Hashable:
         return str(face)
@@ -306,7 +312,7 @@ class Repeats(order_tests.Repeats):
 
     def applies(self) -> bool:
         """With copies in the deck, some deals are likelier than others."""
-        return self.sample.deck.total() == self.cards and self.possible() > 1
+        return self.sample.size == self.cards and self.possible() > 1
 
     def possible(self) -> int:
         return factorial(self.cards) // prod(map(factorial, self.sample.groups))

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 from cardlab.adapter import Shuffle, adapt, checked, name_of
 from cardlab.arguments import checked_cards, whole_number
-from cardlab.fairness.display import text_table
 from cardlab.fairness.paths import ScriptedRng, TooUnlikely, every_path
+from cardlab.fairness.wording import text_table
 
 __all__ = ["Odds", "TooUnlikely", "every_path", "exact_odds", "odds_without_waiting"]
 

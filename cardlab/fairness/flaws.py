@@ -3,9 +3,10 @@
 Each function here estimates its flaw's size from the counts, and gives it only if it then fits.
 """
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cmp_to_key, partial
 from math import ceil, comb, exp, floor, log, log2
 
 import numpy as np
@@ -13,18 +14,18 @@ from numpy.random import Generator
 from scipy import stats
 
 from cardlab.fairness import twins
-from cardlab.fairness.agreement import MISFIT, Tests, all_agree, runs_are_independent
-from cardlab.fairness.base import TableTest
 from cardlab.fairness.distributions import chi_square_power, mean_and_variance
 from cardlab.fairness.formulas import after_swaps_with_any, mean_rising_sequences
 from cardlab.fairness.order_tests import Repeats
-from cardlab.fairness.simulation import simulated
+from cardlab.fairness.simulation import MISFIT, Tests, all_agree, runs_are_independent, simulated
+from cardlab.fairness.testing import TableTest
 from cardlab.fairness.wording import counted, percent, rounded
 
 NEEDED = "position", "neighbours", "rising", "fixed_points", "parity", "repeats", "steps"
 STRONG = 1e-6  # with a larger p-value, too many different flaws would fit
 SUSPICIOUS = 0.001  # a flaw is tried only if the test that shows it best has this p-value or less
 FIRST_TRY = 2000  # runs of a simulation, which are enough to rule out most flaws
+MERGED_FROM = 64  # cards. A sort splits so long a list, and merges the parts
 MOST_SIMULATED = 10_000_000  # cards in all
 
 
@@ -41,12 +42,12 @@ class Flaw:
 
 def classic_flaw(tests: Tests) -> Flaw | None:
     """The one classic flaw that fits the tests' counts. None if there is none, or more than one."""
-    if not all(key in tests for key in NEEDED):
+    if not all(key in tests for key in NEEDED):  # as with copies, which have no parity
         return None
     tests = {key: tests[key] for key in NEEDED}
     if min(test.p_value() for test in tests.values()) > STRONG:
         return None
-    candidates = naive_swap, sattolo, random_swaps, riffle, cut, small_seed
+    candidates = naive_swap, sattolo, random_swaps, riffle, cut, random_sort, small_seed, stuck_seed
     fitting = [flaw for candidate in candidates if (flaw := candidate(tests))]
     return fitting[0] if len(fitting) == 1 else None
 
@@ -127,7 +128,7 @@ def random_swaps(tests: Tests) -> Flaw | None:
                 "random_swaps",
                 "too few random swaps",
                 f"about {counted(swaps, 'swap')} of two random positions, "
-                "which leave some cards unmoved",
+                "which leave some cards unmoved. More swaps would come closer to fair",
                 "The usual fix is Fisher-Yates, which gives every position its turn and is "
                 "exactly fair.",
             )
@@ -164,6 +165,85 @@ def cut(tests: Tests) -> Flaw | None:
         "a cut",
         f"the deck is cut but not mixed, and so can have only {n} orders",
         "The usual fix is to shuffle before the cut: by Fisher-Yates, in a program.",
+    )
+
+
+def random_sort(tests: Tests) -> Flaw | None:
+    position = tests["position"]
+    if position.p_value() > STRONG:
+        return None
+    ways: list[twins.Twin] = [partial(_sort_by_insertion, first_run=False)]  # as in our shuffles
+    if position.cards < MERGED_FROM:
+        ways.append(_sort_by_insertion)
+    else:
+        ways.append(_sort_by_python)
+    if not any(fits(tests, way) for way in ways):
+        return None
+    return Flaw(
+        "random_comparator",
+        "sorting with a random comparator",
+        "a sort that tosses a coin to say which of two cards comes first, "
+        "as in JavaScript's sort(() => Math.random() - 0.5)",
+        "The usual fix is Fisher-Yates. A sort relies on consistent answers, and a coin's are not.",
+    )
+
+
+def _sort_by_insertion(decks: twins.Decks, rng: Generator, first_run: bool = True) -> None:
+    """Timsort, as Node and Chrome run it on a short list, with a coin for each comparison.
+
+    It takes the first run of cards that seem to be in order, or in reverse order, and then puts
+    each further card in by a binary search.
+    """
+    cards, runs = decks.shape
+    run_lengths = 1 + rng.geometric(0.5, runs) if first_run else np.zeros(runs)
+    falling = rng.random(runs) < 0.5
+    places = np.zeros(decks.shape, np.int16)
+    for card in range(1, cards):
+        low = np.zeros(runs, np.int16)
+        high = np.full(runs, card, np.int16)
+        while (searching := low < high).any():
+            middle = (low + high) // 2
+            heads = rng.integers(2, size=runs, dtype=bool)
+            high = np.where(searching & heads, middle, high)
+            low = np.where(searching & ~heads, middle + 1, low)
+        place = np.where(card < run_lengths, np.where(falling, 0, card), low).astype(np.int16)
+        places[:card] += places[:card] >= place
+        places[card] = place
+    decks[:] = places.argsort(axis=0)
+
+
+def _sort_by_python(decks: twins.Decks, rng: Generator) -> None:
+    """Python's sort merges the parts of a longer list as Node's does."""
+    coin = random.Random(int(rng.integers(2**62))).random
+    key = cmp_to_key(lambda a, b: -1 if coin() < 0.5 else 1)
+    for deck in decks.T:
+        deck[:] = sorted(deck.tolist(), key=key)
+
+
+def stuck_seed(tests: Tests) -> Flaw | None:
+    """The same well-mixed deck comes again and again, and once it changes it never comes back."""
+    repeats = tests["repeats"]
+    assert isinstance(repeats, Repeats)
+    if repeats.different != repeats.changes + 1 or repeats.different > repeats.runs / 10:
+        return None
+    # A cut, a reversal or a deal into piles leaves few different gaps between neighbours.
+    card, following = np.nonzero(tests["neighbours"].counts[:-1, :-1])
+    if len(set(following - card)) <= max(4, repeats.cards / 4):
+        return None
+    fix = "The usual fix is to seed the generator once, outside the function, or not at all."
+    if repeats.different == 1:
+        return Flaw(
+            "fixed_seed",
+            "a fixed seed",
+            "every run gives the same mixed order, as it does if each shuffle begins by setting "
+            "the same seed, or one from a clock that has not moved on",
+            fix,
+        )
+    return Flaw(
+        "clock_seed",
+        "a seed from the clock",
+        "the order stays the same for many runs, and then changes",
+        fix,
     )
 
 

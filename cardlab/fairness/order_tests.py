@@ -1,15 +1,15 @@
 """The tests of shuffled decks. Each is one class: its tally, statistic, p-value and finding."""
 
+from collections import Counter
 from functools import cache
 from itertools import accumulate, permutations
-from math import comb, factorial
+from math import comb, factorial, prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from cardlab.fairness.base import BlindSpot, Failed, Sample, TableTest, Test, most_extreme
 from cardlab.fairness.batched import Batch, Decks
 from cardlab.fairness.distributions import (
     Counts,
@@ -25,6 +25,7 @@ from cardlab.fairness.distributions import (
     total_of,
 )
 from cardlab.fairness.formulas import eulerian
+from cardlab.fairness.testing import BlindSpot, Cell, Failed, Sample, TableTest, Test, most_extreme
 from cardlab.fairness.wording import amount, beside, counted, how_often, listed, percent, place
 
 MANY_RUNS = 30  # below this, chi-square is a poor guide to a table of counts
@@ -36,6 +37,7 @@ class Position(TableTest):
 
     key = "position"
     topic = "Where each card lands"
+    counted = "how often each card lands in each position"
 
     def fewest_runs(self) -> int:
         return MANY_RUNS
@@ -50,23 +52,26 @@ class Position(TableTest):
     def statistic(self) -> float:
         return table_statistic(self.counts, self.runs / self.cards, self.cards)
 
+    def table(self) -> tuple[Counts, Counts]:
+        """[card, position]: the counts and the expected ones, with copies taken together."""
+        expected = np.full(self.counts.shape, self.runs / self.cards)
+        return self.sample.with_copies(self.counts), self.sample.with_copies(expected)
+
+    def extreme(self) -> Cell:
+        counts, expected = self.table()
+        at = most_extreme((counts - expected) / expected**0.5)
+        kinds = len(set(self.sample.kinds)) or self.cards
+        return Cell(*at, int(counts[at]), self.runs, expected[at] / self.runs, kinds * self.cards)
+
     def finding(self, failed: Failed) -> str:
         n = self.cards
-        expected = self.runs / n
-        card, position = most_extreme(self.counts - expected)
-        count = self.counts[card, position]
-        often = how_often(count, expected, failed[self.key])
-        words = f"{self.sample.names[card]} lands {place(position, n)} {often}"
-        words = self.in_context(words, failed, count, self.runs, 1 / n, cells=n * n)
-
-        # The estimate supposes that the random variation is like that of a fair shuffle.
-        move_together = any(failed.get(key) for key in ("neighbours", "rising", "repeats", "steps"))
-        if move_together or not failed[self.key]:
-            return words
-        typical_error = (self.excess_per_run() / (n - 1)) ** 0.5
-        words += f". The typical error is {percent(typical_error)}"
-        if "neighbours" not in failed:  # that test was not run
-            words += " (that estimate is not reliable for a shuffle that keeps cards together)"
+        cell = self.extreme()
+        often = how_often(cell.count, cell.expected, failed[self.key])
+        words = f"{self.sample.names[cell.row]} lands {place(cell.column, n)} {often}"
+        words = self.in_context(words, failed)
+        if failed[self.key] and self.excess_per_run:
+            typical_error = (self.excess_per_run / (n - 1)) ** 0.5
+            words += f". The typical error is {percent(typical_error)}"
         return words
 
     def blind_spot(self, threshold: float) -> BlindSpot:
@@ -140,6 +145,7 @@ class Neighbours(TableTest):
 
     key = "neighbours"
     topic = "Which card follows which"
+    counted = "how often each card comes straight after each other card"
 
     def fewest_runs(self) -> int:
         return MANY_RUNS
@@ -168,14 +174,27 @@ class Neighbours(TableTest):
         squares = (symmetric**2).sum() + (n - 1) / (n + 1) * (antisymmetric**2).sum()
         return float(squares / (self.runs / n))
 
+    def table(self) -> tuple[Counts, Counts]:
+        """[a, b]: the counts and the expected ones, with copies taken together, and no dummy."""
+        pooled = self.sample.with_copies
+        expected = (1 - np.eye(self.cards)) * self.runs / self.cards
+        return pooled(pooled(self.counts[:-1, :-1]).T).T, pooled(pooled(expected).T).T
+
+    def extreme(self) -> Cell:
+        counts, expected = self.table()
+        a, b = most_extreme((counts - expected) / np.where(expected, expected, 1) ** 0.5)
+        kinds = self.sample.kinds or range(self.cards)
+        _, one_of_each = np.unique(kinds, return_index=True)
+        among = int(np.count_nonzero(expected[np.ix_(one_of_each, one_of_each)]))
+        trials = self.runs * kinds.count(kinds[a])
+        return Cell(a, b, int(counts[a, b]), trials, expected[a, b] / trials, among)
+
     def finding(self, failed: Failed) -> str:
-        n = self.cards
         names = self.sample.names
-        a, b = most_extreme(self.excess()[:-1, :-1])
-        count = self.counts[a, b]
-        often = how_often(count, self.runs / n, failed[self.key])
-        words = f"{names[b]} comes straight after {names[a]} {often}"
-        return self.in_context(words, failed, count, self.runs, 1 / n, cells=n * (n - 1))
+        cell = self.extreme()
+        often = how_often(cell.count, cell.expected, failed[self.key])
+        words = f"{names[cell.column]} comes straight after {names[cell.row]} {often}"
+        return self.in_context(words, failed)
 
 
 class Rising(Test):
@@ -203,26 +222,31 @@ class Rising(Test):
     def fair_mean_and_variance(self) -> tuple[float, float]:
         return (self.cards + 1) / 2, (self.cards + 1) / 12
 
+    @property
+    def orders(self) -> int:
+        """How many orders were counted."""
+        return int(self.counts[0].sum())
+
     def extreme_side(self) -> tuple[Counts, str]:
         """The counts of the decks or of their inverses, whichever are further off, and of what."""
         decks, inverses = self.counts
-        expected = self.runs * (self.cards + 1) / 2
+        expected = self.orders * (self.cards + 1) / 2
         if abs(total_of(decks) - expected) >= abs(total_of(inverses) - expected):
             return decks, "rising sequences"
         return inverses, "stretches of cards in increasing order"
 
     def statistic(self) -> float:
         counts, _ = self.extreme_side()
-        return total_of(counts) / self.runs
+        return total_of(counts) / self.orders
 
     def p_value(self) -> float:
         counts, _ = self.extreme_side()
         total = total_of(counts)
-        if self.cards * self.runs <= EXACT_UP_TO:
-            tails = exact_tails(self.probabilities(), self.runs, total)
+        if self.cards * self.orders <= EXACT_UP_TO:
+            tails = exact_tails(self.probabilities(), self.orders, total)
         else:
             mean, variance = self.fair_mean_and_variance()
-            tails = normal_tails(self.runs * mean, self.runs * variance, total)
+            tails = normal_tails(self.orders * mean, self.orders * variance, total)
         return 4 * min(tails)  # two tails, for the deck and for its inverse
 
     def power(self, runs: int, threshold: float) -> float:
@@ -237,6 +261,51 @@ class Rising(Test):
         expected, _ = self.fair_mean_and_variance()
         seen = beside(self.statistic(), expected)
         return f"a {self.sample.unit} has {seen} {what} on average, against {expected:g} expected"
+
+    def sign(self) -> str:
+        expected, _ = self.fair_mean_and_variance()
+        trend = "keep" if self.statistic() < expected else "reverse"
+        return f"too many cards {trend} the order that they had: {super().sign()}"
+
+
+class RisingSteps(Rising):
+    """Counts the rising sequences of each deck, as if the deck before it had been sorted.
+
+    The step from one fair deck to the next is itself a fair order, whatever the shuffles started
+    from. So this sees too few riffles of cards that were never sorted.
+    """
+
+    key = "rising_steps"
+    topic = "Sequences of cards that keep their order from one deck to the next"
+    _last: Decks | None = None
+
+    def by_default(self) -> bool:
+        return self.sample.recorded
+
+    def fewest_runs(self) -> int:
+        return 2
+
+    def tally(self, batch: Batch) -> Any:
+        """The counts of the steps inside the batch, and the decks at its ends."""
+        return self._count_steps(batch), batch.decks[:, 0].copy(), batch.decks[:, -1].copy()
+
+    def _count_steps(self, batch: Batch) -> Counts:
+        """Each card of a deck is numbered by its position in the deck before."""
+        steps = np.take_along_axis(batch.places[:, :-1], batch.decks[:, 1:], axis=0)
+        return super().tally(Batch(steps))
+
+    def add(self, tally: Any) -> None:
+        counts, first, last = tally
+        if self._last is not None:  # the step from one batch into the next
+            counts = counts + self._count_steps(Batch(np.column_stack([self._last, first])))
+        self.counts = self.counts + counts
+        self._last = last
+
+    def power(self, runs: int, threshold: float) -> float:
+        return super().power(runs - 1, threshold)
+
+    def finding(self, failed: Failed) -> str:
+        return f"going by the order of the deck before it, {super().finding(failed)}"
 
 
 class FixedPoints(Test):
@@ -300,6 +369,13 @@ class Parity(Test):
     key = "parity"
     topic = "Whether an order takes an odd or an even number of swaps to make"
 
+    def applies(self) -> bool:
+        """Swapping two copies of a card changes the parity, and leaves the deck as it was."""
+        return not self.sample.kinds
+
+    def is_plain(self) -> bool:
+        return False
+
     def tally(self, batch: Batch) -> Counts:
         """How many orders were even and how many odd, with an odd number of pairs reversed."""
         odd = np.zeros(batch.runs, np.uint8)
@@ -332,6 +408,7 @@ class Repeats(Test):
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
         self.different = 0  # how many different results came up
+        self.changes = 0  # how often a result differed from the one before
         self.replayed = 0  # in a record, how often the same two results came again in a row
         self._fingerprints = np.empty(0, np.uint64)
         self._done = 0
@@ -339,7 +416,11 @@ class Repeats(Test):
 
     def possible(self) -> int:
         """How many different results a run can have."""
-        return factorial(self.cards)
+        copies = Counter(self.sample.kinds).values()
+        return factorial(self.cards) // prod(map(factorial, copies))
+
+    def is_plain(self) -> bool:
+        return self.expected() < 1
 
     def fewest_runs(self) -> int:
         """The Poisson distribution holds for any number of runs, if repeats are rare."""
@@ -347,7 +428,10 @@ class Repeats(Test):
 
     def tally(self, batch: Batch) -> NDArray[np.uint64]:
         """A 64-bit fingerprint of each deck, so that the decks themselves need not be kept."""
-        return np.asarray(np.einsum("p,pr->r", multipliers(self.cards), batch.decks))
+        decks = batch.decks
+        if self.sample.kinds:  # copies look the same
+            decks = np.array(self.sample.kinds, decks.dtype).take(decks)
+        return np.asarray(np.einsum("p,pr->r", multipliers(self.cards), decks))
 
     def add(self, tally: NDArray[np.uint64]) -> None:
         if self._done == 0:
@@ -361,6 +445,7 @@ class Repeats(Test):
     def _count(self, fingerprints: NDArray[np.uint64]) -> None:
         """Set `counts` to how many pairs are equal, and how often the commonest result came up."""
         as_recorded = fingerprints.copy() if len(self.sample.lines) else None
+        self.changes = int(np.count_nonzero(fingerprints[1:] != fingerprints[:-1]))
         fingerprints.sort()  # in place, since np.unique needs several times the memory
         same = np.concatenate([[False], fingerprints[1:] == fingerprints[:-1], [False]])
         starts, ends = np.flatnonzero(same[1:] != same[:-1]).reshape(-1, 2).T
@@ -428,6 +513,7 @@ class Steps(TableTest):
 
     key = "steps"
     topic = "Where cards move from one deck to the next"
+    counted = "how often a card moves from each position in one deck to each in the next"
     _last: Decks | None = None
 
     def fewest_runs(self) -> int:
@@ -452,24 +538,42 @@ class Steps(TableTest):
     def statistic(self) -> float:
         return table_statistic(self.counts, (self.runs - 1) / self.cards, self.cards)
 
+    def cells(self, batch: Batch) -> Counts:
+        counts, _, _ = self.tally(batch)
+        return counts
+
+    def extreme(self) -> Cell:
+        n = self.cards
+        at = most_extreme(self.counts - (self.runs - 1) / n)
+        return Cell(*at, int(self.counts[at]), self.runs - 1, 1 / n, n * n)
+
     def finding(self, failed: Failed) -> str:
         n = self.cards
-        expected = (self.runs - 1) / n
-        a, b = most_extreme(self.counts - expected)
-        count = self.counts[a, b]
+        cell = self.extreme()
+        a, b = cell.row, cell.column
         moves = f"the card that is {place(a, n)} in one deck is {place(b, n)} in the next"
         if self.sample.unit == "step":
             moves = f"a position whose card lands {place(a, n)} in one step "
             moves += f"has its card land {place(b, n)} in the next"
-        words = f"{moves} {how_often(count, expected, failed[self.key])}"
-        words = self.in_context(words, failed, count, self.runs - 1, 1 / n, cells=n * n)
+        words = f"{moves} {how_often(cell.count, cell.expected, failed[self.key])}"
+        words = self.in_context(words, failed)
         if failed[self.key] and failed.get("position"):
             unit = self.sample.unit
             words += f". Uneven positions can cause this, even if no {unit} depends on the last"
         return words
 
 
-ORDER_TESTS = (Position, Drift, Neighbours, Rising, FixedPoints, Parity, Repeats, Steps)
+ORDER_TESTS = (
+    Position,
+    Drift,
+    Neighbours,
+    Rising,
+    FixedPoints,
+    Parity,
+    Repeats,
+    Steps,
+    RisingSteps,
+)
 
 
 def count_pairs(first: Decks, second: Decks, size: int) -> Counts:

@@ -1,21 +1,24 @@
 """The questions that a player asks of their own hands. Batches are as in `deal_tests`."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import ceil, gcd, inf
+from math import ceil, comb, gcd, inf
 from typing import Any
 
 import numpy as np
 from scipy import stats
 
 from cardlab.cards import BIG_JOKER, RANK_WORDS, RANKS, SMALL_JOKER, Card
-from cardlab.fairness.base import BlindSpot, Failed, Test
 from cardlab.fairness.batched import Batch, Decks
 from cardlab.fairness.deal_tests import FEWEST_DEALS, Dealing, Seats, numbered
-from cardlab.fairness.distributions import POWER, Counts, gamma_tails, normal_power
-from cardlab.fairness.totals import Total
+from cardlab.fairness.distributions import POWER, Counts, Total, gamma_tails, normal_power
+from cardlab.fairness.testing import BlindSpot, Failed, Test
 from cardlab.fairness.twins import flat_places
 from cardlab.fairness.wording import against, amount, beside, counted
+
+POKER_SIZES = range(2, 8)  # a larger hand nearly always holds several pairs
 
 
 @dataclass(frozen=True)
@@ -27,11 +30,26 @@ class Question:
     mean: float
     variance: float
     tails: tuple[float, float]
-    rank: int = 0
+    row: int = 0  # of the test's table, if it asks several questions of each hand
 
     @property
     def z_score(self) -> float:
         return float((self.seen - self.mean) / self.variance**0.5)
+
+
+@dataclass(frozen=True)
+class Count:
+    """A row of a page's table. If it is outside its fair range, its test has failed."""
+
+    what: str
+    seen: int
+    expected: float
+    low: int
+    high: int
+
+    @property
+    def unusual(self) -> bool:
+        return not self.low <= self.seen <= self.high
 
 
 class PlayerTest(Test):
@@ -78,7 +96,64 @@ class PlayerTest(Test):
         return words if len(seats) == 1 else f"for {seats[self.extreme.hand]}, {words}"
 
 
-class RankCounts(PlayerTest):
+class CountsTest(PlayerTest):
+    """Counts several things in each hand. `counts` is [row, hand]."""
+
+    names: Sequence[str]  # of the rows, in a sentence
+    labels: Sequence[str]  # and on an axis
+
+    def fair(self, row: int, hand: int) -> Total | None:
+        """The distribution of one count, or None if that hand is not asked about it."""
+        raise NotImplementedError
+
+    def ask(self) -> list[Question]:
+        cells = defaultdict(list)  # many counts have one distribution, and are looked up together
+        for hand, row in np.ndindex(self.counts.T.shape):
+            if fair := self.fair(row, hand):
+                cells[fair].append((row, hand))
+        questions = []
+        for fair, places in cells.items():
+            counts = np.array([self.counts[place] for place in places])
+            for (row, hand), seen, *tails in zip(places, counts, *fair.tails(counts), strict=True):
+                below, above = map(float, tails)
+                questions.append(
+                    Question(hand, seen, fair.mean, fair.variance, (below, above), row)
+                )
+        return questions
+
+    def tail(self, threshold: float) -> float:
+        """How rare a count must be, on one side, to fail the test."""
+        return threshold / (2 * len(self.questions))
+
+    def power(self, runs: int, threshold: float) -> float:
+        """By the binomial distribution, since the normal one promises too much for a rare count."""
+        worst = self.extreme
+        fair = self.fair(worst.row, worst.hand)
+        assert fair is not None
+        fewer = replace(fair, deals=runs)
+        low, high = fewer.usual_range(self.tail(threshold))
+        flawed = stats.binom(fewer.most, worst.seen / fair.most)
+        return float(flawed.cdf(low - 1) + flawed.sf(high))
+
+    def table(self, hand: int, threshold: float) -> list[Count]:
+        """What came to one hand, beside the range of the counts that pass."""
+        rows = []
+        for row, name in enumerate(self.names):
+            if fair := self.fair(row, hand):
+                low, high = fair.usual_range(self.tail(threshold))
+                rows.append(Count(name, int(self.counts[row, hand]), fair.mean, low, high))
+        return rows
+
+    def finding(self, failed: Failed) -> str:
+        worst = self.extreme
+        often = f"{counted(int(worst.seen), 'time')} in {counted(self.runs, self.sample.unit)}"
+        words = f"{self.names[worst.row]} came up {often}, against {amount(worst.mean)} expected"
+        if len(self.questions) > 1:
+            words += f". That is the most extreme of {len(self.questions):,} counts"
+        return self.for_seat(words)
+
+
+class RankCounts(CountsTest):
     """Counts each rank in each hand. A number or a word is a rank of its own."""
 
     key = "rank_counts"
@@ -103,34 +178,9 @@ class RankCounts(PlayerTest):
         np.add.at(counts, self.ranks, self.sample.held(batch))
         return counts
 
-    def fair(self, rank: int, hand: int) -> Total:
-        deck = self.sample.deck.total()
-        return Total(deck, int(self.rank_sizes[rank]), self.sample.sizes[hand], self.runs)
-
-    def ask(self) -> list[Question]:
-        questions = []
-        for hand, counts in enumerate(self.counts.T):
-            for size in np.unique(self.rank_sizes):  # ranks of one size have one distribution
-                ranks = np.flatnonzero(self.rank_sizes == size)
-                fair = self.fair(ranks[0], hand)
-                for rank, below, above in zip(
-                    ranks.tolist(), *fair.tails(counts[ranks]), strict=True
-                ):
-                    tails = float(below), float(above)
-                    seen = int(counts[rank])
-                    questions.append(Question(hand, seen, fair.mean, fair.variance, tails, rank))
-        return questions
-
-    def tail(self, threshold: float) -> float:
-        """How rare a count must be, on one side, to fail the test."""
-        return threshold / (2 * len(self.names) * len(self.sample.sizes))
-
-    def finding(self, failed: Failed) -> str:
-        worst = self.extreme
-        often = f"{counted(int(worst.seen), 'time')} in {counted(self.runs, self.sample.unit)}"
-        return self.for_seat(
-            f"{self.names[worst.rank]} came up {often}, against {amount(worst.mean)} expected. "
-            f"That is the most extreme of {len(self.questions):,} counts"
+    def fair(self, row: int, hand: int) -> Total:
+        return Total(
+            self.sample.size, int(self.rank_sizes[row]), self.sample.sizes[hand], self.runs
         )
 
     def blind_spot(self, threshold: float) -> BlindSpot | None:
@@ -142,6 +192,66 @@ class RankCounts(PlayerTest):
         # The binomial probability at which the count is above `high` nine times in ten.
         needed = stats.beta.ppf(POWER, high + 1, fair.most - high) if high < fair.most else 1
         return self.sample.blind_spot(inf, float(needed * always), always)
+
+
+class PokerHands(CountsTest):
+    """Counts the hands that have exactly one pair, and the flushes."""
+
+    key = "poker_hands"
+    topic = "How often a pair came, and a flush"
+    names = "hands with exactly one pair", "flushes"
+    labels = "one pair", "flush"
+
+    def __init__(self, sample: Dealing) -> None:
+        super().__init__(sample)
+        faces = list(sample.deck)
+        self.ranks = numbered(list(map(rank_words, faces, sample.labels, sample.names)))
+        self.suits = np.array([[suit_of(face) == suit for face in faces] for suit in range(4)])
+        self.ways = np.zeros((2, len(sample.sizes)), object)  # [row, hand], of choosing such a hand
+        if not any(isinstance(face, str) for face in faces):  # words have no ranks
+            for hand, size in enumerate(sample.sizes):
+                if size in POKER_SIZES:
+                    self.ways[:, hand] = self._ways_to_pair(size), self._ways_to_flush(size)
+
+    def _ways_to_pair(self, size: int) -> int:
+        # [k]: the ways to choose k cards from the ranks so far, with no pair, and with exactly one.
+        without = [1] + [0] * size
+        with_pair = [0] * (size + 1)
+        for copies in np.bincount(self.ranks, self.sample.copies).astype(int).tolist():
+            for k in range(size, 0, -1):
+                with_pair[k] += with_pair[k - 1] * copies
+                if k >= 2:
+                    with_pair[k] += without[k - 2] * comb(copies, 2)
+                without[k] += without[k - 1] * copies
+        return with_pair[size]
+
+    def _ways_to_flush(self, size: int) -> int:
+        return sum(
+            comb(in_suit, k) * comb(self.sample.size - in_suit, size - k)
+            for in_suit in (self.suits @ self.sample.copies).tolist()
+            for k in range(flush_size(size), size + 1)
+        )
+
+    def fair(self, row: int, hand: int) -> Total | None:
+        """Each deal picks one of all the possible hands, as if it were one card of a vast deck."""
+        possible = comb(self.sample.size, self.sample.sizes[hand])
+        ways = self.ways[row, hand]
+        return Total(possible, ways, 1, self.runs) if 0 < ways < possible else None
+
+    def applies(self) -> bool:
+        return any(self.fair(row, hand) for row, hand in np.ndindex(self.ways.shape))
+
+    def tally(self, batch: Batch) -> Counts:
+        counts = np.zeros(self.ways.shape, np.int64)
+        for hand, places in enumerate(self.sample.hands):
+            cards = batch.decks[places]
+            if len(cards) in POKER_SIZES:
+                ranks = self.ranks.take(cards)
+                pairs = sum((ranks[:i] == ranks[i]).sum(axis=0) for i in range(1, len(cards)))
+                longest_suit = self.suits.take(cards, axis=1).sum(axis=1).max(axis=0)
+                counts[0, hand] = np.count_nonzero(pairs == 1)
+                counts[1, hand] = np.count_nonzero(longest_suit >= flush_size(len(cards)))
+        return counts
 
 
 class Strength(PlayerTest):
@@ -179,7 +289,7 @@ class Strength(PlayerTest):
         return self.sample.held(batch)
 
     def ask(self) -> list[Question]:
-        n = self.sample.deck.total()
+        n = self.sample.size
         step = gcd(*(value - self.values[0] for value in self.values))
         totals = np.array(self.values, float) @ self.counts
         questions = []
@@ -222,7 +332,7 @@ class Overlap(PlayerTest):
 
     def applies(self) -> bool:
         """With copies in the deck, the expected overlap depends on the hand before."""
-        return super().applies() and self.sample.deck.total() == self.cards
+        return super().applies() and self.sample.size == self.cards
 
     def tally(self, batch: Batch) -> tuple[Counts, Decks, Decks]:
         """[hand]: how many cards stayed in each hand. And who held each card at either end."""
@@ -278,10 +388,11 @@ class Evenness(Seats):
         return float(stats.chi2.cdf(self.statistic() + half_step, self.freedom()))
 
     def power(self, runs: int, threshold: float) -> float:
-        """If the counts vary less than they should by a fixed ratio, more runs do not help."""
-        ratio = max(self.statistic() / self.freedom(), 1e-9)
-        critical = stats.chi2.ppf(threshold, self.freedom())
-        return float(stats.chi2.cdf(critical / ratio, self.freedom()))
+        """Counts that were evened out over the whole record may be random in any part of it."""
+        return 0
+
+    def is_plain(self) -> bool:
+        return True
 
     def gaps(self) -> tuple[Counts, Counts]:
         """[row, hand]: each count minus the expected one, and the variance of a fair count."""
@@ -307,7 +418,16 @@ class Evenness(Seats):
         return None
 
 
-PLAYER_TESTS = (RankCounts, Strength, Overlap, Evenness)
+PLAYER_TESTS = (RankCounts, PokerHands, Strength, Overlap, Evenness)
+
+
+def flush_size(hand: int) -> int:
+    """Five cards of one suit or, in a smaller hand, all of them. No hand can have two flushes."""
+    return min(hand, 5)
+
+
+def suit_of(face: Any) -> int | None:
+    return face.suit if isinstance(face, Card) else None
 
 
 def rank_words(face: Any, label: str, name: str) -> tuple[str, str]:

@@ -1,26 +1,33 @@
 """What an audit found: as text, as HTML in a notebook, and as plain data."""
 
 import os
-import warnings
 from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cardlab.fairness.base import BlindSpot, Sample, Test
-from cardlab.fairness.display import (
+from cardlab.fairness.distributions import POWER
+from cardlab.fairness.flaws import Flaw, classic_flaw
+from cardlab.fairness.testing import BlindSpot, Sample, Test
+from cardlab.fairness.wording import (
     Row,
+    about,
+    counted,
     escape,
     html_paragraph,
     html_table,
+    p_text,
     printable,
+    rounded,
     text_paragraph,
     text_table,
 )
-from cardlab.fairness.distributions import POWER
-from cardlab.fairness.flaws import Flaw, classic_flaw
-from cardlab.fairness.wording import about, counted, p_text, rounded
+
+if TYPE_CHECKING:
+    from cardlab.pictures import Picture
 
 NOT_ENOUGH = " That was not enough to fail the test."  # ends the finding of a test that passed
 
@@ -50,14 +57,12 @@ class Origin:
     seed: str = ""
     command: str = ""
     mystery: bool = False  # a lesson's puzzle, whose flaw must not be named
+    setting: str = ""  # a sentence, if the verdict depends on a setting that the name leaves out
 
 
 @dataclass(frozen=True)
 class Report:
-    """What an audit found. `tests` holds each test's result, and `notes` what else to know.
-
-    A doubt that could change the verdict is one of the `warnings`, and is shown before it.
-    """
+    """What an audit found. `tests` holds each test's result, and `notes` what else to know."""
 
     name: str
     cards: int
@@ -65,7 +70,6 @@ class Report:
     alpha: float
     tests: dict[str, Result]
     notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
     unit: str = "run"
     origin: Origin = field(default=Origin(), compare=False)
 
@@ -94,10 +98,13 @@ class Report:
 
     @cached_property
     def runs_to_catch(self) -> int | None:
-        """About how many runs catch this flaw nine times in ten. None if no bias was found."""
-        if not self.biased:
-            return None
-        return rounded(min(_runs_needed(self.tests[key].test, self.bar) for key in self.failed))
+        """About how many runs these tests need, to find this flaw nine times in ten.
+
+        It is None if no bias was found, or if this audit had too few runs to say.
+        """
+        needed = [_runs_needed(self.tests[key].test, self.bar) for key in self.failed]
+        known = [runs for runs in needed if runs]
+        return rounded(min(known)) if known else None
 
     @property
     def resembles(self) -> str:
@@ -117,7 +124,7 @@ class Report:
         return min(spot.one_card, spot.always) if spot else None
 
     def to_dict(self) -> dict[str, Any]:
-        """The report as plain data, ready for `json.dumps`. Its notes open with the warnings."""
+        """The report as plain data, ready for `json.dumps`."""
         names = ["name", "cards", "runs", "alpha", "bar", "verdict", "biased", "p_value"]
         names += ["runs_to_catch", "resembles", "could_miss", "could_miss_one"]
         data = {name: getattr(self, name) for name in names}
@@ -125,33 +132,36 @@ class Report:
         for key, result in self.tests.items():
             names = ["statistic", "p_value", "failed", "finding"]
             data["tests"][key] = {name: getattr(result, name) for name in names}
-        data["notes"] = [*self.warnings, *self.notes]
+        data["notes"] = list(self.notes)
         return data
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the report as one HTML page, with pictures, for someone who knows no statistics."""
-        from cardlab.pictures.page import save_report  # only a page needs matplotlib
+        with needing_pictures():
+            from cardlab.fairness.page import save_report
 
         save_report(self, path)
 
+    def picture(self, tests: Iterable[str] | None = None) -> "Picture":
+        """A panel for each test that failed, or for those named."""
+        with needing_pictures():
+            from cardlab.fairness.panels import draw_report
+
+        return draw_report(self, tests)
+
     def __bool__(self) -> bool:
-        warnings.warn(
-            "A report is always true, even if it found bias. "
-            "Use assert_fair(...), or ask for report.biased.",
-            stacklevel=2,
+        raise TypeError(
+            "A report is neither true nor false. Use assert_fair(...), or ask for report.biased."
         )
-        return True
 
     def __repr__(self) -> str:
-        parts = [text_paragraph(warning) for warning in self.warnings]
-        parts.append(f"{printable(self.name)}: {self._headline()}")
+        parts = [f"{printable(self.name)}: {self._headline()}"]
         parts.append(text_table(self._rows()))
         parts += [text_paragraph(remark) for remark in self._remarks()]
         return "\n".join(parts)
 
     def _repr_html_(self) -> str:
-        parts = [html_paragraph(f"⚠ {warning}") for warning in self.warnings]
-        parts.append(f"<p><b>{escape(self.name)}</b>: {escape(self._headline())}</p>")
+        parts = [f"<p><b>{escape(self.name)}</b>: {escape(self._headline())}</p>"]
         parts.append(html_table(self._rows()))
         parts += [html_paragraph(remark) for remark in self._remarks()]
         return "".join(parts)
@@ -197,14 +207,21 @@ class Report:
         return [*remarks, *self.notes]
 
     def _diagnosis(self) -> list[str]:
-        """How large the flaw is, and what it looks like."""
-        if self.runs_to_catch is None:
-            return []
-        enough = f"{about(self.runs_to_catch)} {self.unit}s".capitalize()
-        size = f"{enough} are enough to catch this flaw nine times in ten."
-        if self.runs_to_catch > max(20, self.runs / 2):
-            size += f" More {self.unit}s would make that estimate more reliable."
-        return [str(self._flaw), size] if self._flaw else [size]
+        """What the flaw looks like, and how easily it is found."""
+        remarks = [str(self._flaw)] if self._flaw else []
+        if self.runs_to_catch:
+            enough = f"{about(self.runs_to_catch)} {self.unit}s".capitalize()
+            remarks.append(
+                f"{enough} are enough to catch this flaw nine times in ten. "
+                "That says how easily these tests find it, and not how large it is."
+            )
+        return remarks
+
+    def _to_catch(self) -> str:
+        """The runs to catch, for a table."""
+        if not self.biased:
+            return "-"
+        return about(self.runs_to_catch) if self.runs_to_catch else "cannot say"
 
     def _conventions(self) -> list[str]:
         """What a reader must know to read the table."""
@@ -229,8 +246,24 @@ class Report:
         )
 
 
-def _runs_needed(test: Test, threshold: float) -> int:
-    """The fewest runs at which the test has its power or, failing that, the runs that it had."""
-    runs = range(test.fewest_runs(), 100 * test.runs)
+def _runs_needed(test: Test, threshold: float) -> int | None:
+    """The fewest runs at which the test has its power, if it had at least twice as many.
+
+    A flaw that was only just caught was probably caught by luck, and looks easier than it is.
+    """
+    runs = range(test.fewest_runs(), test.runs // 2 + 1)
     fewest = bisect_left(runs, True, key=lambda n: test.power(n, threshold) >= POWER)
-    return runs[fewest] if fewest < len(runs) else test.runs
+    return runs[fewest] if fewest < len(runs) else None
+
+
+@contextmanager
+def needing_pictures() -> Iterator[None]:
+    """An audit needs only numpy and scipy. Say what to install if it is asked to draw."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            f"A page or a plot needs {error.name}. Install what they use: "
+            "pip install matplotlib jinja2",
+            name=error.name,
+        ) from None

@@ -6,6 +6,7 @@ from cardlab.pictures.cards import card_pixels, show_cards, show_pixels, sprite_
 from cardlab.pictures.charts import bar_chart, histogram, interval_chart, line_chart
 from cardlab.pictures.deal import deal_animation, deal_movie, empty_table, show_trails
 from cardlab.pictures.grid import show_grid
+from cardlab.pictures.paths import show_paths
 from cardlab.pictures.picture import Picture, movie
 from cardlab.pictures.trees import show_trees
 
@@ -24,6 +25,7 @@ __all__ = [
     "show_calls",
     "show_cards",
     "show_grid",
+    "show_paths",
     "show_pixels",
     "show_report",
     "show_trails",

@@ -1,23 +1,25 @@
-"""Pictures of bias: heat maps, and what the tests of an audit saw."""
+"""Pictures of bias: heat maps of observed against expected counts."""
 
+import reprlib
 import textwrap
 from collections.abc import Iterable, Mapping
 from math import ceil, inf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import TwoSlopeNorm
+from matplotlib.colors import ListedColormap, TwoSlopeNorm
 from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from cardlab.arguments import kind_of, numbers, one_of
+from cardlab.arguments import kind_of, numbers
 from cardlab.pictures.picture import Picture, new_figure, picture
 
-if TYPE_CHECKING:
-    from cardlab.fairness import Report
-
 SCALE = "observed ÷ expected"
+# The blue half stops short of navy, on which a thin line of dark red could not be seen.
+COLOURS = ListedColormap(colormaps["RdBu_r"](np.interp(range(255), [0, 127, 254], [0.18, 0.5, 1])))
 SIZES = {1: (430, 340), 2: (680, 300), 3: (740, 265)}  # of a row with so many heat maps
 
 
@@ -52,45 +54,15 @@ def heat_map(ax: Axes, ratios: Any, span: float) -> AxesImage:
         axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     scale = TwoSlopeNorm(1, max(0, 1 - span), 1 + span)
     ax.set_facecolor("gray")  # shows where there is nothing to count
-    return ax.imshow(ratios, cmap="RdBu_r", norm=scale, interpolation="nearest")
+    return ax.imshow(ratios, cmap=COLOURS, norm=scale, interpolation="nearest")
 
 
-def show_report(report: "Report", tests: Iterable[str] | None = None) -> Picture:
-    """A panel for each test that failed, or for those named.
+def show_report(report: Any, tests: Iterable[str] | None = None) -> Picture:
+    """A panel for each test of an audit that failed, or for those named.
 
     If none failed, it draws the first test beside a fair shuffle's, which is just as uneven.
     """
-    # These load scipy, which a picture of a card should not have to wait for.
-    from cardlab.fairness import Report
-    from cardlab.fairness.display import printable
-    from cardlab.fairness.simulation import fair_counterparts
-    from cardlab.pictures.panels import PANELS, draw_beside_fair
-
-    kind_of(report, Report, "The report", "the result of an audit")
-    if isinstance(tests, str):
-        tests = [tests]
-    asked = kind_of(tests or report.failed, Iterable, "tests")
-    keys = [one_of(key, "A test", report.tests) for key in asked]
-
-    across = 1 if len(keys) == 1 else 2
-    down = max(1, ceil(len(keys) / across))
-    figure = new_figure(460 if across == 1 else 740, 40 + 300 * down, layout="constrained")
-    heading = printable(f"{report.name}: {report.verdict}")
-    figure.suptitle(textwrap.fill(heading, 48), parse_math=False)
-    for i, key in enumerate(keys):
-        ax = figure.add_subplot(down, across, i + 1)
-        result = report.tests[key]
-        PANELS[key](ax, result.test)
-        _set_title(ax, f"{key}: {'failed' if result.failed else 'passed'}")
-    if not keys:
-        key, result = next(iter(report.tests.items()))
-        ax, fair_ax = figure.subplots(1, 2)
-        draw_beside_fair(ax, result.test, fair_ax, fair_counterparts({key: result.test})[key])
-        _set_title(ax, f"{key}: passed")
-        _set_title(fair_ax, "a fair shuffle,\nwith the same number of runs")
-    findings = [f"{key}: {report.tests[key].finding}" for key in keys if key in report.failed]
-    return picture(figure, printable(" ".join([f"{heading}.", *findings])))
-
-
-def _set_title(ax: Axes, title: str) -> None:
-    ax.set_title(title, fontsize=11, pad=30 if ax.get_legend() else 6)
+    if not hasattr(report, "picture"):
+        raise ValueError(f"The report must be the result of an audit, not {reprlib.repr(report)}.")
+    drawn: Picture = report.picture(tests)
+    return drawn

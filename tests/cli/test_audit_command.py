@@ -9,9 +9,9 @@ from cardlab.cli import main
 
 def test_audit(run, tmp_path):
     assert run("audit fisher_yates --seed 1 --runs 500")[0] == 0
-    status, out, _ = run("audit - --json --plot plot.png", "2 1 3 4 5 6 7\n" * 40)
+    status, out, _ = run("audit - --min-runs 1 --json --plot plot.png", "2 1 3 4 5 6 7\n" * 40)
     assert (status, json.loads(out)["verdict"], json.loads(out)["runs"]) == (1, "biased", 40)
-    assert "7 cards, not 8" in run("audit - --cards 8", "2 1 3 4 5 6 7")[2]
+    assert "7 cards, not 8" in run("audit - --min-runs 1 --cards 8", "2 1 3 4 5 6 7")[2]
     with Image.open(tmp_path / "plot.png") as plot:
         assert plot.width > 500
 
@@ -32,14 +32,18 @@ def test_a_plot_never_replaces_the_audited_file(run, tmp_path):
 
 def test_the_exit_status_follows_alpha(run):
     decks = "2 1\n" * 64 + "1 2\n" * 40
-    p = json.loads(run("audit - --json --tests position", decks)[1])["p_value"]
+    p = json.loads(run("audit - --min-runs 1 --json --tests position", decks)[1])["p_value"]
     assert 0.01 < p < 0.05
-    assert run("audit - --tests position", decks)[0] == 0
-    assert run("audit - --tests position --alpha 0.05", decks)[0] == 1
+    assert run("audit - --min-runs 1 --tests position", decks)[0] == 0
+    assert run("audit - --min-runs 1 --tests position --alpha 0.05", decks)[0] == 1
 
 
 def test_a_program_that_stopped_early_is_trouble(run):
     decks = "2 1 3 5 4\n5 3 1 2 4\n1 4 5 3 2\n3 5 2 4 1\n"
+    for command in "audit -", "compare - cut", "audit - --deck 1-49":
+        status, out, error = run(command, decks)
+        assert (status, out) == (2, "")
+        assert "give --min-runs 4." in error
     assert run("audit - --min-runs 4", decks)[0] == 0
     status, out, error = run("audit - --min-runs 5000", decks)
     assert (status, out) == (2, "")
@@ -51,9 +55,11 @@ def test_a_program_that_stopped_early_is_trouble(run):
 def test_the_start_takes_ranges(run):
     decks = "5 4 3 2 1\n" * 10
     for start, in_place in ("5-1", 5), ("1-5", 1):
-        report = json.loads(run(f"audit - --json --start {start}", decks)[1])
+        report = json.loads(run(f"audit - --min-runs 1 --json --start {start}", decks)[1])
         assert report["tests"]["fixed_points"]["statistic"] == in_place
-        assert "give it as --start." in " ".join(report["notes"])
+        assert "give --start; if each began from the deck before it, give --chained." in " ".join(
+            report["notes"]
+        )
 
 
 def test_a_report_is_written_but_never_over_the_audited_file(run, tmp_path):

@@ -1,25 +1,22 @@
-import io
 import json
 import random
 import re
 import runpy
-import threading
 import traceback
 from collections import Counter
-from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations, pairwise
+from itertools import accumulate, combinations, pairwise
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from cardlab import Card, Deck, audit, audit_orders, compare, shuffles
-from cardlab.fairness import batched, many_orders, runner
-from cardlab.fairness.base import Sample
+from cardlab import Card, Deck, audit, audit_orders, compare, exact_odds, shuffles
+from cardlab.fairness import batched, many_orders, testing
 from cardlab.fairness.order_tests import Parity
+from cardlab.fairness.testing import Sample
 
 
 @pytest.mark.slow
@@ -163,29 +160,9 @@ def test_an_exception_keeps_its_own_traceback():
 def test_the_same_seed_gives_the_same_report_with_any_number_of_threads(monkeypatch):
     reports = []
     for threads in (1, 3):
-        monkeypatch.setattr(runner, "THREADS", threads)
+        monkeypatch.setattr(testing, "THREADS", threads)
         reports.append(audit(shuffles.fisher_yates, runs=45_000, seed=1))
     assert reports[0] == reports[1] != audit(shuffles.fisher_yates, runs=45_000, seed=2)
-
-
-@pytest.mark.parametrize("shuffle", [shuffles.fisher_yates, random.shuffle])
-@pytest.mark.parametrize(("quiet_seconds", "shown"), [(0, True), (60, False)])
-def test_only_a_long_audit_shows_progress(shuffle, quiet_seconds, shown, monkeypatch, capsys):
-    eager = partial(batched.Progress, disable=False, mininterval=0, miniters=1)
-    monkeypatch.setattr(batched, "Progress", eager)
-    monkeypatch.setattr(batched, "QUIET_SECONDS", quiet_seconds)
-    monkeypatch.setattr(batched, "BATCH_RUNS", (7, 7))
-    audit(shuffle, runs=100)
-    assert ("100/100" in capsys.readouterr().err) is shown
-
-
-def test_in_a_notebook_progress_is_not_shown_as_an_error(monkeypatch, capsys):
-    stream = type("OutStream", (io.StringIO,), {"__module__": "ipykernel.iostream"})()
-    monkeypatch.setattr(batched, "Progress", partial(batched.Progress, disable=False))
-    monkeypatch.setattr(batched, "QUIET_SECONDS", 0)
-    with redirect_stdout(stream):
-        audit(shuffles.fisher_yates, runs=100)
-    assert ("/100" in stream.getvalue(), capsys.readouterr().err) == (True, "")
 
 
 def test_compare_has_a_row_for_each_shuffle_and_escapes_names():
@@ -233,7 +210,7 @@ def test_a_chain_is_tested_by_its_steps():
     chain = [np.arange(20)]
     for move in moves:
         chain.append(chain[-1][move])
-    expected = [test.p_value for test in audit_orders(moves).tests.values()]
+    expected = [test.p_value for test in audit_orders(moves).tests.values()][:7]
     for report in audit_orders(chain, chained=True), audit_orders(chain[1:], range(20), True):
         assert [test.p_value for test in report.tests.values()] == expected
 
@@ -244,22 +221,6 @@ def test_any_table_will_do():
     tables = orders + 1, orders.astype(float), cards, [list(map(str, row)) for row in cards]
     for table in (*tables, iter(orders.tolist())):
         assert audit_orders(table).p_value == audit_orders(orders).p_value
-
-
-@pytest.mark.parametrize(
-    ("orders", "start", "complaint"),
-    [
-        ([], None, "empty"),
-        ([0, 1, 2], None, "Each row must be a list of cards, not 0"),
-        ("class.csv", None, "use read_orders"),
-        ([[0, 1, 2], [0, 1, 2], [0, 1]], None, "Row 3 has no card 2"),
-        ([[1, 2, 3], [3, 3, 1]], None, "Row 2 has card 3 twice and no card 2"),
-        ([[1, 2, 3]], [1, 2, 2], "The start has card 2 twice"),
-    ],
-)
-def test_bad_tables(orders, start, complaint):
-    with pytest.raises(ValueError, match=complaint):
-        audit_orders(orders, start)
 
 
 def test_the_tests_share_alpha_and_the_report_shows_the_threshold():
@@ -282,7 +243,7 @@ def test_the_tests_share_alpha_and_the_report_shows_the_threshold():
     ],
 )
 def test_a_report_on_records_states_the_start(deck, options, start):
-    report = audit_orders([list(deck)] * 3, **options)
+    report = audit_orders([tuple(deck)] * 3, **options)
     assert f"this order, top card first: {start}." in " ".join(report.notes)
 
 
@@ -293,25 +254,15 @@ def test_a_chain_speaks_of_steps():
 
 
 def test_a_shuffle_with_a_deck_of_its_own_is_shown_how_to_wrap(tmp_path):
-    report = audit(lambda cards: Deck().shuffle(), runs=40, tests=["parity"])
-    assert repr(report).startswith("The cards came back unchanged every time")
-    assert not audit(list.reverse, runs=40).warnings
-    assert not audit(lambda cards: None, cards=2, runs=2).warnings  # chance could do that
-    for own_deck in Deck().shuffle, lambda: None:
-        with pytest.raises(ValueError, match="wrap it like this"):
-            audit(own_deck)
-    (tmp_path / "advice.py").write_text(report.warnings[0].split("like this: ")[1])
+    assert audit(list.reverse, runs=40).biased
+    assert not audit(lambda cards: None, cards=2, runs=2).biased  # chance could do that
+    for own_deck in Deck().shuffle, lambda: None, lambda cards: Deck().shuffle():
+        with pytest.raises(ValueError, match="wrap it like this") as caught:
+            audit(own_deck, runs=40)
+    assert "gave the cards back unchanged every time" in str(caught.value)
+    (tmp_path / "advice.py").write_text(str(caught.value).split("like this: ")[1])
     mine = runpy.run_path(tmp_path / "advice.py", {"Deck": Deck})["mine"]
     assert not audit(mine, runs=40, alpha=1e-9).biased
-
-
-def test_an_audit_works_where_no_thread_can_start(monkeypatch):
-    def refuse(thread):
-        raise RuntimeError("can't start new thread")
-
-    expected = audit(shuffles.naive_swap, runs=30_000, seed=1)
-    monkeypatch.setattr(threading.Thread, "start", refuse)
-    assert audit(shuffles.naive_swap, runs=30_000, seed=1) == expected
 
 
 def test_counts_do_not_overflow_where_a_tally_has_32_bits():
@@ -341,8 +292,8 @@ def test_seeding_the_global_generators_takes_no_draws_from_rng():
     def mine(cards, rng):
         rng.shuffle(cards)
 
-    from_orders = audit_orders(many_orders(mine, 10, 100, seed=1))
-    assert audit(mine, 10, 100, seed=1).tests == from_orders.tests
+    report = audit(mine, 10, 100, seed=1)
+    assert report.tests == audit_orders(many_orders(mine, 10, 100, 1), tests=report.tests).tests
 
 
 @dataclass
@@ -370,12 +321,10 @@ def test_cards_may_be_ones_own_objects(wrap):
 
 
 def test_own_cards_give_the_same_p_values_as_numbers():
-    equal_cards = [OwnCard("land") for _ in range(6)]
     nameless = [object() for _ in range(6)]
     for shuffle in shuffles.naive_swap, shuffles.random_comparator:
         expected = audit(shuffle, 6, 100, seed=1)
         assert audit(shuffle, nameless, 100, seed=1) == expected
-        assert audit(shuffle, equal_cards, 100, seed=1).p_value == expected.p_value
 
 
 @pytest.mark.parametrize(
@@ -383,7 +332,8 @@ def test_own_cards_give_the_same_p_values_as_numbers():
     [
         (lambda cards: cards[1:], ["K", "Q", "J"], "no card K"),
         (lambda cards: [0, 1, 2], [10, 20, 30], "returned 0, which is not one of the cards"),
-        (random.shuffle, [1, 2, 1], "hold 1 more than once"),
+        (lambda cards: [1, 2, 2], [1, 2, 1], "1 of card 1, and not 2"),
+        (lambda cards: [1, 1], [1, 1], "All the cards are the same"),
         (random.shuffle, ["K"], "from 2 to 500, not 1"),
     ],
 )
@@ -394,7 +344,7 @@ def test_own_cards_that_go_wrong(shuffle, cards, complaint):
 
 def test_a_function_that_takes_no_cards_is_shown_a_line_that_works(tmp_path):
     def new_deck():
-        return ["c", "a", "b"]
+        return [3, 1, 2]
 
     with pytest.raises(ValueError, match="new_deck takes no cards") as caught:
         audit(new_deck)
@@ -402,3 +352,72 @@ def test_a_function_that_takes_no_cards_is_shown_a_line_that_works(tmp_path):
     (tmp_path / "advice.py").write_text(f"report = {line}")
     names = {"audit_orders": audit_orders, "new_deck": new_deck}
     assert runpy.run_path(tmp_path / "advice.py", names)["report"].runs == 10_000
+
+
+def falls_back_on_the_clock(cards, rng=None):
+    if rng is None:
+        rng = random.Random(1_700_000_000)  # the clock, in a second that does not end
+    rng.shuffle(cards)
+
+
+def uses_the_random_module(cards, rng=random):
+    for i in range(len(cards)):
+        j = rng.randrange(i, len(cards))
+        cards[i], cards[j] = cards[j], cards[i]
+
+
+def test_an_audit_leaves_a_parameter_with_a_default_alone():
+    assert audit(falls_back_on_the_clock, runs=100, seed=1).resembles == "fixed_seed"
+    assert audit(falls_back_on_the_clock, list("abcdefgh"), 100, seed=1).biased
+    first, again = (audit(uses_the_random_module, 10, 100, seed=1) for _ in range(2))
+    assert (first, first.name, first.biased) == (again, "uses_the_random_module", False)
+    own = np.random.default_rng(1)
+    audit(partial(shuffles.cut, rng=own), runs=5)
+    assert own.random() != np.random.default_rng(1).random()
+
+
+def test_a_deck_still_lends_its_seeded_generator_to_a_function_that_can_use_it():
+    decks = [Deck(seed=seed) for seed in (1, 1, 2)]
+    for deck in decks:
+        deck.shuffle(falls_back_on_the_clock)
+    assert list(decks[0]) == list(decks[1]) != list(decks[2])
+    assert len(exact_odds(falls_back_on_the_clock)) == 6
+    decks[0].shuffle(uses_the_random_module)
+    assert list(decks[0]) != list(decks[1])
+
+
+def riffled(times, decks, seed):
+    return many_orders(partial(shuffles.riffle, times=times), 52, decks, seed)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_too_few_riffles_fail_whatever_they_started_from(seed):
+    start = np.random.default_rng(seed).permutation(52)
+    night = list(accumulate(riffled(3, 25, seed), lambda deck, move: deck[move], initial=start))
+    assert "rising_steps" in audit_orders(night[1:]).failed
+    assert "rising_steps" in audit_orders(start[riffled(3, 25, seed)]).failed
+
+
+def test_the_note_on_the_start_leads_to_a_named_flaw():
+    start = np.random.default_rng(1).permutation(52)
+    moves = riffled(3, 100, seed=1)
+    night = list(accumulate(moves, lambda deck, move: deck[move], initial=start))
+    assert "chained=True" in " ".join(audit_orders(night).notes)
+    assert audit_orders(night).resembles == audit_orders(start[moves]).resembles == ""
+    assert audit_orders(night, chained=True).resembles == "riffle"
+    assert audit_orders(start[moves], start=start).resembles == "riffle"
+
+
+def test_rising_steps_is_rising_on_the_steps_across_batches(monkeypatch):
+    monkeypatch.setattr(batched, "BATCH_RUNS", (7, 7))
+    orders = many_orders(shuffles.naive_swap, 9, 36, seed=1)
+    found = audit_orders(orders).tests["rising_steps"]
+    steps = [np.argsort(before)[after] for before, after in pairwise(orders)]
+    expected = audit_orders(steps).tests["rising"]
+    assert (found.counts.tolist(), found.p_value) == (expected.counts.tolist(), expected.p_value)
+
+
+def test_the_verdict_on_random_swaps_says_that_it_depends_on_their_number():
+    table = compare(shuffles.random_swaps, cards=20, runs=50, seed=1)
+    for shown in table, table[0]:
+        assert "for 20 swaps. It depends on the number" in " ".join(repr(shown).split())

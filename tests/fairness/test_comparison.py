@@ -47,7 +47,7 @@ def never_run(cards):
     ("subjects", "options", "reason"),
     [
         ([ORDERS, HANDS], {}, "orders of 10 cards, .* deals of 5 from 52 cards"),
-        ([ORDERS, [[1, 0, 2]] * 9], {}, "orders of 10 cards, .* orders of 3 cards"),
+        ([ORDERS, [(1, 0, 2)] * 9], {}, "orders of 10 cards, .* orders of 3 cards"),
         ([HANDS, HANDS[:, :, :2]], {}, "deals of 5 from 52 cards, .* deals of 2 from"),
         ([HANDS, audit_deals(HANDS % 13, "0-12*4")], {}, "different decks"),
         ([never_run, HANDS], {}, "cannot be compared with a shuffle"),
@@ -76,7 +76,7 @@ def test_assert_fair_returns_a_report_that_passed():
     [
         (shuffles.sattolo, {"runs": 100, "seed": 1}, audit),
         (ORDERS.tolist(), {}, audit_orders),
-        ([[[6]]] * 50, {"deck": "1-6"}, audit_deals),
+        (np.full((50, 1, 1), 6), {"deck": "1-6"}, audit_deals),
     ],
 )
 def test_assert_fair_raises_with_the_whole_report(subject, options, auditor):

@@ -8,7 +8,7 @@ from scipy import stats
 from cardlab import audit_deals, pictures, read_deals, shuffles
 from cardlab.fairness import many_orders
 from cardlab.fairness.deal_tests import Dealing
-from cardlab.fairness.pair_moments import cumulants
+from cardlab.fairness.distributions import pair_moments
 
 TWO_KINDS = np.array([0] * 24 + [1] * 36)
 
@@ -28,7 +28,7 @@ def dealt(cards, hands, size, deals, seed=1):
     ],
 )
 def test_the_pairs_in_well_known_games(families, hands, mean, variance):
-    assert cumulants(families, hands)[:2] == pytest.approx((mean, variance), abs=1e-5)
+    assert pair_moments(families, hands)[:2] == pytest.approx((mean, variance), abs=1e-5)
 
 
 def test_the_pairs_match_a_count_of_every_deal():
@@ -37,7 +37,7 @@ def test_the_pairs_match_a_count_of_every_deal():
         for deck in set(permutations("aaaabbbc"))
     ]
     expected = np.mean(pairs), np.var(pairs), stats.moment(pairs, 3)
-    assert cumulants((4, 3, 1), (4, 3)) == pytest.approx(expected)
+    assert pair_moments((4, 3, 1), (4, 3)) == pytest.approx(expected)
 
 
 def test_copies_is_close_to_its_exact_distribution():
@@ -88,8 +88,8 @@ def test_a_favoured_seat_is_named():
 @pytest.mark.parametrize(
     ("hands", "words"),
     [
-        (1, "Number 49 came up in 0% of draws"),
-        (3, "One hand or another holds card 49 in 0% of deals"),
+        (1, "Ball 49 came up in 0% of draws"),
+        (3, "Seat 1 holds card 49 in 0% of deals"),
     ],
 )
 def test_a_card_that_never_comes(hands, words):
@@ -128,7 +128,7 @@ def test_the_report_says_what_was_left_out():
     assert "until there are 53 deals: seats" in repr(report)
     assert "repeats" not in repr(report)
     asked = audit_deals(dealt([*range(52)] * 6, 3, 2, 20), "standard*6", tests=["suits", "repeats"])
-    assert "do not apply to such hands: repeats" in repr(asked)
+    assert "do not apply to such cards: repeats" in repr(asked)
     with pytest.raises(ValueError, match="copies test needs at least 10 deals, not 3"):
         audit_deals(dealt(TWO_KINDS, 1, 7, 3), "0*24 1*36")
 
@@ -202,7 +202,7 @@ def test_a_coin_raises_no_more_false_alarms_than_alpha(tosses):
             1,
             "every number is equally likely. That is not true of the total of several dice",
         ),
-        ("2-12", 2, "every number is equally likely."),
+        ("2-12", 2, "every ball is equally likely."),
         ("2*5 3-12", 2, "each card comes in proportion to its copies."),
     ],
 )
@@ -214,5 +214,7 @@ def test_the_report_says_what_it_takes_for_fair(deck, size, assumed):
 
 def test_rolls_that_share_a_line_are_not_listed_by_line(tmp_path):
     (tmp_path / "rolls.txt").write_text("6 6 6 1 2\n" * 20)
-    report = audit_deals(read_deals(tmp_path / "rolls.txt", deck="1-6", replace=True))
+    report = audit_deals(
+        read_deals(tmp_path / "rolls.txt", deck="1-6", columns="1-5", replace=True)
+    )
     assert "came up 60 times. With one number in each draw" in report.tests["repeats"].finding

@@ -1,6 +1,8 @@
 """A classic flaw is named with its size, and any other flaw is not."""
 
-from functools import partial
+import random
+from functools import cmp_to_key, partial
+from itertools import count
 
 import numpy as np
 import pytest
@@ -15,6 +17,8 @@ CLASSICS = [
     (partial(shuffles.riffle, times=7), "riffle", "about 7 riffles"),
     (shuffles.cut, "cut", "only 52 orders"),
     (partial(shuffles.small_seed, bits=12), "small_seed", "about 12 bits"),
+    (shuffles.fixed_seed, "fixed_seed", "the same mixed order"),
+    (shuffles.random_comparator, "random_comparator", "Math.random() - 0.5"),
 ]
 
 
@@ -75,7 +79,10 @@ OTHERS = {
     "no card in place, of either parity": deranged,
     "some decks unshuffled": sometimes_unshuffled,
     "no deck shuffled": lambda: [range(52)] * 100,
-    "always the same move": lambda: [np.roll(range(52), 1)] * 100,
+    "always the same move": lambda: np.tile(np.roll(range(52), 1), (100, 1)),
+    "always dealt into five piles": lambda: (
+        [tuple(np.argsort(np.arange(52) % 5, kind="stable"))] * 100
+    ),
     "each deck twice": lambda: fair(100).repeat(2, axis=0),
     "some rows pasted again": lambda: fair(300)[np.r_[0:300, 100:130]],
     "few seeds and a naive swap": lambda: made_by(shuffles.naive_swap, 4000)[
@@ -142,3 +149,39 @@ def test_the_lessons_puzzles_are_mysteries():
 )
 def test_names_hold_with_many_runs(shuffle, name):
     assert [audit(shuffle, seed=seed).resembles for seed in range(3)] == [name] * 3
+
+
+def test_a_seed_from_the_clock_is_named():
+    ticks = count()
+    shuffle = partial(shuffles.clock_seed, clock=lambda: next(ticks) / 130)
+    assert audit(shuffle, runs=400).resembles == "clock_seed"
+
+
+def sorted_as_in_node(cards, coin):
+    """V8's sort of under 64 items: take the first run, and insert the rest by binary search."""
+    falling = coin()
+    run = 2
+    while run < len(cards) and coin() == falling:
+        run += 1
+    done = cards[:run][::-1] if falling else cards[:run]
+    for card in cards[run:]:
+        low, high = 0, len(done)
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (low, middle) if coin() else (middle + 1, high)
+        done.insert(low, card)
+    return done
+
+
+@pytest.mark.parametrize("cards", [4, 52])
+def test_javascripts_random_sort_is_named(cards):
+    coin = partial(random.Random(1).getrandbits, 1)
+    decks = [sorted_as_in_node(list(range(cards)), coin) for _ in range(2000)]
+    assert audit_orders(decks).resembles == "random_comparator"
+
+
+def test_a_random_sort_that_merges_is_named():
+    def shuffle(cards):
+        cards.sort(key=cmp_to_key(lambda a, b: random.random() - 0.5))
+
+    assert audit(shuffle, cards=70, runs=500, seed=1).resembles == "random_comparator"

@@ -165,19 +165,27 @@ def test_rising_and_fixed_points_give_the_averages():
     orders = many_orders(shuffles.riffle, 20, 50, seed=1)
     assert result(orders, "rising").finding.startswith("A deck has 2.0 rising sequences on")
     assert "2.0 stretches of" in result(orders.argsort(), "rising").finding
-    assert result([[0, 1, 2, 4, 3]] * 9, "fixed_points").finding.startswith("On average, 3.0 cards")
+    assert result([(0, 1, 2, 4, 3)] * 9, "fixed_points").finding.startswith("On average, 3.0 cards")
 
 
 def test_the_typical_error_is_close_to_the_true_one():
     report = audit(shuffles.naive_swap, 10, 200_000, seed=1, tests=["position"])
     true = np.sqrt(np.mean((10 * naive_swap_chances(10) - 1) ** 2))
-    quoted = re.search(r"typical error is ([\d.]+)% \(that", report.tests["position"].finding)
+    quoted = re.search(r"typical error is ([\d.]+)%", report.tests["position"].finding)
     assert float(quoted[1]) == pytest.approx(100 * true, abs=0.6)
 
 
-def test_no_typical_error_is_quoted_once_the_cards_are_seen_to_move_together():
-    assert "typical" not in audit(shuffles.cut, runs=1000, seed=1).tests["position"].finding
-    assert "typical" in audit(shuffles.sattolo, runs=1000, seed=1).tests["position"].finding
+@pytest.mark.parametrize("key", ["position", "steps"])
+def test_a_table_that_a_cut_makes_uneven_by_chance_gives_no_estimates(key):
+    reports = [audit(shuffles.cut, runs=1000, seed=seed, tests=key) for seed in range(20)]
+    assert 3 < sum(report.biased for report in reports) < 17
+    assert not any("typical error is" in r.tests[key].finding or r.runs_to_catch for r in reports)
+
+
+@pytest.mark.parametrize(("shuffle", "dispersion"), [(shuffles.cut, 51), (shuffles.naive_swap, 1)])
+def test_the_dispersion_is_how_far_the_cards_move_together(shuffle, dispersion):
+    test = audit(shuffle, runs=1000, seed=1, tests="position").tests["position"].test
+    assert test.dispersion == pytest.approx(dispersion, rel=0.25)
 
 
 @pytest.mark.slow
@@ -257,18 +265,18 @@ def test_no_card_is_blamed_for_a_cut(seed):
     for report in audit_orders(cuts), audit_orders(chain, chained=True):
         assert report.biased
         for key in {"position", "steps"} & set(report.failed):
-            assert "No single count is enough" in report.tests[key].finding
+            assert "No single count of the 2,704 is enough" in report.tests[key].finding
 
 
 def test_a_count_that_stands_out_by_itself_is_blamed():
     tests = audit(shuffles.riffle, runs=1000, seed=1).tests
-    assert tests["position"].finding.endswith("the most extreme of 2,704 counts.")
+    assert "That is the most extreme of 2,704 counts." in tests["position"].finding
     assert "poor guide" not in tests["fixed_points"].finding
 
 
 def test_a_fair_count_is_not_blamed_when_its_table_fails_for_another_reason():
     few = audit(shuffles.sattolo, runs=300, seed=1).tests
-    assert few["position"].finding.startswith("The 2,704 counts, taken together, are too uneven")
+    assert few["position"].finding.startswith("The counts of how often each card lands in each")
     tests = audit(shuffles.sattolo, seed=1).tests  # by now a card that never stays put stands out
     assert "No single count" not in tests["position"].finding
     deals = many_orders(shuffles.naive_swap, 52, 300, seed=1).reshape(-1, 4, 13)

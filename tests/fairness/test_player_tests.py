@@ -1,5 +1,6 @@
 """A player's questions: each p-value against an independent sum, and each complaint caught."""
 
+import random
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -8,7 +9,8 @@ from scipy import stats
 
 from cardlab import Card, audit_deals, shuffles
 from cardlab.fairness import batched, many_orders
-from cardlab.fairness.totals import Total
+from cardlab.fairness.distributions import Total
+from cardlab.fairness.page import _hands
 
 
 def dealt(cards, hands, size, deals, seed=1):
@@ -57,7 +59,7 @@ COMPLAINTS = [
     (aces_withheld, 250, None, "rank_counts", "Aces came up "),
     (lower_of_two, 250, None, "strength", "The cards are too low: "),
     (nothing_again, 30, None, "overlap", "A card came again in the very next deal 0 times, "),
-    (taking_turns, 200, "0-47", "evenness", "The numbers come up more evenly than chance"),
+    (taking_turns, 200, "0-47", "evenness", "The balls come up more evenly than chance"),
 ]
 
 
@@ -95,14 +97,14 @@ def test_rank_counts_shares_its_threshold_among_ranks_hands_and_sides():
     counts = [[(deals[:, hand] % 13 == rank).sum() for hand in (0, 1)] for rank in range(13)]
     one_deal = stats.hypergeom.pmf(range(5), 52, 4, 5)
     tail = min(smaller_tail(one_deal, 11, count) for count in np.ravel(counts))
-    found = result(deals, "rank_counts")
+    found = result(deals, "rank_counts", "standard")
     assert found.counts.tolist() == counts
     assert found.p_value == pytest.approx(2 * 13 * 2 * tail)
     assert found.finding.startswith(f"For seat 2, aces came up {counts[0][1]} times in 11 deals")
 
 
 def test_a_die_that_always_shows_6_is_named():
-    report = audit_deals([[[6]]] * 100, "1-6")
+    report = audit_deals(np.full((100, 1, 1), 6), "1-6")
     assert "Number 6 came up 100 times in 100 draws, against 17 expected" in " ".join(
         repr(report).split()
     )
@@ -126,7 +128,10 @@ def test_strength_is_close_to_a_count_of_every_hand():
     [("AH", "standard", "high"), ("2H", "standard", "low"), ("2H", "standard BJ RJ", "high")],
 )
 def test_aces_are_high_and_with_jokers_so_are_twos(card, deck, trend):
-    assert f"too {trend}" in result([[[Card.parse(card)]]] * 20, "strength", deck).finding
+    assert (
+        f"too {trend}"
+        in result([[[Card.parse(card)]] for _ in range(20)], "strength", deck).finding
+    )
 
 
 def test_overlap_matches_a_plain_loop_across_batches(monkeypatch):
@@ -180,3 +185,62 @@ def test_a_ball_at_the_blind_spot_is_caught_nine_times_in_ten():
         draws[lacking & (rng.random(200) < (ratio - 1) * 6 / 43), 0, 0] = 0
         caught.append("rank_counts" in audit_deals(draws, "0-48").failed)
     assert np.mean(caught) == pytest.approx(0.9, abs=0.08)  # 4 standard errors
+
+
+def counts_of(deals, deck=None):
+    report = audit_deals(deals, deck)
+    return [{row.what: row for row in table} for table in _hands(report).values()]
+
+
+def test_poker_hands_have_their_known_probabilities():
+    hands = [
+        "AS AH 2C 3C 4D",
+        "AS AH 2C 2D 4D",
+        "AS AH AC 3C 4D",
+        "2H 5H 9H JH KH",
+        "2H 5H 9H JH KS",
+    ]
+    (counts,) = counts_of([[hand.split()] for hand in hands] * 2, "standard")
+    pair, flush = counts["hands with exactly one pair"], counts["flushes"]
+    assert (counts["aces"].seen, pair.seen, flush.seen) == (14, 2, 2)
+    assert counts["aces"].expected == pytest.approx(10 * 5 / 13)
+    assert pair.expected == pytest.approx(10 * 1_098_240 / 2_598_960)
+    assert flush.expected == pytest.approx(10 * 5148 / 2_598_960)
+
+
+@pytest.mark.parametrize("size", [2, 3, 6, 7])
+def test_when_every_hand_comes_once_every_count_is_as_expected(size):
+    deck = [Card(n) for n in (0, 1, 2, 3, 4, 5, 13, 14, 26, 52, 53)]
+    hands = [[list(hand)] for hand in combinations(deck, size)]
+    random.Random(1).shuffle(hands)
+    (counts,) = counts_of(hands, deck)
+    assert len(counts) == 7 + 2
+    for count in counts.values():
+        assert count.seen == pytest.approx(count.expected), count.what
+        assert not count.unusual
+
+
+def test_a_rank_is_out_of_range_just_when_its_test_fails():
+    for sixes in range(25, 45):
+        rolls = np.r_[[6] * sixes, np.arange(100 - sixes) % 5 + 1].reshape(-1, 1, 1)
+        np.random.default_rng(1).shuffle(rolls)
+        failed = audit_deals(rolls, "1-6").tests["rank_counts"].failed
+        assert counts_of(rolls, "1-6")[0]["number 6"].unusual is failed
+        assert failed is (sixes > 31)
+
+
+def test_pairs_and_flushes_are_left_out_where_they_mean_nothing():
+    decks = many_orders(shuffles.fisher_yates, 52, 20, seed=1)
+    assert [len(counts) for counts in counts_of(decks.reshape(-1, 4, 13))] == [13] * 4
+    assert [len(counts) for counts in counts_of(decks[:, None, :6] + 1, "1-52")] == [52]
+
+
+@pytest.mark.parametrize("flushes", range(3, 9))
+def test_flushes_are_out_of_range_just_when_their_test_fails(flushes):
+    hands = dealt(range(52), 1, 5, 300)
+    hands[np.ptp(hands[:, 0] // 13, axis=1) == 0] = [0, 2, 4, 6, 20]  # no flush but ours
+    hands[: 30 * flushes : 30] = dealt(range(13), 1, 5, flushes)
+    report = audit_deals(hands)
+    found = report.tests["poker_hands"]
+    assert found.p_value == pytest.approx(4 * stats.binom.sf(flushes - 1, 300, 5148 / 2_598_960))
+    assert counts_of(hands)[0]["flushes"].unusual is found.failed is (flushes > 5)

@@ -1,37 +1,7 @@
-"""Each panel of a report shows a planted flaw where it is, beside the right distribution."""
-
-import subprocess
-import sys
-from itertools import pairwise, permutations
-
 import numpy as np
-import pytest
-from matplotlib.figure import Figure
 
-from cardlab import audit, audit_deals, audit_orders, pictures, shuffles
-from cardlab.fairness import many_orders
-from cardlab.fairness.deal_tests import DEAL_TESTS
-from cardlab.fairness.order_tests import ORDER_TESTS
-from cardlab.fairness.player_tests import PLAYER_TESTS
-from cardlab.fairness.simulation import fair_counterparts
+from cardlab import pictures
 from cardlab.pictures import bias, charts
-from cardlab.pictures.panels import CAPTIONS, PANELS, draw_beside_fair
-
-EVERY_ORDER = np.array(list(permutations(range(5))))
-
-
-def panel(report, key):
-    PANELS[key](ax := Figure().add_subplot(), report.tests[key].test)
-    return ax
-
-
-def bars(ax):
-    return {round(bar.get_center()[0]): bar.get_height() for bar in ax.patches}
-
-
-def test_every_test_has_a_panel():
-    keys = {test.key for test in (*ORDER_TESTS, *DEAL_TESTS, *PLAYER_TESTS)}
-    assert keys == set(PANELS) == {*CAPTIONS, "repeats"}
 
 
 def test_more_than_expected_is_red_and_less_is_blue():
@@ -43,61 +13,6 @@ def test_more_than_expected_is_red_and_less_is_blue():
     assert blue_below > red_below + 50
 
 
-@pytest.mark.parametrize(("key", "row", "column"), [("position", "4", 0), ("neighbours", "4", 1)])
-def test_a_table_is_reddest_at_the_planted_cell_and_names_the_cards_as_recorded(key, row, column):
-    favoured = [order for order in EVERY_ORDER + 1 if order[0] == 4 or (4, 2) in pairwise(order)]
-    ax = panel(audit_orders([*EVERY_ORDER + 1, *favoured]), key)
-    ratios = ax.images[0].get_array()
-    y, x = np.unravel_index(ratios.argmax(), ratios.shape)
-    assert (ax.get_yticklabels()[y].get_text(), x) == (row, column)
-    assert ratios.mean() == pytest.approx(1, abs=0.05)
-
-
-@pytest.mark.parametrize("key", ["rising", "fixed_points", "parity"])
-def test_when_every_order_comes_once_the_dots_sit_on_the_bars(key):
-    ax = panel(audit_orders(EVERY_ORDER), key)
-    assert ax.lines[0].get_ydata() == pytest.approx(list(bars(ax).values()))
-    assert sum(bars(ax).values()) == 120
-
-
-def test_the_bars_show_what_was_seen():
-    report = audit(shuffles.sattolo, 6, 120, seed=1)
-    assert bars(panel(report, "fixed_points"))[0] == bars(panel(report, "parity"))[1] == 120
-    repeats = panel(audit_orders([[1, 0, 2]] * 30), "repeats")
-    assert (bars(repeats)[0], *repeats.lines[0].get_ydata()) == pytest.approx((435, 435 / 6))
-
-
-def test_steps_shows_where_a_position_goes():
-    deck = many_orders(shuffles.fisher_yates, 8, 1, seed=1)[0]
-    ax = panel(audit_orders([np.roll(deck, k) for k in range(40)]), "steps")
-    assert ax.images[0].get_array().argmax(axis=1).tolist() == [1, 2, 3, 4, 5, 6, 7, 0]
-
-
-@pytest.mark.slow
-def test_a_report_draws_the_tests_that_failed():
-    report = audit(shuffles.sattolo, runs=500, seed=1)
-    failed, every = pictures.show_report(report), pictures.show_report(report, report.tests)
-    assert all(f"{key}: " in failed.alt for key in report.failed)
-    assert every.frames[0].height > failed.frames[0].height
-
-
-def test_drift_slopes_the_way_that_the_cards_move():
-    _, trend, fair = panel(audit_orders([[4, 3, 2, 1, 0]]), "drift").lines
-    assert (*trend.get_ydata(), *fair.get_ydata()) == pytest.approx([4, 3, 2, 1, 0, 2, 2], abs=1e-9)
-
-
-def test_seats_and_pairs_show_a_favoured_hand():
-    deals = many_orders(shuffles.fisher_yates, 52, 100, seed=1)
-    deals = np.array([np.roll(deal, 13 - deal.tolist().index(39)) for deal in deals])
-    report = audit_deals(deals.reshape(-1, 4, 13))
-    seats, suits = panel(report, "seats"), panel(report, "suits")
-    assert seats.images[0].get_array()[:, 39].tolist() == [0, 4, 0, 0]
-    assert seats.get_yticklabels()[1].get_text() == "East"
-    average, fair = (line.get_xdata()[0] for line in suits.lines)
-    assert average == pytest.approx(sum(k * count for k, count in bars(suits).items()) / 100)
-    assert fair == pytest.approx(73.41176)
-
-
 def test_a_histogram_shades_the_upper_tail(monkeypatch):
     monkeypatch.setattr(charts, "picture", lambda figure, alt: figure.axes[0])
     ax = pictures.histogram([1, 2, 2, 7, 7, 9], "x", "Six values.", tail=7)
@@ -105,39 +20,7 @@ def test_a_histogram_shades_the_upper_tail(monkeypatch):
     assert [(bar.get_center()[0], bar.get_height()) for bar in shaded] == [(7, 2), (9, 1)]
 
 
-@pytest.mark.slow
-def test_heat_maps_load_no_statistics():
-    heavy = "{'scipy', 'cardlab.fairness', 'cardlab.records'}"
-    code = f"import sys, cardlab; cardlab.pictures.heat_maps; assert not {heavy} & {{*sys.modules}}"
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-
-
-def test_a_players_panels_show_what_came():
-    report = audit_deals([[[6]]] * 90 + [[[face]] for face in range(1, 7)] * 5, "1-6")
-    counts = panel(report, "rank_counts")
-    assert list(bars(counts).values()) == [5] * 5 + [95]
-    assert counts.lines[0].get_ydata() == pytest.approx([20] * 6)
-    assert panel(report, "strength").lines[0].get_xdata()[0] == pytest.approx(645 / 120)
-    assert panel(report, "overlap").lines[0].get_xdata()[0] == 89
-    even = audit_deals([[[face]] for face in range(1, 7)] * 20, "1-6")
-    assert bars(panel(even, "evenness"))[0] == 6
-
-
-@pytest.mark.parametrize("key", ["seats", "suits", "rank_counts", "strength"])
-def test_a_fair_counterpart_has_as_many_runs_and_the_same_scale(key):
-    test = audit_deals([[["AS", "KS"]]] * 200).tests[key].test
-    fair = fair_counterparts({key: test})[key]
-    ax, fair_ax = Figure().subplots(1, 2)
-    draw_beside_fair(ax, test, fair_ax, fair)
-    assert fair.counts.sum() == test.counts.sum()
-    assert fair.p_value() > 0.001 > test.p_value()
-    assert (ax.get_xlim(), ax.get_ylim()) == (fair_ax.get_xlim(), fair_ax.get_ylim())
-    assert [im.get_clim() for im in ax.images] == [im.get_clim() for im in fair_ax.images]
-
-
-def test_a_pass_is_drawn_beside_a_fair_shuffle(monkeypatch):
-    monkeypatch.setattr(bias, "picture", lambda figure, alt: figure)
-    figure = pictures.show_report(audit(shuffles.fisher_yates, 10, 100, seed=1))
-    titles = [ax.get_title() for ax in figure.axes if ax.images]
-    assert titles == ["position: passed", "a fair shuffle,\nwith the same number of runs"]
+def test_the_two_ends_of_the_scale_differ_in_lightness():
+    blue, middle, red = bias.COLOURS([0.0, 0.5, 1.0])[:, :3].mean(axis=1)
+    assert middle > 0.95
+    assert blue > red + 0.25

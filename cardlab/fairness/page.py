@@ -11,16 +11,23 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cardlab import __version__
 from cardlab.arguments import kind_of, one_of
-from cardlab.fairness import Comparison, Report
-from cardlab.fairness.base import Test
+from cardlab.fairness.comparison import Comparison
 from cardlab.fairness.deal_tests import Dealing
-from cardlab.fairness.display import printable
-from cardlab.fairness.hand_counts import Count, hand_counts
-from cardlab.fairness.report import NOT_ENOUGH
+from cardlab.fairness.panels import CAPTIONS, draw_beside_fair, ring_the_extreme
+from cardlab.fairness.player_tests import Count, CountsTest
+from cardlab.fairness.report import NOT_ENOUGH, Report
 from cardlab.fairness.simulation import fair_counterparts
-from cardlab.fairness.wording import about, amount, counted, listed, p_text, rounded
+from cardlab.fairness.testing import Test
+from cardlab.fairness.wording import (
+    amount,
+    counted,
+    listed,
+    p_text,
+    printable,
+    rounded,
+    sentence,
+)
 from cardlab.files import write_whole
-from cardlab.pictures.panels import CAPTIONS, draw_beside_fair
 from cardlab.pictures.picture import new_figure, picture
 
 ENDINGS = (".html", ".htm")
@@ -55,7 +62,6 @@ def save_comparison(comparison: Comparison, path: str | os.PathLike[str]) -> Non
         parts.append(_part(name, report, keys))
     summary = {
         "verdict": _comparison_verdict(comparison),
-        "warnings": comparison._warnings(),
         "same_tests": comparison._have_the_same_tests(),
         "biased": any(report.biased for report in comparison),
     }
@@ -70,14 +76,14 @@ def checked_path(path: str | os.PathLike[str]) -> Path:
 
 def _write(path: Path, **content: Any) -> None:
     templates = Environment(
-        loader=PackageLoader("cardlab.pictures", "."),
+        loader=PackageLoader("cardlab.fairness", "."),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=lambda value: printable(value) if type(value) is str else value,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(about=about, amount=amount, p_text=p_text, counted=counted)
+    templates.globals.update(amount=amount, p_text=p_text, counted=counted)
     page = templates.get_template("page.html").render(
         version=__version__, date=date.today().isoformat(), **content
     )
@@ -87,7 +93,7 @@ def _write(path: Path, **content: Any) -> None:
 def _part(name: str, report: Report, keys: Sequence[str]) -> dict[str, Any]:
     """All that the page says about one report, with a section for each of these tests."""
     assumption = report._sample.assumption()
-    said_elsewhere = (assumption, *report.origin.how_read)
+    said_elsewhere = (assumption, report.origin.setting, *report.origin.how_read)
     return {
         "name": name,
         "report": report,
@@ -97,6 +103,7 @@ def _part(name: str, report: Report, keys: Sequence[str]) -> dict[str, Any]:
         "clearest_sign": _clearest_sign(report),
         "assumption": assumption,
         "flaw": report._flaw,
+        "to_catch": report._to_catch(),
         "sections": _sections(report, keys),
         "hands": _hands(report),
         "limits": report._limits(),
@@ -110,7 +117,9 @@ def _noun(report: Report) -> str:
 
 
 def _clearest_first(report: Report) -> list[str]:
-    return sorted(report.failed, key=lambda key: report.tests[key].p_value)
+    """The tests that failed: first those that a player could notice, and then by p-value."""
+    results = report.tests
+    return sorted(report.failed, key=lambda k: (not results[k].test.is_plain(), results[k].p_value))
 
 
 def _verdict(report: Report) -> tuple[str, str]:
@@ -137,25 +146,20 @@ def _missed(reports: Iterable[Report]) -> str:
 
 
 def _clearest_sign(report: Report) -> str:
-    """The first sentence of the finding with the smallest p-value."""
+    """What the first of the page's sections has counted."""
     if not report.biased:
         return ""
-    finding = report.tests[_clearest_first(report)[0]].finding
-    return finding.split(". ")[0].removesuffix(".") + "."
+    return sentence(report.tests[_clearest_first(report)[0]].test.sign())
 
 
 def _comparison_verdict(comparison: Comparison) -> tuple[str, str]:
-    to_catch = {name: r.runs_to_catch for name, r in comparison._named() if r.runs_to_catch}
-    noun = _noun(comparison[0])
-    if not to_catch:
+    biased = [name for name, report in comparison._named() if report.biased]
+    if not biased:
         return "No sign of bias was found in any of them.", (
-            f"The results could well come from fair {noun}s, "
+            f"The results could well come from fair {_noun(comparison[0])}s, "
             f"but this check could have missed {_missed(comparison)}."
         )
-    first = f"Bias was found in {len(to_catch)} of the {len(comparison)}: {listed([*to_catch])}."
-    worst = min(to_catch, key=to_catch.__getitem__)
-    flaw = "Its flaw" if len(to_catch) == 1 else f"The largest flaw, that of {worst},"
-    return first, f"{flaw} shows in {about(to_catch[worst])} {noun}s."
+    return f"Bias was found in {len(biased)} of the {len(comparison)}: {listed(biased)}.", ""
 
 
 def _typical_error(report: Report) -> str:
@@ -185,7 +189,10 @@ def _sections(report: Report, keys: Sequence[str]) -> list[Section]:
 
 def _with_pictures(section: Section, test: Test, fair_test: Test) -> Section:
     observed, fair = (new_figure(400, 290, layout="constrained") for _ in range(2))
-    draw_beside_fair(observed.add_subplot(), test, fair.add_subplot(), fair_test)
+    ax, fair_ax = observed.add_subplot(), fair.add_subplot()
+    draw_beside_fair(ax, test, fair_ax, fair_test)
+    ring_the_extreme(ax, test)
+    ring_the_extreme(fair_ax, fair_test)
     return replace(
         section,
         caption=CAPTIONS[test.key].format(thing=test.sample.thing),
@@ -195,8 +202,12 @@ def _with_pictures(section: Section, test: Test, fair_test: Test) -> Section:
 
 
 def _hands(report: Report) -> dict[str, list[Count]]:
-    """For deals, a table of counts for each seat."""
+    """For deals, a table for each seat. It holds only counts that the verdict rests on."""
     sample = report._sample
-    if not isinstance(sample, Dealing):
+    tests = [result.test for result in report.tests.values() if isinstance(result.test, CountsTest)]
+    if not isinstance(sample, Dealing) or not tests:
         return {}
-    return dict(zip(sample.seats, hand_counts(sample, report.bar), strict=False))
+    return {
+        seat: [row for test in tests for row in test.table(hand, report.bar)]
+        for hand, seat in enumerate(sample.seats)
+    }

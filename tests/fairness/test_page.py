@@ -5,6 +5,7 @@ import html
 import re
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ import pytest
 import cardlab
 from cardlab import audit, audit_deals, compare, read_deals, shuffles
 from cardlab.fairness import many_orders
+from cardlab.fairness.page import _clearest_sign
 
 
 def saved(result, folder):
@@ -41,10 +43,8 @@ def test_a_page_of_hands_holds_all_that_a_sceptic_needs(tmp_path):
     in_order = [
         "The tests allow for that.",
         "How often each rank came Bias found. Aces came up 0 times",
-        "How large the flaw is",
+        "How easily the flaw is found",
         "aces (too few) 0 38 ",
-        "exactly one pair",
-        "flushes",
         "What the other tests found",
         "No clear sign of bias. A card came again",
         "could have missed",
@@ -100,13 +100,12 @@ def test_a_page_of_dice_speaks_of_numbers_and_says_what_it_assumes(tmp_path):
 def test_users_words_stay_text(tmp_path):
     words = "<script>$^$\x1b"
     report = audit_deals([[[words]], [["b"]]] * 10, [words, "b"], tests="rank_counts")
-    report = replace(report, name=words, warnings=(words,))
+    report = replace(report, name=words)
     for result in report, compare(report):
         page = saved(result, tmp_path)
         assert "<script" not in page
         assert "\x1b" not in page
         text = text_of(page)
-        assert text.index("Warning. ") < text.index("No sign of bias")
         assert "<script>$^$\\x1b" in text
 
 
@@ -114,7 +113,7 @@ def test_users_words_stay_text(tmp_path):
 def test_a_comparison_opens_with_its_verdict_and_then_has_each_report(tmp_path):
     table = compare(shuffles.fisher_yates, shuffles.sattolo, cards=10, runs=300, seed=1)
     text = text_of(saved(table, tmp_path))
-    assert "Bias was found in 1 of the 2: sattolo. Its flaw shows in under 20 shuffles." in text
+    assert "Bias was found in 1 of the 2: sattolo." in text
     assert text.index("needed to find") < text.index("No sign of") < text.index("The usual fix")
     assert not re.search("p-value|e-[0-9]|fixed_points", text[: text.index("All the tests")])
 
@@ -123,3 +122,37 @@ def test_a_page_does_not_replace_a_record(tmp_path):
     with pytest.raises(ValueError, match=r"\.html, \.htm, not '\.csv'"):
         audit_deals(np.ones((10, 1, 1), int), "1-6").save(tmp_path / "rolls.csv")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_count_is_marked_only_if_its_test_ran_and_failed(tmp_path):
+    hands = many_orders(shuffles.fisher_yates, 52, 300, seed=1)[:, None, :5]
+    hands[np.ptp(hands[:, 0] // 13, axis=1) == 0] = [0, 2, 4, 6, 20]  # no flush but ours
+    hands[::25] = many_orders(shuffles.fisher_yates, 13, 12, seed=1)[:, None, :5]
+    text = text_of(saved(audit_deals(hands, tests=["suits", "poker_hands"]), tmp_path))
+    assert (
+        "The clearest sign: Flushes came up 12 times in 300 deals, against 0.59 expected." in text
+    )
+    assert "flushes (too many) 12 0.59 0 to " in text
+    text = text_of(saved(audit_deals(hands, tests="rank_counts"), tmp_path))
+    assert "No sign of bias" in text
+    assert not re.search(r"flushes|\(too ", text)
+
+
+@pytest.mark.slow
+def test_a_lotterys_page_speaks_of_balls_and_draws(tmp_path):
+    draws = 1 + many_orders(shuffles.fisher_yates, 48, 400, seed=1)[:, None, :6]
+    text = text_of(saved(audit_deals(draws, "1-49"), tmp_path))
+    assert "The clearest sign: Ball 49 came up 0 times in 400 draws, against 49 expected." in text
+    findings = text[text.index("The draw looks biased") : text.index("How the record was read")]
+    assert not re.search(r"(?i)\b(card|hand|deal|shuffle)s?\b", findings)
+
+
+@pytest.mark.parametrize(
+    ("shuffle", "sign"),
+    [
+        (shuffles.sattolo, "No card ended where it began in 300 decks"),
+        (partial(shuffles.riffle, times=7), "Too many cards keep the order that they had: a deck"),
+    ],
+)
+def test_the_clearest_sign_is_one_that_a_player_could_notice(shuffle, sign):
+    assert re.match(sign, _clearest_sign(audit(shuffle, runs=300, seed=1)))

@@ -1,6 +1,8 @@
 """A panel for each statistical test, which draws what it counted beside what was expected."""
 
-from collections.abc import Callable, Sequence
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -8,16 +10,20 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from scipy import stats
 
+from cardlab.arguments import kind_of, one_of
 from cardlab.fairness import deal_tests, order_tests, player_tests
-from cardlab.fairness.base import Test
-from cardlab.fairness.display import printable
+from cardlab.fairness.report import Report
+from cardlab.fairness.simulation import fair_counterparts
+from cardlab.fairness.testing import TableTest, Test
+from cardlab.fairness.wording import printable
 from cardlab.pictures.bias import SCALE, heat_map
 from cardlab.pictures.charts import label
-from cardlab.pictures.picture import BLUE, INK, ORANGE, SKY
+from cardlab.pictures.picture import BLUE, INK, ORANGE, SKY, Picture, new_figure, picture
 
 
 def position(ax: Axes, test: order_tests.Position) -> None:
-    _ratios(ax, test.counts * test.cards / test.runs, "position after the shuffle", "card")
+    counts, expected = test.table()
+    _ratios(ax, counts / expected, "position after the shuffle", "card")
     _name_ticks(ax.yaxis, test.sample.labels)
 
 
@@ -32,8 +38,8 @@ def drift(ax: Axes, test: order_tests.Drift) -> None:
 
 
 def neighbours(ax: Axes, test: order_tests.Neighbours) -> None:
-    ratios = test.counts[:-1, :-1] * test.cards / test.runs
-    np.fill_diagonal(ratios, np.nan)  # no card can follow itself
+    counts, expected = test.table()
+    ratios = counts / np.where(expected, expected, np.nan)  # no card can follow itself
     _ratios(ax, ratios, "the card that follows", "card")
     _name_ticks(ax.xaxis, test.sample.labels)
     _name_ticks(ax.yaxis, test.sample.labels)
@@ -41,7 +47,7 @@ def neighbours(ax: Axes, test: order_tests.Neighbours) -> None:
 
 def rising(ax: Axes, test: order_tests.Rising) -> None:
     counts, what = test.extreme_side()
-    _histogram(ax, counts, test.runs * test.probabilities(), what, f"{test.sample.unit}s")
+    _histogram(ax, counts, test.orders * test.probabilities(), what, f"{test.sample.unit}s")
 
 
 def fixed_points(ax: Axes, test: order_tests.FixedPoints) -> None:
@@ -73,9 +79,8 @@ def seats(ax: Axes, test: deal_tests.Seats) -> None:
     sample = test.sample
     means, _ = sample.one_deal(sample.copies)
     ratios = (test.counts / (test.runs * means))[:, : len(sample.seats)]
-    gaps = abs(ratios - 1).max(axis=1)
-    furthest = _short(sample.labels[gaps.argmax()])
-    span = max(0.5, gaps.max())  # with few deals, random variation alone is large
+    furthest = _short(sample.labels[test.extreme().row])
+    span = max(0.5, abs(ratios - 1).max())  # with few deals, random variation alone is large
     _ratios(ax, ratios.T, f"{sample.thing} (most extreme: {furthest})", "", span)
     ax.set_aspect("auto")
     _name_ticks(ax.xaxis, sample.labels)
@@ -84,21 +89,24 @@ def seats(ax: Axes, test: deal_tests.Seats) -> None:
 
 def pairs(ax: Axes, test: deal_tests.Pairs) -> None:
     values = np.flatnonzero(test.counts)
-    ax.bar(values, test.counts[values], color=SKY)
-    ax.axvline(test.statistic(), color=BLUE, label="average")
-    ax.axvline(test.mean, color=INK, linestyle=":", label="expected")
-    for axis in ax.xaxis, ax.yaxis:
-        axis.set_major_locator(MaxNLocator(6, integer=True))
-    label(ax, f"pairs of {test.alike} in a deal's hands", f"{test.sample.unit}s")
+    scale = 100 / test.most
+    ax.bar(scale * values, test.counts[values], width=0.8 * scale, color=SKY)
+    ax.axvline(scale * test.statistic(), color=BLUE, label="average")
+    ax.axvline(scale * test.mean, color=INK, linestyle=":", label="expected")
+    ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    ax.xaxis.set_major_formatter("{x:g}%")
+    label(ax, f"how often two cards from one hand\n{test.alike}", f"{test.sample.unit}s")
 
 
-def rank_counts(ax: Axes, test: player_tests.RankCounts) -> None:
-    hand = test.extreme.hand
-    ranks = range(len(test.labels))
-    expected = [test.fair(rank, hand).mean for rank in ranks]
-    across = _of_seat(test.sample.thing, test)
-    _bars(ax, ranks, test.counts[:, hand], expected, across, "times it came")
-    _name_ticks(ax.xaxis, test.labels, most=14)
+def counts_of_a_hand(ax: Axes, test: player_tests.CountsTest) -> None:
+    worst = test.extreme
+    asked = sorted((q for q in test.questions if q.hand == worst.hand), key=lambda q: q.row)
+    seen = [question.seen for question in asked]
+    expected = [question.mean for question in asked]
+    across = _of_seat(f"most extreme: {_short(test.labels[worst.row])}", test)
+    _bars(ax, range(len(asked)), seen, expected, across, "times it came")
+    ax.bar(asked.index(worst), worst.seen, color=ORANGE)
+    _name_ticks(ax.xaxis, [test.labels[question.row] for question in asked], most=14)
 
 
 def strength(ax: Axes, test: player_tests.Strength) -> None:
@@ -131,37 +139,45 @@ PANELS: dict[str, Callable[[Axes, Any], None]] = {
     "parity": parity,
     "repeats": repeats,
     "steps": steps,
+    "rising_steps": rising,
     "seats": seats,
     "suits": pairs,
     "ranks": pairs,
     "copies": pairs,
-    "rank_counts": rank_counts,
+    "rank_counts": counts_of_a_hand,
+    "poker_hands": counts_of_a_hand,
     "strength": strength,
     "overlap": overlap,
     "evenness": evenness,
 }
 
 _COLOURS = "Red means more often than expected, and blue less often."
+_RING = "The ring marks the most extreme count."
 _BARS = "The bars show what came up, and the dots what is expected."
 _PAIRS = (
-    "Each bar counts the deals with that many pairs. "
+    "Each bar counts the deals in which that share of the cards matched. "
     "The solid line is their average, and the dotted line is the expected average."
 )
 _CURVE = "The line is the result. Almost all fair results fall in the shaded area."
 # For a page, which does not draw `repeats`: its one bar says no more than the finding does.
 CAPTIONS = {
-    "position": f"Each square is one card in one position. {_COLOURS}",
+    "position": f"Each square is one card in one position. {_COLOURS} {_RING}",
     "drift": "Each dot is one card. The trend should be nearly level.",
-    "neighbours": f"Each square is one card followed by another. {_COLOURS}",
+    "neighbours": f"Each square is one card followed by another. {_COLOURS} {_RING}",
     "rising": f"Each deck is split into sequences of cards that are still in order. {_BARS}",
+    "rising_steps": (
+        "Each deck is split into sequences of cards that are in the same order as in the deck "
+        f"before it. {_BARS}"
+    ),
     "fixed_points": _BARS,
     "parity": _BARS,
-    "steps": f"Each square is a move from one position to another. {_COLOURS}",
-    "seats": "Each stripe is one {thing}. " + _COLOURS,
+    "steps": f"Each square is a move from one position to another. {_COLOURS} {_RING}",
+    "seats": f"Each stripe is one {{thing}}. {_COLOURS} {_RING}",
     "suits": _PAIRS,
     "ranks": _PAIRS,
     "copies": _PAIRS,
-    "rank_counts": _BARS,
+    "rank_counts": f"{_BARS} The most extreme count is orange.",
+    "poker_hands": f"{_BARS} The most extreme count is orange.",
     "strength": _CURVE,
     "overlap": _CURVE,
     "evenness": (
@@ -171,11 +187,43 @@ CAPTIONS = {
 }
 
 
+def draw_report(report: Report, tests: Iterable[str] | None) -> Picture:
+    """The panels of the tests named, or of those that failed, or else one beside a fair one."""
+    if isinstance(tests, str):
+        tests = [tests]
+    asked = kind_of(tests or report.failed, Iterable, "tests")
+    keys = [one_of(key, "A test", report.tests) for key in asked]
+
+    across = 1 if len(keys) == 1 else 2
+    down = max(1, ceil(len(keys) / across))
+    figure = new_figure(460 if across == 1 else 740, 40 + 300 * down, layout="constrained")
+    heading = printable(f"{report.name}: {report.verdict}")
+    figure.suptitle(textwrap.fill(heading, 48), parse_math=False)
+    for i, key in enumerate(keys):
+        ax = figure.add_subplot(down, across, i + 1)
+        result = report.tests[key]
+        PANELS[key](ax, result.test)
+        _set_title(ax, f"{key}: {'failed' if result.failed else 'passed'}")
+    if not keys:
+        key, result = next(iter(report.tests.items()))
+        ax, fair_ax = figure.subplots(1, 2)
+        draw_beside_fair(ax, result.test, fair_ax, fair_counterparts({key: result.test})[key])
+        _set_title(ax, f"{key}: passed")
+        noun = "shuffle" if report.unit == "run" else report.unit
+        _set_title(fair_ax, f"a fair {noun},\nwith the same number of {report.unit}s")
+    findings = [f"{key}: {report.tests[key].finding}" for key in keys if key in report.failed]
+    return picture(figure, printable(" ".join([f"{heading}.", *findings])))
+
+
+def _set_title(ax: Axes, title: str) -> None:
+    ax.set_title(title, fontsize=11, pad=30 if ax.get_legend() else 6)
+
+
 def draw_beside_fair(ax: Axes, test: Test, fair_ax: Axes, fair_test: Test) -> None:
     """Draw a test's panel, and the same test's for a fair shuffle, on the same scale."""
     PANELS[test.key](ax, test)
     PANELS[test.key](fair_ax, fair_test)
-    if test.key == "rising":  # it draws a deck or its inverse, and a fair deck's inverse is fair
+    if isinstance(test, order_tests.Rising):  # of decks or inverses; a fair deck's inverse is fair
         fair_ax.set_xlabel(ax.get_xlabel())
     if ax.images:
         limits = [*ax.images[0].get_clim(), *fair_ax.images[0].get_clim()]
@@ -186,6 +234,16 @@ def draw_beside_fair(ax: Axes, test: Test, fair_ax: Axes, fair_test: Test) -> No
         up = [*ax.get_ylim(), *fair_ax.get_ylim()]
         for axes in ax, fair_ax:
             axes.set(xlim=(min(across), max(across)), ylim=(min(up), max(up)))
+
+
+def ring_the_extreme(ax: Axes, test: Test) -> None:
+    """In a heat map, mark the count that the finding quotes."""
+    if ax.images and isinstance(test, TableTest):
+        cell = test.extreme()
+        across, down = cell.column, cell.row
+        if isinstance(test, deal_tests.Seats):  # it is drawn on its side
+            across, down = down, across
+        ax.plot(across, down, "o", ms=13, mfc="none", mec=INK, mew=1.5, clip_on=False)
 
 
 def _of_seat(words: str, test: player_tests.PlayerTest) -> str:
