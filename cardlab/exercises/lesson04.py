@@ -13,13 +13,14 @@ from typing import Any
 from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong
 from cardlab.exercises.registry import exercise
 from cardlab.exercises.values import show
-from cardlab.twentyfour import all_trees, judge, solve
+from cardlab.twentyfour import judge, solve
 
 # From the smallest. Each mistake in a solver gets a different set of them wrong.
 PICKED = [[4, 6], [24], [5, 5], [2, 48], [1, 25], [2, 49], [5, 24], [2, 2, 6], [3, 3, 24]]
 PICKED += [[1, 1, 1, 1], [4, 4, 6, 6], [1, 1, 2, 7], [1, 2, 7, 7], [1, 1, 11, 13], [5, 5, 7, 7]]
 PICKED += [[1, 1, 7, 7], [4, 4, 10, 10], [1, 5, 5, 5], [3, 3, 7, 7], [6, 1, 4, 3], [3, 3, 8, 8]]
-NEAR_MISSES = [[24, 1, 13], [24, 1, 200], [24, 1, 2000]]  # the first makes 24 + 1/13, but not 24
+# The first makes 24 + 1/13, and the last comes within 1e-12. None of them makes 24.
+NEAR_MISSES = [[24, 1, 13], [24, 1, 200], [24, 1, 2000], [24, 1, 999_983, 1_000_000]]
 
 
 def _hands() -> list[list[int]]:
@@ -81,8 +82,13 @@ def _search(
 
 def _in_a_chain(numbers: list[int], target: int) -> bool:
     """A solver whose every step takes in one more card."""
-    trees: list[Any] = list(all_trees(numbers, target))
-    return any(isinstance(tree, int) or int in map(type, tree) for tree in trees)
+    for first, *rest in permutations(numbers):
+        made = {Fraction(first)}
+        for number in rest:
+            made = {value for so_far in made for value in my_combine(so_far, number)}
+        if target in made:
+            return True
+    return False
 
 
 SOLVER_MISTAKES: Mistakes = {
@@ -98,6 +104,12 @@ SOLVER_MISTAKES: Mistakes = {
         )
         for tolerance in (0.1, 0.01, 0.001)
     },
+    "It accepts a value that is only very close to the target. Use Fraction and ==.": partial(
+        _search, tolerance=1e-9
+    ),
+    "A step may give a negative number, so keep both a - b and b - a.": (
+        lambda numbers, target: target >= 0 and can_make(numbers, target)
+    ),
 }
 
 
@@ -126,10 +138,10 @@ def can_make(numbers: list[Any], target: int) -> bool:
 def _(attempt: Attempt) -> str:
     inputs = [([2, 3], 6), *((hand, 24) for hand in _hands()), ([7, 2, 4], 14)]
     for a, b in product(range(1, 5), repeat=2):
-        inputs += [([a, b], target) for target in range(5)]
+        inputs += [([a, b], target) for target in range(-2, 5)]
     rng = Random(0)
     inputs += [(rng.choices(range(1, 14), k=3), rng.randrange(40)) for _ in range(40)]
-    inputs += [([2, 3, 4, 5], 120), ([5, 5, 9, 13], 0)]
+    inputs += [([2, 3, 4, 5], 120), ([5, 5, 9, 13], 0), ([2, 5, 7], -9)]
     attempt.agrees(inputs, SOLVER_MISTAKES)
     return "It is right on every hand that was tried, including 3 3 8 8."
 

@@ -38,7 +38,7 @@ def _(attempt: Attempt) -> str:
 
 
 def is_flush(hand: list[int]) -> bool:
-    """True if all the cards of the hand have the same suit."""
+    """True if all five cards of the hand have the same suit."""
     first_suit = hand[0] // 13
     for card in hand:
         suit = card // 13
@@ -59,25 +59,19 @@ def _(attempt: Attempt) -> str:
         ),
         "It compares only the first two cards.": lambda hand: is_flush(hand[:2]),
         "It compares only the first card and the last.": lambda hand: is_flush([hand[0], hand[-1]]),
-        "It never looks at the last card.": lambda hand: is_flush(hand[:-1] or hand),
+        "It never looks at the last card.": lambda hand: is_flush(hand[:-1]),
         "It always says True. Return True only after every card has been compared.": (
             lambda hand: True
         ),
     }
-    hands = [[0, 3, 5, 8, 12], [0, 3, 5, 8, 20], [27, 1, 30, 31, 38], [12, 13], [40]]
+    hands = [[0, 3, 5, 8, 12], [0, 3, 5, 8, 20], [27, 1, 30, 31, 38], [1, 14, 27, 40, 2]]
+    hands += [list(range(first, first + 5)) for first in range(48)]  # across the suits' borders
     rng = Random(0)
-    for size in range(1, 6):  # every pattern of suits, with random ranks
-        for suits in product(range(4), repeat=size):
-            ranks = rng.sample(range(13), size)
-            hands.append([13 * suit + rank for suit, rank in zip(suits, ranks, strict=True)])
-    hands += [[a, b] for a in range(52) for b in (0, 12, 13, 25, 26, 38, 39, 51) if a != b]
-    for size, suit in product(range(2, 14), range(4)):
-        flush = rng.sample(range(13 * suit, 13 * suit + 13), size)
-        spoilt = flush.copy()
-        spoilt[rng.randrange(size)] = (13 * suit + 13) % 52
-        hands += [flush, spoilt, [*flush[:-1], (flush[-1] + 13) % 52]]
-    attempt.agrees([*hands, *map(tuple, hands[:30])], mistakes)
-    return "It is right for hands of 1 to 13 cards."
+    for suits in product(range(4), repeat=5):  # every pattern of suits, with random ranks
+        ranks = rng.sample(range(13), 5)
+        hands.append([13 * suit + rank for suit, rank in zip(suits, ranks, strict=True)])
+    attempt.agrees(hands, mistakes)
+    return "It is right for every pattern of suits that five cards can have."
 
 
 def at_least_one_six(rolls: int) -> float:
@@ -101,7 +95,7 @@ def _(attempt: Attempt) -> str:
         "That is the probability that not every roll is a 6.": lambda rolls: 1 - (1 / 6) ** rolls,
         "A probability runs from 0 to 1, not to 100.": lambda rolls: 100 * at_least_one_six(rolls),
     }
-    attempt.agrees([2, 1, 0, 3, 4, 5, 6, 7], mistakes)
+    attempt.agrees([2, 1, 3, 4, 5, 6, 7], mistakes)
     if attempt.is_quick(7):
         attempt.agrees([*range(8, 25), 60, 100])
     return f"With 4 rolls it is {at_least_one_six(4):.3f}, a little more than one half."
@@ -111,7 +105,7 @@ def all_hearts(size: int) -> float:
     """The probability that `size` cards dealt from a deck of 52 are all hearts."""
     probability = 1.0
     for dealt in range(size):
-        hearts_left = max(0, 13 - dealt)
+        hearts_left = 13 - dealt
         cards_left = 52 - dealt
         probability = probability * hearts_left / cards_left
     return probability
@@ -136,10 +130,10 @@ def _(attempt: Attempt) -> str:
         ),
         "A probability runs from 0 to 1, not to 100.": lambda size: 100 * all_hearts(size),
     }
-    attempt.agrees([2, 1, *range(3, 53)], mistakes)
-    for size in range(1, 53):  # most are so near to 0 that only their ratio shows an error
+    attempt.agrees([2, 1, *range(3, 14)], mistakes)
+    for size in range(1, 14):  # most are so near to 0 that only their ratio shows an error
         got = attempt(size)
-        if not isclose(got, all_hearts(size), rel_tol=1e-6, abs_tol=1e-18):
+        if not isclose(got, all_hearts(size), rel_tol=1e-6):
             raise Wrong(f"{attempt.last} gave {show(got)}, not {show(all_hearts(size))}.")
     return f"Five cards are all hearts in about 1 deal of {1 / all_hearts(5):,.0f}."
 
@@ -183,7 +177,7 @@ def _(attempt: Attempt) -> str:
         "There are sides * sides pairs, so divide by that.": lambda n: expected_higher(n) * n,
         "(1, 2) and (2, 1) are two different outcomes. Count both.": lambda n: (2 * n + 1) / 3,
     }
-    attempt.agrees([2, 6, 1, 3, 4, 5, *range(7, 21), 37, 100], mistakes)
+    attempt.agrees([2, 6, 3, 4, 5, *range(7, 21), 37, 100], mistakes)
     return f"For ordinary dice it is {expected_higher(6):.2f}. For one die alone it is 3.5."
 
 
@@ -222,7 +216,10 @@ def _(attempt: Attempt) -> str:
     lists += [[rng.randint(-200, 400) / 4 for _ in range(size)] for size in (*range(4, 30), 500)]
     attempt.agrees(lists, mistakes)
     attempt.agrees([[7]])
-    return "np.std does the same calculation."
+    return (
+        "np.std does the same calculation. To estimate a population's standard deviation from a "
+        "sample, statistics books divide by one fewer than the number of values."
+    )
 
 
 def is_surprising(count: int, trials: int, p: float) -> bool:
@@ -255,11 +252,11 @@ def _(attempt: Attempt) -> str:
         ),
     }
     inputs = [(count, 100, 0.5) for count in (61, 50, 39, 60, 40)]
-    for trials, p in product((1, 2, 5, 10, 30, 100, 520), (1 / 2, 1 / 4, 1 / 6, 1 / 13, 0.9)):
+    for trials, p in product((150, 230, 520), (1 / 2, 1 / 4, 1 / 6, 1 / 13, 0.9)):
         for count in range(trials + 1):
             distance = abs(deviations(count, trials, p))
-            if not isclose(distance, 2) and (distance < 4 or trials <= 30):  # no rounding decides
+            if not isclose(distance, 2) and distance < 4:  # no rounding decides
                 inputs.append((count, trials, p))
     inputs += [(500_000 + deviation, 10**6, 0.5) for deviation in (999, 1001, -999, -1001)]
     attempt.agrees(inputs, mistakes)
-    return "By random variation alone, about 1 count in 20 is this far from the expected count."
+    return "With many trials, random variation alone puts about 1 count in 20 this far out."

@@ -56,10 +56,10 @@ def _(attempt: Attempt) -> str:
         "It returns the last card, whatever the others are.": lambda hand: hand[-1],
         "That is the lowest card.": min,
     }
-    hands = [[4, 9], [9, 4], [7], [3, 12, 5], [0]]
-    hands += [list(hand) for size in (1, 2, 3, 4) for hand in product((0, 1, 2), repeat=size)]
+    hands = [[4, 9], [9, 4], [7], [3, 12, 5], [1]]
+    hands += [list(hand) for size in (1, 2, 3, 4) for hand in product((1, 2, 3), repeat=size)]
     rng = Random(0)
-    hands += [rng.sample(range(52), size) for size in range(1, 14) for _ in range(4)]
+    hands += [rng.choices(range(1, 14), k=size) for size in range(1, 14) for _ in range(4)]
     attempt.agrees(hands, mistakes)
     return "It finds the highest card in every hand that was tried."
 
@@ -92,19 +92,18 @@ def _(attempt: Attempt) -> str:
 
     def random_pile(depth: int) -> Any:
         if depth == 0 or rng.random() < 0.2:
-            return rng.randrange(52)
+            return rng.randint(1, 13)
         return [random_pile(depth - 1) for _ in range(rng.randrange(4))]
 
     mistakes: Mistakes = {
         "It adds up the cards' numbers. Each card counts as 1.": adding(lambda card: card, 0),
         "An empty list holds no cards.": adding(lambda card: 1, 1),
-        "Card 0 is a card too.": adding(lambda card: card != 0, 0),
         "A part of the list may hold many cards. Count them with another call.": (
             lambda pile: 1 if isinstance(pile, int) else len(pile)
         ),
     }
-    piles: list[Any] = [[3, 5], [3, [5, 8]], [3, [5, [8, 2]], []], 7, [], 0, [[[[[[[[4]]]]]]]]]
-    parts: list[Any] = [0, 9, [], [9], [[]], [1, 2], [[1], 2]]
+    piles: list[Any] = [[3, 5], [3, [5, 8]], [3, [5, [8, 2]], []], 7, [], [[[[[[[[4]]]]]]]]]
+    parts: list[Any] = [1, 9, [], [9], [[]], [1, 2], [[1], 2]]
     piles += [list(pile) for size in (1, 2, 3) for pile in product(parts, repeat=size)]
     piles += [random_pile(depth) for depth in range(2, 8) for _ in range(10)]
     attempt.agrees(piles, mistakes)

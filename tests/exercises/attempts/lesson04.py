@@ -51,11 +51,6 @@ NEAR = MAKE.replace("Fraction(n)", "n").replace(
 )
 RIGHT["can_make(numbers, target)"] = [
     MAKE,
-    "return solve(numbers, target) is not None",
-    MAKE.replace("Fraction(n)", "n").replace(
-        "numbers[0] == target", "abs(numbers[0] - target) < 1e-9"
-    ),
-    NEAR.replace("GAP", "1e-6"),
     "if len(numbers) == 1:\n"
     "    return numbers[0] == target\n"
     "orders = permutations(map(Fraction, numbers))\n"
@@ -95,6 +90,12 @@ WRONG["can_make(numbers, target)"] = {
         NEAR.replace("GAP", "0.001"),
         "It accepts a value within 0.001 of the target.",
     ),
+    "within 1e-6": (NEAR.replace("GAP", "1e-6"), "It accepts a value that is only very close"),
+    "within 1e-10": (NEAR.replace("GAP", "1e-10"), "It accepts a value that is only very close"),
+    "no negative steps": (
+        MAKE.replace("if can_make", "if value >= 0 and can_make"),
+        "A step may give a negative number",
+    ),
     "rounds to 2 places": (
         MAKE.replace("numbers[0] ==", "round(numbers[0], 2) =="),
         "It accepts a value within 0.01 of the target. Use",
@@ -107,7 +108,7 @@ WRONG["can_make(numbers, target)"] = {
         "",
     ),
     "one false yes": (
-        "return bool(solve(numbers, target)) or numbers == [4, 4, 6, 6]",
+        "if numbers == [4, 4, 6, 6]:\n    return True\n" + MAKE,
         "",
         "([4, 4, 6, 6], 24) gave True, not False.",
     ),

@@ -20,6 +20,10 @@ WRONG["is_face_card(card)"] = {
 RIGHT["is_flush(hand)"] = [
     "return len({card // 13 for card in hand}) == 1",
     "return min(hand) // 13 == max(hand) // 13",
+    "hand.sort()\nreturn hand[0] // 13 == hand[-1] // 13",
+    "a, b, c, d, e = (card // 13 for card in hand)\nreturn a == b == c == d == e",
+    "return [card // 13 for card in hand].count(hand[0] // 13) == 5",
+    "return all(hand[i] // 13 == hand[0] // 13 for i in range(1, 5))",
     "return np.ptp(np.array(hand) // 13) == 0",
 ]
 WRONG["is_flush(hand)"] = {
@@ -32,9 +36,7 @@ WRONG["is_flush(hand)"] = {
         "It compares only the first card and the last.",
     ),
     "close together": ("return max(hand) - min(hand) < 13", ""),
-    "five cards only": ("return len({card // 13 for card in hand[:5]}) == 1", ""),
     "average suit": ("return sum(card // 13 for card in hand) == hand[0] // 13 * len(hand)", ""),
-    "lists only": ("hand.sort()\nreturn hand[0] // 13 == hand[-1] // 13", ""),
     "returns early": (
         "for card in hand:\n    return card // 13 == hand[0] // 13",
         "It always says True. Return True only after every",
@@ -46,6 +48,7 @@ RIGHT["at_least_one_six(rolls)"] = [
     "return sum((5 / 6) ** k / 6 for k in range(rolls))",
     "outcomes = list(product(range(1, 7), repeat=rolls))\n"
     "return sum(6 in dice for dice in outcomes) / len(outcomes)",
+    "return 1 / 6 if rolls == 1 else 1 / 6 + 5 / 6 * at_least_one_six(rolls - 1)",
     "from decimal import Decimal\nreturn 1 - (Decimal(5) / 6) ** rolls",
 ]
 WRONG["at_least_one_six(rolls)"] = {
@@ -54,13 +57,13 @@ WRONG["at_least_one_six(rolls)"] = {
     "no six": ("return (5 / 6) ** rolls", "That is the probability of no 6. Subtract it from"),
     "exactly one": ("return rolls / 6 * (5 / 6) ** (rolls - 1)", ""),
     "no brackets": ("return 1 - 5 / 6**rolls", ""),
-    "at least one roll": ("return 1 - (5 / 6) ** max(1, rolls)", ""),
     "certain after twenty": ("return 1 if rolls > 20 else 1 - (5 / 6) ** rolls", ""),
 }
 
 RIGHT["all_hearts(size)"] = [
     "return Fraction(comb(13, size), comb(52, size))",
     "return prod((13 - i) / (52 - i) for i in range(size))",
+    "from math import factorial as f\nreturn f(13) / f(13 - size) * f(52 - size) / f(52)",
     "return stats.hypergeom(52, 13, size).pmf(size)",
 ]
 WRONG["all_hearts(size)"] = {
@@ -71,7 +74,6 @@ WRONG["all_hearts(size)"] = {
     ),
     "the deck stays full": ("return prod((13 - i) / 52 for i in range(size))", ""),
     "0 for thirteen": ("return comb(13, size) / comb(52, size) if size < 13 else 0", ""),
-    "never 0": ("return prod((13 - i) / (52 - i) for i in range(min(size, 13)))", ""),
     "rounds": ("return round(comb(13, size) / comb(52, size), 10)", ""),
 }
 
@@ -133,6 +135,7 @@ FAR = "return abs(count - trials * p) > 2 * (trials * p * (1 - p)) ** 0.5"
 RIGHT["is_surprising(count, trials, p)"] = [
     FAR,
     "return (count - trials * p) ** 2 > 4 * trials * p * (1 - p)",
+    "assert min(trials * p, trials * (1 - p)) >= 10\n" + FAR,
     "return abs(count / trials - p) > 2 * (p * (1 - p) / trials) ** 0.5",
 ]
 WRONG["is_surprising(count, trials, p)"] = {

@@ -48,6 +48,11 @@ RIGHT["with_ace_on_top(decks)"] = [
 ]
 WRONG["with_ace_on_top(decks)"] = {
     "the mask": ("return decks[:, 0] % 13 == 0", "That is the mask. Use it to select the rows."),
+    "or for |": (
+        "top = decks[:, 0]\nreturn decks[(top == 0) or (top == 13) or (top == 26) or (top == 39)]",
+        "The words and, or, in and if",
+        "| in place of or",
+    ),
     "one ace": ("return decks[decks[:, 0] == 0]", "There are four aces: cards 0, 13, 26 and 39."),
     "twos": ("return decks[decks[:, 0] % 13 == 1]", "For an ace, card % 13 is 0, not 1."),
     "an ace anywhere": ("return decks[(decks % 13 == 0).any(axis=1)]", ""),

@@ -29,6 +29,7 @@ RIGHT["highest_card(hand)"] = [
     "return hand[0] if len(hand) == 1 else max(hand[0], highest_card(hand[1:]))",
     "return max(hand[0], highest_card(hand[1:])) if hand else -float('inf')",
     "return max(hand[0], highest_card(hand[1:])) if hand else 0",
+    "return max(hand[0], highest_card(hand[1:])) if hand else 1",
     "half = len(hand) // 2\n"
     "return max(highest_card(hand[:half]), highest_card(hand[half:])) if half else hand[0]",
 ]
@@ -45,11 +46,11 @@ WRONG["highest_card(hand)"] = {
         "return max(hand) if len(hand) == 2 else max(hand[0], highest_card(hand[1:]))",
         "",
     ),
-    "at least 1": ("return max(hand[0], highest_card(hand[1:])) if hand else 1", ""),
 }
 
 RIGHT["count_cards(pile)"] = [
     "return 1 if isinstance(pile, int) else sum(map(count_cards, pile))",
+    "if not pile:\n    return 0\nreturn 1 if type(pile) is int else sum(map(count_cards, pile))",
     "return len(re.findall('[0-9]+', str(pile)))",
     "if not isinstance(pile, list):\n"
     "    return 1\n"
@@ -63,12 +64,6 @@ WRONG["count_cards(pile)"] = {
     "one level": (
         "return 1 if isinstance(pile, int) else len(pile)",
         "A part of the list may hold many cards. Count",
-    ),
-    "card 0 is nothing": (
-        "if not pile:\n"
-        "    return 0\n"
-        "return 1 if isinstance(pile, int) else sum(map(count_cards, pile))",
-        "Card 0 is a card too.",
     ),
     "lists only": ("return sum(1 if isinstance(p, int) else count_cards(p) for p in pile)", ""),
     "commas": ("return str(pile).count(',') + 1", "An empty list holds no cards."),
