@@ -12,7 +12,7 @@ from typing import Any
 from cardlab.classroom.server import JUPYTER_SETTINGS
 
 FOLDERS = Path(os.environ.get("CARDLAB_FOLDERS", "/srv/cardlab"))
-HANDOUT = "cardlab handout . --no-solutions"  # it adds what is missing, and overwrites nothing
+HANDOUT = "cardlab handout ."  # it adds what is missing, and overwrites nothing
 STUDENTS = "cardlab-students"
 TEACHERS = "cardlab-teachers"
 
@@ -33,11 +33,12 @@ c.PAMAuthenticator.allowed_groups = {STUDENTS, TEACHERS}
 # Otherwise the hub turns a name into small letters, and finds no account for Ada or McCoy.
 c.PAMAuthenticator.pam_normalize_username = True
 c.Spawner.pre_spawn_hook = prepare
-# The lessons are written by the student's own account, and never by root.
-c.Spawner.cmd = ["sh", "-c", f'cd "$JUPYTERHUB_ROOT_DIR" && {HANDOUT} && exec "$@"', "sh"]
+# The lessons are written by the student's own account, and never by root. If that is refused,
+# the student can still sign in.
+c.Spawner.cmd = ["sh", "-c", f'cd "$JUPYTERHUB_ROOT_DIR" && {HANDOUT}; exec "$@"', "sh"]
 c.Spawner.args = [
     "jupyterhub-singleuser",
-    "--ServerApp.contents_manager_class=cardlab.classroom.lessons.StillContents",
+    "--ServerApp.contents_manager_class=cardlab.classroom.server.StillContents",
     # Kernels that start together would pick the same ports. Files are private to their owner, too.
     "--KernelManager.transport=ipc",
 ]

@@ -65,6 +65,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         trouble = f"{error.filename}: {error.strerror}." if error.filename else str(error)
     except ValueError as error:  # the reader's refusals name flags in place of arguments
         trouble = error.for_the_command() if hasattr(error, "for_the_command") else str(error)
+    except ModuleNotFoundError as error:  # in an installation for audits alone
+        trouble = str(error)
     except MemoryError:
         trouble = "There is not enough memory for this."
     except Exception as error:  # Python would exit with 1, which a caller takes for "biased"

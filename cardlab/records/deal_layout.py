@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from statistics import mode
 
+from cardlab.records.decks import deck_text
 from cardlab.records.faces import Face, ListCell, bare, face_of, is_name, items_in
 from cardlab.records.places import (
     WHERE,
@@ -18,14 +19,13 @@ from cardlab.records.places import (
     has_a_pattern,
     numbered_places,
     numbers_in,
-    opened,
+    one_of,
     rows_below,
     runs_of,
     sample_of,
-    with_end_of_label,
 )
-from cardlab.records.refusal import Advice, Refusal
-from cardlab.records.rows import Flaw, Numbering, Reading, nothing_found
+from cardlab.records.refusal import Advice, Refusal, quoted
+from cardlab.records.rows import TOTAL, Flaw, Numbering, Reading, nothing_found
 from cardlab.records.table import Row, Table
 
 MOST_SEATS = 12
@@ -46,26 +46,33 @@ def find_place(
     counts = {
         column: count
         for column, count in card_counts(sample, is_card).items()
-        if any(numbering.has(item) for row in sample for item in items_in(cell_at(row, column)))
+        if any(_has_a_card(cell_at(row, column), numbering) for row in sample)
     }
-    _refuse_a_tally(table, header, numbering, sample)
+    _refuse_a_tally(header, rows_below(table, header), numbering)
     numbered = [p for p in numbered_places(header) if counts.keys() & set(p.columns)]
     places = numbered or _places_by_content(counts, sample)
     if not places:
-        raise nothing_found(table, "No column holds cards of the deck.", WHERE)
+        deck = f"{deck_text(numbering.positions.keys()):.100}"
+        raise nothing_found(table, f"No column holds cards of the deck: {deck}.", WHERE)
 
     def fits(place: Place) -> bool:
         return usual_size(place, sample, numbering) in (sum(sizes), *sizes)
 
     places = list(filter(fits, places)) or places
     if len(places) > 1:
-        advice = [Advice(f"For {described(p, table, header)},", "columns", str(p)) for p in places]
-        raise Refusal("more than one place could hold the cards.", *advice[:6])
+        advice = one_of(places, header or sample[0])
+        raise Refusal("more than one place could hold the cards.", *advice)
     place = places[0]
     are_numbers = all(numbers_in(sample, column) for column in place.columns)
     if are_numbers and len(place.columns) > 1 and not numbered:
-        _refuse_mixed_columns(place, table, header, sample)
-    return opened(place, sample, header)
+        _refuse_mixed_columns(place, header, sample)
+    if not numbered and not fits(place):
+        _refuse_a_card_in_the_label(place, sample, numbering)
+    return place
+
+
+def _has_a_card(cell: str, numbering: Numbering) -> bool:
+    return any(map(numbering.has, [cell, *items_in(cell)]))
 
 
 def _places_by_content(counts: dict[int, int], sample: list[Row]) -> list[Place]:
@@ -73,42 +80,47 @@ def _places_by_content(counts: dict[int, int], sample: list[Row]) -> list[Place]
     several = tuple(column for column, count in counts.items() if count > 1)
     singles = [column for column, count in counts.items() if count == 1]
     runs = runs_of(c for c in singles if len(sample) < 5 or not counts_rows(sample, c))
-    for i, run in enumerate(runs):
-        labels = [items_in(cell_at(row, run.columns[0] - 1)) for row in sample]
-        if all(len(words) > 1 and is_name(words[-1]) and not is_name(words[0]) for words in labels):
-            runs[i] = with_end_of_label(run)
     wide = [run for run in runs if len(run.columns) > 1]
     return [Place(several), *wide] if several else wide or runs
 
 
-def _refuse_mixed_columns(place: Place, table: Table, header: Row | None, rows: list[Row]) -> None:
+def _refuse_a_card_in_the_label(place: Place, rows: list[Row], numbering: Numbering) -> None:
+    """In "Won 12, 14, 24" the 12 is a card, and in "Game 12, 14, 24" it is not."""
+    before = place.columns[0] - 1
+    labels = [items_in(cell_at(row, before)) for row in rows]
+    if all(len(words) > 1 and numbering.has(words[-1]) for words in labels):
+        ends = [Row.of(0, words[-1:]) for words in labels]
+        if is_name(labels[0][-1]) or not (counts_rows(ends, 0) or has_a_pattern(ends, 0)):
+            raise Refusal(
+                f"each label ends in a card, as {quoted(rows[0].cells[before])} does.",
+                Advice("If it was dealt,", "columns", f"{before + 1}:{len(labels[0])},{place}"),
+                Advice("If it is only part of the label,", "columns", str(place)),
+            )
+
+
+def _refuse_mixed_columns(place: Place, header: Row | None, rows: list[Row]) -> None:
     """Numbers side by side need not be of one kind: one may be a table's, or a bonus ball."""
-    headings = place.cells(header) if header else []
-    if len({bare(heading) for heading in headings}) > 1:
-        columns = ", ".join(described(Place((column,)), table, header) for column in place.columns)
+    if header and len({bare(heading) for heading in place.cells(header)}) > 1:
+        columns = ", ".join(described(Place((column,)), header) for column in place.columns)
         raise Refusal(f"the numbers are under different headings: {columns}.", WHERE)
     for column in place.columns:
         if len(numbers_in(rows, column)) >= 20 and has_a_pattern(rows, column):
             raise Refusal(f"column {column + 1} follows a pattern, as a label would.", WHERE)
 
 
-def _refuse_a_tally(
-    table: Table, header: Row | None, numbering: Numbering, rows: list[Row]
-) -> None:
+def _refuse_a_tally(header: Row | None, rows: list[Row], numbering: Numbering) -> None:
     """Refuse a table that lists each card once, with how often it came beside it or below it."""
-    kinds = list(numbering.positions)
-    filled = [[cell for cell in row.cells if cell.strip()] for row in rows]
-    if header and len(rows) == 1:
-        listed = [cell for cell in header.cells if numbering.has(cell)]
-        is_tally = len(listed) == len(kinds)
-    else:
-        pairs = [cells for cells in filled if len(cells) == 2 and numbering.has(cells[0])]
-        cards = [numbering.spellings[card] for card, _ in pairs]
-        times = [face for _, count in pairs if isinstance(face := face_of(count), int)]
-        is_a_list = len(set(cards)) == len(times) == len(pairs) > min(len(kinds), len(rows)) / 2
-        is_labelled = header or cards == sorted(cards) or not set(times) <= set(kinds)
-        is_tally = is_a_list and bool(is_labelled) and len(table.head) / 2 < len(kinds) + 2
-        is_tally = is_tally and 2 * len(table.head) > len(kinds)
+    kinds = len(numbering.positions)
+    pairs = [row.cells for row in rows if row.cells[1:] and not TOTAL.match(row.text)]
+    if header and len(pairs) == 1:
+        pairs = [[card, count] for card, count in zip(header.cells, pairs[0], strict=False)]
+        pairs = [pair for pair in pairs if numbering.has(pair[0])]
+        pairs = pairs if len(pairs) == kinds else []
+    pairs = [pair for pair in pairs if isinstance(face_of(pair[1]), int)]
+    cards = [numbering.spellings[pair[0]] for pair in pairs if numbering.has(pair[0])]
+    # Six throws of two dice may start with six different numbers, but seldom in order.
+    is_no_chance = header or cards == sorted(cards) or not all(numbering.has(p[1]) for p in pairs)
+    is_tally = is_no_chance and len(set(cards)) == len(pairs) > kinds / 2
     if is_tally:
         raise Refusal(
             "these look like counts of how often each card came, and an audit needs each draw in "
@@ -191,7 +203,7 @@ def joined_into_deals(lines: Reading, hands: int) -> tuple[Table, list[str]]:
     for block, names in zip(blocks, named, strict=True):
         is_seated = seats and sorted(names) == sorted(seats)
         in_turn = [block[names.index(seat)] for seat in seats] if is_seated else block
-        cells: list[str] = [ListCell(place.cells(row)) for row in in_turn]
+        cells: list[str] = [ListCell(lines.cells(row)) for row in in_turn]
         rows.append(Row.of(block[0].number, cells))
     skipped = [*lines.table.skipped, *lines.skipped]
     return replace(lines.table, rows=iter(rows), header=Row.of(0, []), skipped=skipped), seats

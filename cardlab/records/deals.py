@@ -167,7 +167,7 @@ def deals_in(
     ):
         raise Refusal(
             f"most {table.unit}s hold {counted(in_a_row, 'card')} in "
-            f"{described(place, table, header)}, but the hands need {sum(game.sizes)}.",
+            f"{described(place, header or rows[-1])}, but the hands need {sum(game.sizes)}.",
             Advice("To read other columns, or only some items as in 2:1-5,", "columns"),
         )
     deals = _read(reading, game, yes_or_no(skip_bad, "skip_bad"), seats)
@@ -223,22 +223,24 @@ def _deals(cards: Cards, game: Game, record: Record, seats: Sequence[str] = ()) 
     sizes = (1,) if game.replace else tuple(game.sizes)
     notes = []
     how_read = record.how_read
+    is_a_lottery = len(sizes) == 1 and all(isinstance(f, int) and deck[f] == 1 for f in deck)
     if game.is_assumed:
         deck = Counter(WITH_JOKERS if cards.max() >= len(STANDARD) else STANDARD)
         _refuse_cards_that_never_came(cards, len(deck))
         why = "with the jokers" if len(deck) == len(WITH_JOKERS) else "since no joker came up"
         notes.append(f"The deck is taken to be the {len(deck)} cards, {why}.")
     else:
-        how_read += (f"The deck is these {deck.total()} cards: {deck_text(deck):.300}.",)
+        cards_are = "The balls are" if is_a_lottery else f"The deck is these {deck.total()} cards:"
+        how_read += (f"{cards_are} {deck_text(deck):.300}.",)
 
     if game.replace:
-        notes.append("Each card is a draw of its own, from the whole deck.")
-    elif sizes == (1,):
-        notes.append("Each deal is one card.")
+        notes.append("Each result is a draw of its own, and any of them can come again at once.")
+    elif is_a_lottery:
+        notes.append(f"Each draw is {counted(sizes[0], 'ball')}.")
+    elif len(sizes) == 1:
+        notes.append(f"Each deal is one hand of {counted(sizes[0], 'card')}.")
     else:
-        notes.append(
-            f"Each deal is {'hands' if sizes[1:] else 'one hand'} of {_as_sum(sizes)} cards."
-        )
+        notes.append(f"Each deal is hands of {_as_sum(sizes)} cards.")
 
     if len(sizes) == 1:
         seats = ["the draw" if game.replace else "the hand"]
@@ -270,8 +272,8 @@ def _refuse_cards_that_never_came(cards: Cards, size: int) -> None:
     """They show a shorter deck, such as euchre's, or a bias. Only the caller knows which."""
     came = np.bincount(cards[:100_000].ravel(), minlength=size) > 0
     grid = came[:52].reshape(4, 13)
-    ranks = grid.any(axis=0)
-    suits = grid.any(axis=1)
+    ranks = grid.sum(axis=0) > 0
+    suits = grid.sum(axis=1) > 0
     lowest = int(np.argmax(np.roll(ranks, -1)))  # how many ranks are absent from the 2 upward
 
     def chance(seen: NDArray[np.bool_]) -> float:
@@ -299,7 +301,7 @@ def _refuse_hands_of_one_deal(deals: Deals, labels: Mapping[int, str]) -> None:
         return
     counts = np.zeros((len(cards), len(deals.deck)), np.int16)
     np.add.at(counts, (np.arange(len(cards))[:, None], cards), 1)
-    clash = (counts[1:] + counts[:-1] > list(deals.deck.values())).any(axis=1)
+    clash = (counts[1:] + counts[:-1] - list(deals.deck.values())).max(axis=1) > 0
 
     lines = deals.lines[: len(cards)]
     firsts = [labels[line] for line in lines if line in labels]

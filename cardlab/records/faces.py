@@ -90,6 +90,11 @@ def is_card(text: str) -> bool:
     return isinstance(face_of(text), int | Card)
 
 
+def is_like_a_card(text: str) -> bool:
+    """Is it a card, or a slip for one, such as -1, Kx or AKs?"""
+    return is_card(text) or bool(re.fullmatch("-?[0-9]+|[0-9TJQKA]{1,3}[a-z]?", text))
+
+
 def is_name(text: str) -> bool:
     return isinstance(face_of(text), Card)
 

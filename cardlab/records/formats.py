@@ -58,7 +58,10 @@ def read_table(path: FilePath) -> list[Row]:
     data = _bytes_of(path)
     if data.startswith(ZIP):
         return list(_read_workbook(data, None).rows)
-    return list(read_csv(_text_of(data).split("\n")))
+    text = _text_of(data)
+    if "\ufffd" in text:  # Excel's plain CSV. Cards need no accents, but names do
+        text = data.decode("cp1252", "replace")
+    return list(read_csv(text.splitlines()))
 
 
 def _bytes_of(path: FilePath) -> bytes:

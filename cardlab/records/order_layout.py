@@ -28,7 +28,6 @@ from cardlab.records.places import (
     card_counts,
     cell_at,
     counts_rows,
-    described,
     find_header,
     given_place,
     has_a_pattern,
@@ -36,7 +35,7 @@ from cardlab.records.places import (
     is_value,
     numbered_places,
     numbers_in,
-    opened,
+    one_of,
     rows_below,
     runs_of,
     sample_of,
@@ -87,7 +86,7 @@ def find_decks(table: Table, columns: Any, has_header: Any) -> tuple[Table, Row 
     if column and _has_one_card_a_row(column, rows):
         stacked = _down_one_column(table, column, header)
         return stacked, None, _or_refusal(stacked, _layout_at(Place((1,)), stacked.head[:SAMPLE]))
-    if columns is None and (found := _down_many_columns(table)):
+    if columns is None and table.is_a_file and (found := _down_many_columns(table)):
         return found
     return table, header, _or_refusal(table, best)
 
@@ -129,11 +128,12 @@ def _guesses(table: Table, header: Row | None) -> list[Layout]:
     tried = [_layout_at(Place((0,)), [])]
     for layouts in _by_kind(rows, header):
         tried += layouts
-        confirmed = [layout for layout in layouts if _is_likely(layout, rows)]
+        confirmed = [layout for layout in layouts if _is_likely(layout, rows, header)]
         size = max((layout.deck.total() for layout in confirmed), default=0)
         largest = [layout for layout in confirmed if layout.deck.total() == size]
         if len(largest) > 1:
-            raise two_decks([layout.place for layout in largest], table, header)
+            advice = one_of([layout.place for layout in largest], header or rows[len(rows) // 2])
+            raise Refusal(f"each {table.unit} holds {len(largest)} decks.", *advice)
         if largest:
             return largest
     return [layout for layout in tried if not layout.is_confirmed]
@@ -141,11 +141,13 @@ def _guesses(table: Table, header: Row | None) -> list[Layout]:
 
 def _by_kind(rows: list[Row], header: Row | None) -> Iterator[list[Layout]]:
     sample = sample_of(rows, _is_anything)
-    yield [_layout_at(opened(place, sample, header), sample) for place in numbered_places(header)]
+    yield [_layout_at(place, sample) for place in numbered_places(header)]
     for kind in is_name, is_value, _is_anything:
         sample = sample_of(rows, kind)
+        if kind is is_name and 2 * len(sample) <= len(sample_of(rows, is_value)):
+            continue
         counts = card_counts(sample, kind)
-        cells = [_layout_at(opened(Place((c,)), sample, header), sample) for c in counts]
+        cells = [_layout_at(Place((c,)), sample) for c in counts]
         cells = [layout for layout in cells if 2 * len(layout.hands) > len(sample)]
         runs = runs_of(column for column, count in counts.items() if count == 1)
         yield cells + [_trimmed(run, sample, header) for run in runs if len(run.columns) > 1]
@@ -155,26 +157,29 @@ def _is_anything(text: str) -> bool:
     return isinstance(text, ListCell) or face_of(text) is not None
 
 
-def _is_likely(layout: Layout, rows: list[Row]) -> bool:
+def _is_likely(layout: Layout, rows: list[Row], header: Row | None) -> bool:
     """A label that never changes, such as "Class seven", is the same in each row too."""
     if not layout.is_confirmed:
         return False
-    cards = sum(map(is_card, items_of(rows[len(rows) // 2].cells)))
+    if len(layout.hands) == 1 and not numbered_places(header):  # as in a program or a sentence
+        return layout.notation is not word_of and len(rows) <= 2
+    words = items_of(rows[len(rows) // 2].cells)
+    rivals = len(words) if layout.notation is word_of else sum(map(is_card, words))
     is_shuffled = any(hand != layout.hands[0] for hand in layout.hands)
-    return is_shuffled or (layout.notation is not word_of and 3 * layout.deck.total() > cards)
+    return is_shuffled or 2 * layout.deck.total() + 1 >= rivals
 
 
 def _trimmed(run: Place, sample: list[Row], header: Row | None) -> Layout:
     """A run of columns, less any at its ends that hold other numbers than cards."""
-    whole = _layout_at(opened(run, sample, header), sample)
+    whole = _layout_at(run, sample)
     longer = with_end_of_label(whole.place)
-    ends = [longer.cells(row)[0] for row in sample if cell_at(row, longer.columns[0])]
+    ends = [longer.cells(row)[0] for row in sample if cell_at(row, longer.columns[0]).strip()]
     layouts = [_layout_at(longer, sample)] if ends and all(map(is_card, ends)) else []
     layouts.append(whole)
     if not any(layout.is_confirmed and is_complete(layout.deck) for layout in layouts):
         for first, last in sorted(product(range(MOST_SPARE + 1), repeat=2), key=sum)[1:]:
             if len(kept := run.columns[first : len(run.columns) - last]) > 1:
-                layout = _layout_at(opened(Place(kept), sample, header), sample)
+                layout = _layout_at(Place(kept), sample)
                 spare = set(run.columns) - set(kept)
                 if all(_is_a_label(column, layout, sample, header) for column in spare):
                     layouts.append(layout)
@@ -193,11 +198,6 @@ def _is_a_label(column: int, layout: Layout, sample: list[Row], header: Row | No
         return len(faces) > 1 or not faces <= layout.deck.keys()
     is_regular = counts_rows(sample, column) or has_a_pattern(sample, column)
     return is_regular and len(set(numbers_in(sample, column))) > 1
-
-
-def two_decks(places: Sequence[Place], table: Table, header: Row | None, *more: Advice) -> Refusal:
-    advice = [Advice(f"For {described(p, table, header)},", "columns", str(p)) for p in places[:4]]
-    return Refusal(f"each {table.unit} holds {len(places)} decks.", *advice, *more)
 
 
 def _or_refusal(table: Table, layout: Layout) -> Layout:
@@ -287,6 +287,6 @@ def _down_many_columns(table: Table) -> tuple[Table, Row | None, Layout] | None:
     header = find_header(turned, is_card)
     for layout in _guesses(turned, header):
         is_plain = len(layout.deck) == layout.deck.total() == len(layout.place.columns)
-        if layout.is_confirmed and layout.agreeing > 1 and is_plain:
+        if layout.is_confirmed and layout.agreeing > 1 and is_plain and len(layout.deck) > 3:
             return turned, header, replace(layout, is_a_run=False)
     return None

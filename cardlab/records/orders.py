@@ -32,8 +32,8 @@ from cardlab.records.faces import (
     word_of,
 )
 from cardlab.records.formats import FilePath, name_of, open_record
-from cardlab.records.order_layout import Layout, find_decks, if_not_decks, two_decks
-from cardlab.records.places import Place
+from cardlab.records.order_layout import Layout, find_decks, if_not_decks
+from cardlab.records.places import Place, one_of
 from cardlab.records.refusal import Advice, Refusal, about
 from cardlab.records.rows import Flaw, Numbering, Reading, Record
 from cardlab.records.table import Row, Table
@@ -139,7 +139,7 @@ def orders_in(
     if not is_stated:
         _doubt_the_columns(orders, layout, table, header)
         _refuse_a_doubled_card(orders.deck)
-    if has_header is None and table.sha256:
+    if has_header is None and table.is_a_file:
         _doubt_decks_in_order(orders, reading, is_stated)
     return orders
 
@@ -193,12 +193,13 @@ def _doubt_the_columns(orders: Orders, layout: Layout, table: Table, header: Row
         return
     whole = Advice("If each row is one deck,", "columns", str(layout.place))
     as_stated = Advice("If each row is one deck,", "start")
-    settles = whole if table.sha256 else as_stated
+    settles = whole if table.is_a_file else as_stated
 
     first_parts = np.sort(decks[:100, :kinds])
     if size >= 2 * kinds and first_parts.size > 20 and (first_parts == np.arange(kinds)).all():
         places = [Place(columns[i : i + kinds]) for i in range(0, size, kinds)]
-        raise two_decks(places, table, header, settles)
+        advice = one_of(places, header or table.head[-1])
+        raise Refusal(f"each {table.unit} holds {len(places)} decks.", *advice, settles)
 
     for end, others in (0, columns[1:]), (-1, columns[:-1]):
         face = orders.faces[decks[0, end]]

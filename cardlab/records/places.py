@@ -10,11 +10,19 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
-from statistics import median_low
 from typing import Any
 
 from cardlab.arguments import yes_or_no
-from cardlab.records.faces import ListCell, bare, face_of, is_card, is_missing, items_in
+from cardlab.records.faces import (
+    ListCell,
+    bare,
+    face_of,
+    is_card,
+    is_like_a_card,
+    is_missing,
+    items_in,
+    items_of,
+)
 from cardlab.records.refusal import Advice, Refusal, quoted
 from cardlab.records.table import Row, Table
 
@@ -37,17 +45,14 @@ class Place:
     columns: tuple[int, ...]
     items: Mapping[int, slice] = field(default_factory=dict)
     is_given: bool = False
-    is_open: bool = False  # it reaches the usual end of a row, so any cards beyond belong to it
 
     def cells(self, row: Row) -> list[str]:
         """The cells of a row that lie here, and are not empty."""
         cells = row.cells
         if self.items:
             cells = [self._cut(column, cell) for column, cell in enumerate(cells)]
-        found = [cells[column] for column in self.columns if column < len(cells)]
-        if self.is_open:
-            found += [cell for cell in cells[max(self.columns) + 1 :] if holds(cell, is_value)]
-        return [cell for cell in found if cell.strip()]
+        width = len(cells)
+        return [cells[i] for i in self.columns if i < width and cells[i].strip()]
 
     def _cut(self, column: int, cell: str) -> str:
         if column not in self.items or not cell.strip():
@@ -58,7 +63,8 @@ class Place:
         """What else is on a row."""
         whole = set(self.columns) - set(self.items)
         others = [cell.strip() for column, cell in enumerate(row.cells) if column not in whole]
-        return " ".join(filter(None, others)) or re.split(r"[\[(]|^[^\[(]*$", row.text)[0].strip()
+        before_a_list = row.text.partition("[")[0].strip() if "[" in row.text else ""
+        return " ".join(filter(None, others)) or before_a_list
 
     def __str__(self) -> str:
         """As a caller would give it: "2-11", or "2,4-6"."""
@@ -82,7 +88,7 @@ def holds(cell: str, is_card: IsCard) -> int:
 
 
 def cell_at(row: Row, column: int) -> str:
-    return row.cells[column].strip() if 0 <= column < len(row.cells) else ""
+    return row.cells[column] if 0 <= column < len(row.cells) else ""
 
 
 def kind_of_label(label: str) -> str:
@@ -106,11 +112,15 @@ def find_header(table: Table, is_card: IsCard, header: Any = None) -> Row | None
         row = _with_corner(row, rows[i + 1 :])
         if numbered_places(row) and (header or _is_unlike(row, rows[i + 1 : i + SAMPLE])):
             return row
-        if 2 * sum(holds(cell_at(row, column), is_card) > 0 for column in columns) > len(columns):
-            if above and len(above.cells) > max(columns):
+        cards = sum(holds(cell_at(row, column), is_card) > 0 for column in columns)
+        if 2 * cards > len(columns):
+            is_wide = above is not None and len(above.cells) > max(columns)
+            if above and is_wide and not set(above.cells) & set(row.cells) - {""}:
                 return above
             return row if header else None
-        above = row
+        words = items_of(row.cells)
+        if not cards and 2 * sum(map(is_like_a_card, words)) < len(words):
+            above = row
     return rows[0] if header and rows else None
 
 
@@ -130,8 +140,9 @@ def _is_unlike(row: Row, below: Sequence[Row]) -> bool:
     labels = {kind_of_label(place.label(other)) for other in below}
     if (label and label in labels) or row.cells == below[0].cells:
         return False
+    stands_out = label not in labels and (len(labels) == 1 or not label)
     could_be_chance = len(headings) < 5 and face_of(headings[0]) == 1
-    return label in HEADING_WORDS or (not label and label not in labels) or not could_be_chance
+    return label in HEADING_WORDS or stands_out or not could_be_chance
 
 
 def numbered_places(row: Row | None) -> list[Place]:
@@ -152,7 +163,8 @@ def numbered_places(row: Row | None) -> list[Place]:
     places = []
     for word, headings in series.items():
         numbers, columns = zip(*(sorted(headings) if word else headings), strict=True)
-        if len(numbers) > 1 and numbers[0] <= 1 and all(b == a + 1 for a, b in pairwise(numbers)):
+        counts_up = numbers[0] <= 1 and all(b == a + 1 for a, b in pairwise(numbers))
+        if len(numbers) > 1 and counts_up and (word or len(runs_of(columns)) == 1):
             places.append(Place(columns))
     return places
 
@@ -199,14 +211,7 @@ def runs_of(columns: Iterable[int]) -> list[Place]:
 def with_end_of_label(place: Place) -> Place:
     """The place with the last word of the cell before it: the 3 in "Deck 3, 1, 2"."""
     before = place.columns[0] - 1
-    return Place((before, *place.columns), {before: slice(-1, None)})
-
-
-def opened(place: Place, sample: Sequence[Row], header: Row | None) -> Place:
-    """A guessed place that ends the usual row also takes the cards of a row that is too long."""
-    width = median_low([len(row.cells) for row in sample] or [0])
-    is_last = max(place.columns) + 1 >= max(width, len(header.cells) if header else 0)
-    return replace(place, is_open=is_last and not place.is_given)
+    return replace(place, columns=(before, *place.columns), items={before: slice(-1, None)})
 
 
 def counts_rows(rows: Sequence[Row], column: int) -> bool:
@@ -227,11 +232,15 @@ def numbers_in(rows: Sequence[Row], column: int) -> list[int]:
     return [face for face in faces if isinstance(face, int)]
 
 
-def described(place: Place, table: Table, header: Row | None) -> str:
-    """A place in a message, with its headings or else with what its first row holds."""
-    rows = [header] if header else table.head
-    cells = next((cells for row in rows if (cells := place.cells(row))), [])
-    return f"column{'s' * (len(place.columns) > 1)} {place} ({quoted(', '.join(cells))})"
+def described(place: Place, example: Row) -> str:
+    """A place in a message, with what the header or a record has there."""
+    cells = quoted(", ".join(place.cells(example)))
+    return f"column{'s' * (len(place.columns) > 1)} {place} ({cells})"
+
+
+def one_of(places: Sequence[Place], example: Row) -> list[Advice]:
+    """How to choose among some places."""
+    return [Advice(f"For {described(p, example)},", "columns", str(p)) for p in places[:6]]
 
 
 # The place that the caller gives.
@@ -242,25 +251,35 @@ def given_place(columns: Any, table: Table) -> Place:
     is_list = isinstance(columns, Iterable) and not isinstance(columns, str)
     text = ",".join(map(str, columns)) if is_list else str(columns)
     rows = [table.header] if table.header else table.head
+    width = max((len(row.cells) for row in table.head), default=1)
     found: list[int] = []
     items: dict[int, slice] = {}
     for part in [text] if _under(text, rows) and not text.isdecimal() else text.split(","):
         name, _, span = part.rpartition(":")
-        if not (name and SPAN.fullmatch(span.strip())):
+        if not (name and _span(span)):
             name, span = part, ""
         named = _span(name) or _under(name, rows)
-        if not named or named[0] >= max((len(row.cells) for row in table.head), default=1):
+        if not named or named[0] >= width:
             first = quoted(", ".join(rows[0].cells)) if rows else "empty"
             raise Refusal(
                 f"there is no column {quoted(name)}. The first {table.unit} is {first}.",
                 Advice("For the second to the eleventh column,", "columns", "2-11"),
             )
-        found += named
-        if wanted := _span(span):
+        wanted = _span(span)
+        if _takes_the_rest(table, name, wanted):
+            named = list(range(named[0], width))
+            named = [column for i, column in enumerate(named) if i in wanted or not wanted]
+        elif wanted:
             items |= dict.fromkeys(named, slice(wanted[0], wanted[-1] + 1))
-    if items and table.separator == " " and found == [0] and not _has_lists(table):
-        return Place(tuple(wanted), is_given=True)  # with spaces, the line's items are its cells
+        found += named
     return Place(tuple(sorted(set(found))), items, is_given=True)
+
+
+def _takes_the_rest(table: Table, name: str, items: list[int]) -> bool:
+    """Between spaces, the items of a column are the cells from there on. So is the last heading."""
+    has_lists = any(isinstance(cell, ListCell) for row in table.head for cell in row.cells)
+    is_last = not _span(name) and any(bare(r.text).endswith(bare(name)) for r in table.head)
+    return table.separator == " " and not has_lists and (bool(items) or is_last)
 
 
 def _span(text: str) -> list[int]:
@@ -278,7 +297,3 @@ def _under(heading: str, rows: Iterable[Row]) -> list[int]:
         if bare(row.text) == bare(heading):  # one heading, which was cut at its spaces
             return [0]
     return []
-
-
-def _has_lists(table: Table) -> bool:
-    return any(isinstance(cell, ListCell) for row in table.head for cell in row.cells)

@@ -8,15 +8,26 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from statistics import median_low
 from typing import Any
 
 import numpy as np
 
-from cardlab.records.faces import Face, ListCell, bare, is_card, is_missing, items_in, items_of
+from cardlab.records.faces import (
+    Face,
+    ListCell,
+    bare,
+    is_card,
+    is_like_a_card,
+    is_missing,
+    items_in,
+    items_of,
+)
 from cardlab.records.places import (
     HEADING_WORDS,
     Place,
     cell_at,
+    described,
     holds,
     kind_of_label,
     numbered_places,
@@ -99,7 +110,21 @@ class Reading:
         below = rows_below(self.table, self.header)
         labels = Counter(kind_of_label(self.place.label(row)) for row in below)
         self.usual_labels = {label for label, rows in labels.items() if 3 * rows > len(below)}
+        widths = [len(row.cells) for row in below if self.place.cells(row)] or [0]
+        width = max(median_low(widths), len(self.header.cells) if self.header else 0)
+        self.end = max(self.place.columns) + 1
+        self.is_open = self.end >= width and not self.place.is_given
         self.above: set[str] = set()  # the titles and the header, which may come again
+
+    def cells(self, row: Row) -> list[str]:
+        """A row's cells of cards. If they end the usual row, any cards after them count too."""
+        cells = self.place.cells(row)
+        if self.is_open and len(row.cells) > self.end:
+            cells += [cell for cell in row.cells[self.end :] if holds(cell, self._is_no_label)]
+        return cells
+
+    def _is_no_label(self, word: str) -> bool:
+        return self.numbering.has(word) or is_card(word) or is_missing(word)
 
     def read(self, rows: Iterable[Row], check: Callable[[list[str]], list[int]]) -> None:
         """Sort the rows. `check` gives the cards in a record's cells, or raises a `Flaw`."""
@@ -107,7 +132,7 @@ class Reading:
             if self._skip(row, self._heading(row)):
                 continue
             try:
-                cards = check(self.place.cells(row))
+                cards = check(self.cells(row))
                 if row.is_comment:
                     self._add_bad(row, "a # before its cards: delete the #, or the whole line")
                     continue
@@ -128,19 +153,17 @@ class Reading:
 
     def _heading(self, row: Row) -> str:
         """Why a row is skipped even if it could be a record, or "" if it is not."""
+        header = self.header
         if not row.cells:
             return "empty"
-        if self.header and row.number <= self.header.number:
-            return "a header" if row.number == self.header.number else "a title"
-        corner = bare(row.cells[0])
-        is_a_corner = corner in HEADING_WORDS or (self.header and corner == self._corner)
-        if is_a_corner and 0 not in self.place.columns and numbered_places(row):
-            return "" if kind_of_label(self.place.label(row)) in self.usual_labels else "a header"
-        return ""
-
-    @property
-    def _corner(self) -> str:
-        return bare(cell_at(self.header, 0)) if self.header else ""
+        if header and row.number <= header.number:
+            return "a header" if row.number == header.number else "a title"
+        corners = (*HEADING_WORDS, bare(header.cells[0])) if header else HEADING_WORDS
+        if 0 in self.place.columns or bare(row.cells[0]) not in corners:
+            return ""
+        is_again = numbered_places(row) and (not header or row.cells[1:] == header.cells[1:])
+        is_like_a_record = kind_of_label(self.place.label(row)) in self.usual_labels
+        return "a header" if is_again and not is_like_a_record else ""
 
     def _note(self, row: Row) -> str:
         """Why a row that is no record is skipped, or "" if it was meant as one."""
@@ -159,26 +182,28 @@ class Reading:
     def _is_meant_as_a_record(self, row: Row) -> bool:
         """The row "Kim,3,1" was, and "Saved on 3 March" was not."""
         cells = self.place.cells(row)
-        if self.table.header or any(isinstance(cell, ListCell) for cell in cells):
+        has_a_list = any(isinstance(cell_at(row, i), ListCell) for i in self.place.columns)
+        if self.table.header or has_a_list:
             return True  # in JSON and PBN nothing is a note, and an empty list never is
         words = items_of(cells if self.place.is_given else row.cells)
         if not words:
             return "[" in row.text and not self.place.is_given
         if is_missing(words[-1]) or is_missing(words[0]):
             return True
-        marks = "".join("c" if self._could_be_a_card(word) else "-" for word in words)
+        marks = "".join(
+            "c" if self.numbering.has(word) or is_like_a_card(word) else "-" for word in words
+        )
         if 2 * marks.count("c") > len(marks) or "ccc" in marks:
             return bool(cells) or marks.count("c") > 2
-        if self.first is None or not cells:
-            return False
-        # Below the first record, a row that is laid out as that one is must be a record too.
-        has_columns = self.table.separator != " " and self.table.separator in row.text
-        if has_columns and any(holds(cell, self.numbering.has) for cell in cells):
-            return True
-        return len(items_of(cells)) == self.size or _prefix(row) == _prefix(self.first) != ""
-
-    def _could_be_a_card(self, word: str) -> bool:
-        return self.numbering.has(word) or is_card(word) or word.lstrip("-").isdecimal()
+        is_a_sentence = self.table.separator == " " or self.table.separator not in row.text
+        cards = sum(
+            holds(cell, self.numbering.has)
+            for cell in cells
+            if not (is_a_sentence and cell.isdecimal())
+        )
+        if self.first is None:  # a title may have a number in a cell of its own
+            return cards > 1
+        return cards > 0 or (bool(cells) and _prefix(row) == _prefix(self.first) != "")
 
     def _skip(self, row: Row, reason: str) -> bool:
         """Skip a row, if there is a reason to."""
@@ -189,7 +214,7 @@ class Reading:
         return bool(reason)
 
     def _add_bad(self, row: Row, flaw: str) -> None:
-        label = quoted(self.place.label(row))[1:-1]
+        label = quoted(self.place.label(row._replace(cells=row.cells[: self.end])))[1:-1]
         where = self.table.where(row) + (f" ({label})" if label else "")
         self.bad.append(f"{where} has {flaw}")
         self.skipped.append(Skipped(row.number, row.text, "a bad row"))
@@ -205,7 +230,7 @@ class Reading:
         if bad and not (skip_bad and can_skip):
             verb = "is" if bad == 1 else "are"
             too_many = ", which is too many to leave out" if skip_bad else ""
-            fact = [f"{bad:,} of the {counted(rows, 'row')} {verb} bad{too_many}:"]
+            fact = [f"{bad:,} of the {counted(rows, self.table.unit)} {verb} bad{too_many}:"]
             fact += [f"  {line}" for line in self.bad[:LISTED]]
             fact += [f"  and {bad - LISTED:,} more"] * (bad > LISTED)
             if can_skip:
@@ -245,8 +270,7 @@ class Reading:
         unit = self.table.unit
         yield f"The record was read as {self.table.format}."
         if example := self.header or self.first:
-            read = quoted(", ".join(self.place.cells(example)))
-            yield f"The cards are in column{'s' * (len(self.place.columns) > 1)} {self.place}: {read}."
+            yield f"The cards are in {described(self.place, example)}."
             if label := self.place.label(example):
                 yield f"Not read as cards: {quoted(label)}."
         if self.header and self.header.number:

@@ -66,6 +66,11 @@ class Table:
         self.rows = chain(taken, self.rows)
         return head
 
+    @property
+    def is_a_file(self) -> bool:
+        """A table in a program has no options, and its rows are never its columns."""
+        return bool(self.sha256)
+
     def where(self, row: Row) -> str:
         """Such as "line 3", or "line 1 (item 7)"."""
         return f"{self.unit} {row.number}" + (f" (item {row.item})" if row.item else "")

@@ -156,7 +156,7 @@ def _cut(separator: str, text: str) -> list[str]:
     cells = _cut_at(separator, text)
     if lists:
         return _with_lists(cells, iter(lists))
-    label = LABEL.fullmatch(cells[0]) if cells else None
+    label = LABEL.fullmatch(cells[0]) if cells and re.search("[:=]", cells[0]) else None
     if label and all(map(is_card, items_in(label[2]))):  # "Ann: 3" in "Ann: 3, 1, 2"
         cells[:1] = label.groups()
     return cells
@@ -216,6 +216,6 @@ def _without_lists(text: str) -> tuple[str, list[ListCell]]:
     return (BRACKETS.sub(marked, text) if "[" in text or "(" in text else text), lists
 
 
-def _with_lists(cells: list[str], lists: Iterator[ListCell]) -> list[str]:
+def _with_lists(cells: list[str], lists: Iterator[str]) -> list[str]:
     """Put the lists back in place of their marks."""
     return [part for cell in cells for part in list(islice(lists, cell.count(A_LIST))) or [cell]]

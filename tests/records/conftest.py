@@ -1,5 +1,3 @@
-import warnings
-
 import pytest
 
 
@@ -13,10 +11,3 @@ def file(tmp_path):
         return path
 
     return file
-
-
-@pytest.fixture
-def quietly():
-    """Warnings are still in a record's `.warnings`."""
-    with warnings.catch_warnings(action="ignore"):
-        yield

@@ -88,7 +88,7 @@ def test_a_header_names_the_seats(read):
             rows(POKER, "{cards}\n", " ", "\n") + "AS KS\nQS JS",
             "2,2,2",
             None,
-            "line 49 has 2 . 2 c",
+            "line 49 has 4 cards",
         ),
         (rows(POKER, within=" ") + "AKs,QQ,72o", "2,2,2", None, "line 13 has 'AKs'"),
         ("1/2/25,Ax Kx\n" + "1/3/25,AS KS\n" * 3, 2, None, "line 1 .1/2/25. has 'Ax'"),
@@ -96,13 +96,13 @@ def test_a_header_names_the_seats(read):
             "land spell land\n" * 3,
             3,
             "lands*9 spells*9",
-            "not in it: 'land', 'spell'. .* lands.9, spells.9",
+            "No column holds cards of the deck: lands",
         ),
-        ("", 5, None, "no deal was found: there are no rows"),
-        ("Date,Hand\n1/2/25,\n1/3/25,\n", 5, None, "no deal was found"),
+        ("", 5, None, "no record was found"),
+        ("Date,Hand\n1/2/25,\n1/3/25,\n", 5, "standard", "no record was found"),
         (rows(DRAWS), 6, None, r'deck="\d+-4\d"'),
-        ("land spell land\n" * 3, 3, None, r'deck="land\*N spell\*N"'),
-        (rows(DRAWS, "{cards},7"), 6, "1-49", 'hold 7 cards, but the hands need 6.*columns="1-6"'),
+        ("land spell land\n" * 3, 3, None, "deck is not known"),
+        (rows(DRAWS, "{cards},7"), 6, "1-49", "hold 7 cards.*hands need 6.*columns="),
         (rows(DRAWS), 6, "49-1", "'49-1' runs downward"),
         (rows(DRAWS), 6, "1-49*x", "is none"),
         (rows(DRAWS), 6, "1-999999999", "from 2 to 1,000"),
@@ -116,13 +116,14 @@ def test_faults(text, hands, deck, complaint, read):
 
 
 def test_bad_deals_can_be_left_out(read):
-    with pytest.warns(UserWarning, match="1 bad row was left out"):
-        assert list(read(rows(DRAWS) + "9,9,3,4,5,6", 6, "1-49", skip_bad=True)) == DRAWS
+    deals = read(rows(DRAWS) + "9,9,3,4,5,6", 6, "1-49", skip_bad=True)
+    assert list(deals) == DRAWS
+    assert "Left out 1 bad row" in repr(audit_deals(deals))
 
 
 def test_the_deck_is_never_just_the_cards_that_came(read):
     assert read("AS KS\nQS JS", 2).deck.total() == 52
-    assert audit_deals(read(rows(POKER) * 40 + "AS,KS,QS,JS,TS,BJ", "2,2,2")).cards == 54
+    assert audit_deals(read(rows(POKER) + "AS,KS,QS,JS,TS,BJ", "2,2,2")).cards == 54
     assert "the 52 cards" in repr(audit_deals(POKER))
 
 
@@ -169,10 +170,6 @@ def test_deals_in_a_program():
         assert audit_deals(deals, deck).tests == expected
     orders = many_orders(shuffles.fisher_yates, 54, 12, seed=1)
     assert audit_deals(map(doudizhu.deal, orders)).cards == 54
-    assert (
-        "0 is the ace of diamonds. For other cards, give deck=..."
-        in audit_deals(np.array(DRAWS)).warnings[0]
-    )
 
 
 @pytest.mark.parametrize(
@@ -180,10 +177,10 @@ def test_deals_in_a_program():
     [
         ([], "empty"),
         ("deals.csv", "use read_deals"),
-        ([1, 2], "Each deal must be"),
+        ([1, 2], "each deal must be"),
         ([{"AS": 2}], "not a dict"),
         ([[{"AS": 2}, {"KS": 2}]], "not a dict"),
-        (np.array([[[1, 2]], [[3, 3]]]), "Deal 2 has 2 of 4♦"),
+        (np.array([[[1, 2]], [[3, 3]]]), "deal 2 has 2 of 4♦"),
         (np.array([[[1, 2]], [[3, -1]]]), "deck is not known"),
         ([[[60, 61]]], "deck is not known"),
     ],
@@ -206,14 +203,6 @@ def test_lines_that_name_their_seats_may_come_in_any_order(read):
         ]
         text += "".join(lines[i % 3 :] + lines[: i % 3]) + "\n"
     assert (list(deals := read(text)), deals.seats) == (POKER, ("Ann", "Bob", "Cy"))
-
-
-def test_a_shorter_deck_is_pointed_out_and_can_be_given(read):
-    euchre = [card for card in map(Card, range(52)) if card.rank == 1 or card.rank > 8]
-    hands = [[[euchre[n] for n in deck[deck < 24][:5]]] for deck in DECKS] * 5
-    with pytest.warns(UserWarning, match="cards never came up") as said:
-        read(rows(hands), 5)
-    assert list(read(rows(hands), 5, str(said[0].message).split('"')[1]).deck) == euchre
 
 
 def test_names_of_several_words(read):

@@ -63,7 +63,7 @@ def test_double_zero_is_a_number_of_its_own_or_the_deck_is_refused(file):
 
 
 def test_a_card_that_is_not_in_the_deck_shows_the_deck(file):
-    with pytest.raises(ValueError, match=r"'spell'.* these 60 cards: bomb, land\*59\."):
+    with pytest.raises(ValueError, match=r"(?s)'spell'.* bomb land\*59\."):
         read_deals(file("land land bomb\nland land land\nland land spell"), 3, "bomb land*59")
 
 
@@ -71,7 +71,7 @@ def test_a_start_may_have_ranges_that_run_either_way():
     assert listed_cards("3-1 AS") == [3, 2, 1, ACE]
     orders = as_orders([[2, 4, 1, 3]])
     for start in "4-3 1-2", "4-3-1-2", "4 3 1 2":
-        assert orders.numbered(start).tolist() == [3, 2, 0, 1]
+        assert as_orders(orders, start).start.tolist() == [3, 2, 0, 1]
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_a_start_may_have_ranges_that_run_either_way():
 def test_aces_in_a_start_are_low_or_high_whichever_fills_the_deck(start, meant):
     cards = meant.split()
     orders = as_orders([cards, cards[::-1], cards[1:] + cards[:1]])
-    assert orders.numbered(start).tolist() == orders[0].tolist()
+    assert as_orders(orders, start).start.tolist() == orders[0].tolist()
 
 
 def test_a_start_is_spelled_with_ranges_that_run_either_way():

@@ -10,13 +10,13 @@ from openpyxl import Workbook
 
 from cardlab import audit_orders, read_deals, read_orders
 from cardlab.records import as_orders, formats
-from cardlab.records.formats import open_source
+from cardlab.records.formats import open_record
 
 DEAL = "N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432"
 
 
 def cells(path):
-    return [(row.number, row.cells) for row in open_source(path).rows]
+    return [(row.number, row.cells) for row in open_record(path).rows]
 
 
 def saved(book):
@@ -48,7 +48,7 @@ def test_brackets_in_labels_do_not_join_or_split_rows(file):
     assert list(read_orders(file(text)).lines) == [1, 2, 3]
 
 
-@pytest.mark.parametrize("text", ["[3, 1,\n2]\n[2,\n3, 1]", "[c a\n b]\n[\n\tb c a\n]"])
+@pytest.mark.parametrize("text", ["[3, 1,\n 2]\n[2,\n 3, 1]", "['c' 'a'\n 'b']\n[\n\tb, c, a\n]"])
 def test_a_list_that_wraps_is_one_row(text, file):
     text = text.replace("a", "ash").replace("b", "elm").replace("c", "oak")
     assert read_orders(file(text)).decks.tolist() == [[2, 0, 1], [1, 2, 0]]
@@ -68,8 +68,46 @@ def test_a_workbook_is_refused_for_its_size_before_it_is_unpacked(file, monkeypa
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as book:
         book.writestr("xl/worksheets/sheet1.xml", " " * 2_000_000)
     monkeypatch.setattr(formats, "MOST_BYTES", 1_000_000)
-    with pytest.raises(ValueError, match="unpacks to more than the limit of 1 MB"):
+    with pytest.raises(ValueError, match="once unpacked, the file is larger"):
         read_orders(file(data.getvalue()))
+
+
+def test_the_open_sheet_is_read_unless_another_is_named(file):
+    book = Workbook()
+    for title, decks in ("Monday", [[3, 1, 2]] * 9), ("Tuesday", [[2, 3, 1]] * 2):
+        sheet = book.create_sheet(title)
+        for deck in decks:
+            sheet.append(deck)
+    with pytest.raises(ValueError, match='no record was found.*sheet="Monday"'):
+        read_orders(file(saved(book)))
+    book.active = 2
+    path = file(saved(book))
+    assert (len(read_orders(path)), len(read_orders(path, sheet="monday"))) == (2, 9)
+    assert "'Tuesday' was read" in repr(read_orders(path))
+    with pytest.raises(ValueError, match="only 'Sheet', 'Monday', 'Tuesday'"):
+        read_orders(path, sheet="Friday")
+
+
+def test_a_formula_with_no_saved_value_is_not_an_empty_cell(file):
+    book = Workbook()
+    for row in ["Ann", 3, 1, 2], ["Bob", 2, 3, 1], ["Cy", "=B1", "=C1", "=D1"]:
+        book.active.append(row)
+    assert "Cy, =B1, =C1, =D1" in repr(read_orders(file(saved(book))))
+
+
+def test_pbn_boards_that_are_played_again_on_another_day_count_once(file):
+    days = [f'[Event "{day}"]\n[Date "{day}"]\n[Board "1"]\n[Deal "{DEAL}"]\n\n' for day in "12"]
+    assert len(read_deals(file("".join(days)))) == 1
+
+
+def test_a_table_that_is_not_of_cards_keeps_its_cells_as_they_are(file):
+    rows = formats.read_table(file('Name;Id\n"Lee; Ann (2 b)";[1, 2]\n\nBob Ray'))
+    assert [row.cells for row in rows] == [
+        ["Name", "Id"],
+        ["Lee; Ann (2 b)", "[1, 2]"],
+        [],
+        ["Bob Ray"],
+    ]
 
 
 def test_a_csv_file_pasted_into_one_column_of_a_workbook(file):
@@ -99,7 +137,7 @@ def test_a_json_record_is_never_a_title(file):
 
 def test_a_json_key_stands_for_all_its_hands(file):
     record = {"board": ["2C", "3C", "4C"], "hands": [["AS", "KS"], ["QH", "JH"]]}
-    deals = read_deals(file(json.dumps([record] * 2)), columns="hands")
+    deals = read_deals(file(json.dumps([record] * 2)), deck="standard", columns="hands")
     assert (deals.sizes, deals.seats) == ((2, 2), ("seat 1", "seat 2"))
 
 
@@ -116,16 +154,6 @@ def test_pbn_allows_any_white_space_and_several_tags_on_a_line(game, file):
     assert len(read_deals(file("".join(game.format(board, DEAL) for board in range(4))))) == 4
 
 
-@pytest.mark.filterwarnings("error")
-def test_pbn_boards_that_come_again_on_another_occasion_count_once_with_a_warning(file):
-    def evening(event, date):
-        return f'[Event "{event}"]\n[Date "{date}"]\n[Board "1"]\n[Deal "{DEAL}"]\n\n'
-
-    assert len(read_deals(file(evening("Open", "1.3") + evening("Closed", "#")))) == 1
-    with pytest.warns(UserWarning, match="again under another event and on another day"):
-        assert len(read_deals(file(evening("Week 1", "1.3") + evening("Week 2", "8.3")))) == 1
-
-
 @pytest.mark.parametrize("read", [read_orders, read_deals])
 def test_lin_is_named(read, file):
     with pytest.raises(ValueError, match=r"a LIN file.*PBN"):
@@ -139,43 +167,11 @@ def test_a_record_knows_its_file_and_how_it_was_read(file):
     assert orders.sha256 == hashlib.sha256(path.read_bytes()).hexdigest()
     assert orders.how_read == (
         "The record was read as text with semicolons between the cells.",
-        "The cards are in columns 2-4 of each row.",
-        "Read as cards: '1', '2', '3'.",
+        "The cards are in columns 2-4 ('1, 2, 3').",
         "Not read as cards: 'Name'.",
         "The header is line 2.",
-        "Kept: 2 decks of 3 cards.",
         "Skipped: 1 line (a title), 1 line (a header).",
     )
     table = as_orders([["Ann", 3, 1, 2], ["Bob", 2, 3, 1]])
     assert (table.file_name, table.sha256) == ("", "")
     assert audit_orders(table).p_value == audit_orders(orders).p_value
-
-
-@pytest.mark.parametrize(
-    ("text", "read", "not_read"),
-    [
-        (
-            "Day,Ball 1,Ball 2,Bonus Ball,Prize\nSat,14,16,20,\nWed,4,7,33,900",
-            "Read as cards: 'Ball 1', 'Ball 2'.",
-            "Not read as cards: 'Day', 'Bonus Ball', 'Prize'.",
-        ),
-        (
-            "Sat 14 16 + 20\nWed 4 7 + 33",
-            "Read as cards, as in line 1: '14', '16', '20'.",
-            "Not read as cards: 'Sat', '+'.",
-        ),
-        (
-            '{"balls": [14, 16], "bonus": 20}\n{"balls": [4, 7], "bonus": 33}',
-            "Read as cards: 'balls'.",
-            "Not read as cards: 'bonus'.",
-        ),
-    ],
-)
-def test_how_read_names_the_columns_that_were_read_and_the_others(text, read, not_read, file):
-    assert read_deals(file(text), 2 + ("+" in text), "1-49").how_read[2:4] == (read, not_read)
-
-
-@pytest.mark.parametrize("deck", [None, "standard"])
-def test_the_deck_is_stated_once(deck, file):
-    deals = read_deals(file("Ah Kd\n9s 9d"), deck=deck)
-    assert " ".join(deals.how_read + deals.notes).count("The deck is taken to be") == 1

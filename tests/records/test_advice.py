@@ -1,0 +1,172 @@
+"""A record that could be read in two ways is refused, and its advice leads to the right verdict."""
+
+import json
+import re
+import shlex
+import traceback
+
+import numpy as np
+import pytest
+
+from cardlab import Card, audit_deals, audit_orders, read_deals, read_orders, shuffles
+from cardlab.cli import main
+from cardlab.fairness import many_orders
+
+FAIR = "no bias found"
+
+
+def fair(cards, runs=200):
+    return many_orders(shuffles.fisher_yates, cards, runs, seed=1).astype(int)
+
+
+def text(rows, form="{cards}", card=str, between=","):
+    lines = [form.format(i=i, cards=between.join(map(card, row))) for i, row in enumerate(rows, 1)]
+    return "\n".join(lines) + "\n"
+
+
+def name(number):
+    return str(Card(int(number)))
+
+
+TEN = fair(10) + 1
+STUCK = np.column_stack([TEN, np.full(len(TEN), 11)])  # card 11 never moves
+IN_ORDER = [list(range(1, 11))]
+DICE = np.random.default_rng(1).integers(1, 7, (200, 2))
+TABLES = np.column_stack([np.arange(200) % 3 + 1, DICE[:, 0]])
+BALLS = np.sort(fair(40)[:, :5]) + 1
+BONUS = np.column_stack([BALLS, DICE[:, 0]])
+PAIRS = fair(52)[:, :10].reshape(-1, 5)
+EUCHRE = np.array([n for n in range(52) if not 1 <= n % 13 <= 7])[fair(24)[:, :5]]
+NO_KING = fair(51)[:, :5]
+SORTED_HANDS = np.sort(fair(52).reshape(-1, 4, 13)).reshape(-1, 52)
+LANDS = np.where(fair(60) < 24, "land", "spell")
+WHEEL = np.random.default_rng(1).choice([*map(str, range(37)), "00"], (1500, 1))
+
+# The file and its flags; the words of the advice that is true of it; a value, where the advice
+# can name only the flag; and the verdict.
+CASES = {
+    "a label that could be a card": (text(STUCK), "", "is a label", "", FAIR),
+    "a card that could be a label": (text(STUCK), "", "is a card", "", "biased"),
+    "before and after": (text([IN_ORDER[0] + [*row] for row in TEN]), "", "11-20", "", FAIR),
+    "two lists": (text(TEN, f"{IN_ORDER[0]} -> [{{cards}}]"), "", "column 2", "", FAIR),
+    "two packs never mixed": (text(np.hstack([TEN, TEN[::-1]])), "", "one deck", "", "biased"),
+    "unshuffled decks": (text([*IN_ORDER, *TEN[:9], *IN_ORDER]), "", "not shuffled", "", "biased"),
+    "a first deck in order": (
+        text([*IN_ORDER, *TEN[:3]], "run {i}: {cards}"), "", "result of a shuffle", "", None,
+    ),
+    "one card short": (text(fair(51), card=name), "", "really is so", "", FAIR),
+    "a deck of 51": (text(fair(51), card=name), "", "Or", "", FAIR),
+    "uneven copies": (text(LANDS), "", "really is so", "", FAIR),
+    "sorted hands": (text(SORTED_HANDS, card=name), "", "test the deals", "", FAIR),
+    "hands as orders": (text(fair(52)[:, :5], card=name), "", "one hand", "", FAIR),
+    "a miscopied row": (text([*TEN, [1] * 10]), "", "miscopied", "", FAIR),
+    "a table's number": ("Table,Roll\n" + text(TABLES), "--deck 1-6 --replace", "which", "Roll", FAIR),
+    "a table's number, with no header": (text(TABLES), "--deck 1-6 --replace", "which", "2", FAIR),
+    "a bonus ball under words": ("1st,2nd,3rd,4th,5th,Bonus\n" + text(BONUS), "--deck 1-40", "which", "1-5", FAIR),
+    "a bonus ball in a cell": (
+        text(BONUS, "x,{cards}", between=" "), "--deck 1-40 --skip-bad", "bonus ball,", "2:1-5", FAIR,
+    ),
+    "a ball in the label": (text(BALLS, "Drawn {cards}"), "--deck 1-40", "was dealt", "", FAIR),
+    "a score": (text(BALLS, "3-2,{cards}"), "--deck 1-40", "columns 2-6", "", FAIR),
+    "dice": (text(DICE), "--deck 1-6", "put back", "", FAIR),
+    "a lottery's deck": (text(fair(49)[:, :6] + 1), "--hands 6", "1 to 49", "", FAIR),
+    "two hands of a deal": (text(PAIRS, card=name), "--hands 5", "each group", "", FAIR),
+    "euchre": (text(EUCHRE, card=name), "--hands 5", "only 24", "", FAIR),
+    "a king that never comes": (text(NO_KING, card=name), "--hands 5", "all 52", "", "biased"),
+    "blocks of hands": (
+        "\n".join(text(LANDS[i : i + 2, :7]) for i in range(0, 200, 2)),
+        "--deck 'land*24 spell*36'", "new shuffle", "", FAIR,
+    ),
+    "double zero": (text(WHEEL), "--deck 0-36 --replace", "American", "", FAIR),
+}  # fmt: skip
+
+
+def run(capsys, path, flags):
+    status = main(["audit", str(path), "--json", *flags])
+    printed = capsys.readouterr()
+    return printed.err if status == 2 else json.loads(printed.out)["verdict"]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_advice_that_fits_leads_to_the_right_verdict(case, file, capsys):
+    content, flags, words, value, verdict = CASES[case]
+    path = file(content)
+    message = run(capsys, path, shlex.split(flags))
+    advice = re.search(rf'{words}.*? give (--[\w-]+(?: "[^"]*"| [\w,:-]+)?)', message)
+    assert advice, message
+    result = run(capsys, path, shlex.split(f"{flags} {advice[1]} {value}"))
+    assert result in ([verdict] if verdict else [FAIR, "biased"])
+
+
+@pytest.mark.parametrize(
+    ("content", "flags"),
+    [
+        ("Table,Roll\n" + text(TABLES), "--hands 2 --deck 1-6 --replace"),
+        (text(BONUS), "--hands 6 --deck 1-40"),
+        (text(np.column_stack([np.zeros(200, int), fair(51)])), "--columns 2-52"),
+        (text([*TEN, *[[1] * 10] * 30]), "--skip-bad"),
+    ],
+)
+def test_advice_that_does_not_fit_is_refused_again(content, flags, file, capsys):
+    assert run(capsys, file(content), flags.split()).startswith("cardlab: record.csv:")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "side,count\n" + text([[side, 3 + side % 4] for side in range(1, 7)]) + "Total,27",
+        text([[side, 100 + side] for side in (3, 1, 6, 2, 5, 4)]),
+        "1,2,3,4,5,6\n3,5,4,2,6,4",
+    ],
+)
+def test_counts_are_not_draws(content, file):
+    with pytest.raises(ValueError, match=r"counts.*scipy\.stats\.chisquare"):
+        read_deals(file(content), deck="1-6", replace=True)
+
+
+def test_a_dealer_who_never_repeats_a_card_is_not_taken_for_hands_of_one_deal(file):
+    rng = np.random.default_rng(1)
+    hands = [rng.permutation(52)[:5]]
+    for _ in range(100):
+        hands.append(rng.permutation(np.setdiff1d(range(52), hands[-1]))[:5])
+    assert audit_deals(read_deals(file(text(hands, card=name)))).failed == ["overlap"]
+
+
+@pytest.mark.parametrize("weak", [shuffles.riffle, shuffles.cut, shuffles.overhand])
+def test_a_weak_shuffle_is_not_taken_for_sorted_hands(weak):
+    assert audit_orders([map(Card, deck) for deck in many_orders(weak, 52, 8, 1)]).biased
+
+
+@pytest.mark.parametrize("lost", [0, 20, 51])
+def test_a_deck_of_numbers_that_always_loses_a_card_needs_its_start(lost):
+    cards = np.delete(np.arange(52), lost)
+    with pytest.raises(ValueError, match="51 cards, and no card"):
+        audit_orders(cards[fair(51)])
+    assert audit_orders(cards[fair(51)], start=cards).verdict == FAIR
+
+
+def test_advice_is_in_the_callers_words_and_names_only_what_the_caller_has(file):
+    rows = [*TEN[:9].tolist(), [1] * 10]
+    with pytest.raises(ValueError, match=r"give skip_bad=True\.$"):
+        read_orders(file(text(rows)))
+    with pytest.raises(ValueError, match=r"row 10 has .*\n.*cards: 1-10\.$"):
+        audit_orders(rows)
+
+
+@pytest.mark.parametrize("read", [read_orders, read_deals])
+def test_a_traceback_is_short(read, file):
+    with pytest.raises(ValueError, match=r"record\.csv") as error:
+        read(file("nothing here"))
+    assert len(traceback.extract_tb(error.tb)) <= 4
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        'def new_deck():\n    ranks = "2 3 4 5 6 7 8 9 10 J Q K A".split()\n    return ranks\n',
+        'import random\n\nSUITS = ["clubs", "hearts"]\nRANKS = ["2", "3", "4", "J"]\nprint(RANKS)\n',
+    ],
+)
+def test_a_program_is_not_a_record_of_one_deck(program, file):
+    with pytest.raises(ValueError, match=r"record\.csv"):
+        read_orders(file(program))
