@@ -9,7 +9,6 @@ This needs Unix.
 
 import csv
 import io
-import json
 import os
 import subprocess
 import sys
@@ -21,10 +20,10 @@ import nbformat
 
 from cardlab.classroom.cells import read_code
 from cardlab.classroom.course import has_tag, read_notebook
-from cardlab.classroom.editions import RELEASES
 from cardlab.exercises.feedback import source_of
 from cardlab.exercises.registry import EXERCISES
 
+RELEASE = "630707a"
 CLASSES = [("01", 4), ("03", 4)]  # a lesson, and how many students hand it in
 HERE = Path(__file__).resolve().parent.parent
 
@@ -71,5 +70,4 @@ def main(commit: str) -> None:
 
 
 if __name__ == "__main__":
-    releases = list(json.loads(RELEASES.read_text(encoding="utf-8")))
-    main(sys.argv[1] if sys.argv[1:] else releases[-1])
+    main(sys.argv[1] if sys.argv[1:] else RELEASE)

@@ -1,5 +1,7 @@
-"""The course's own notebooks, in the order in which they are taken."""
+"""The course's own notebooks, and which of them a saved notebook is a copy of."""
 
+import re
+from collections import Counter
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache
@@ -13,6 +15,8 @@ Cell = Any
 
 ORDER = ("00", "01", "P1", "P2", "02", "03", "P3", "04", "05", "06", "07", "08", "09", "10")
 PRIMERS = {"P1": "basic probability", "P2": "numpy arrays", "P3": "recursion"}
+TITLE = re.compile(r"(?m)^# (\w\w) · ")
+PART = re.compile(r"# Part (\d+)\b")
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def originals() -> list[Path]:
 def course() -> list[Lesson]:
     """The lessons, with each primer before the first lesson that needs it."""
     paths = [path for path in originals() if path.suffix == ".ipynb"]
-    lessons = [as_lesson(path.name, read_notebook(path)) for path in paths]
+    lessons = [_as_lesson(path.name, read_notebook(path)) for path in paths]
     return sorted(lessons, key=lambda lesson: ORDER.index(lesson.number))
 
 
@@ -57,7 +61,43 @@ def lesson_with(exercise: str) -> Lesson | None:
     return next((lesson for lesson in course() if exercise in lesson.exercises), None)
 
 
-def as_lesson(name: str, notebook: Notebook) -> Lesson:
+def lesson_titled(cell: Cell) -> Lesson | None:
+    """The lesson whose title is in this cell. Every release has had the same numbers."""
+    numbers = TITLE.findall(cell.source) if cell.cell_type != "code" else []
+    return next((lesson for lesson in course() if lesson.number in numbers), None)
+
+
+def lesson_of(notebook: Notebook) -> Lesson | None:
+    """The lesson that a notebook is a copy of: by its title, or else by most of its exercises."""
+    for cell in notebook.cells:
+        if lesson := lesson_titled(cell):
+            return lesson
+    checked = [name for cell in code_cells(notebook) for name in read_code(cell.source).checked]
+    lessons = Counter(filter(None, map(lesson_with, checked)))
+    return max(lessons, key=lessons.__getitem__, default=None)
+
+
+def part_starts(notebook: Notebook) -> dict[int, int]:
+    """The number of each part, with the index of its first cell."""
+    texts = {i: cell.source for i, cell in enumerate(notebook.cells) if cell.cell_type != "code"}
+    return {int(found[1]): i for i, text in texts.items() if (found := PART.match(text))}
+
+
+def part_of(notebook: Notebook) -> int | None:
+    """The number of the one part that a notebook holds. A whole lesson has none."""
+    parts = list(part_starts(notebook))
+    return parts[0] if len(parts) == 1 else None
+
+
+def exercises_of(cell: Cell) -> list[str]:
+    """What a code cell checks. An exercise's cell that has lost its check still has its name."""
+    code = read_code(cell.source)
+    if code.checked or not has_tag(cell, "exercise"):
+        return code.checked
+    return [name for name in code.defined if lesson_with(name)]
+
+
+def _as_lesson(name: str, notebook: Notebook) -> Lesson:
     first_line = notebook.cells[0].source.splitlines()[0]
     return Lesson(
         name=name,

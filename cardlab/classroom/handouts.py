@@ -1,26 +1,24 @@
 """The notebooks that a class is given: some of the lessons, fitted to where they will run."""
 
-import ast
 import re
 from collections.abc import Collection
 from copy import deepcopy
+from pathlib import Path
 
 import nbformat
-from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell
 
-from cardlab.classroom.cells import bound_by, calls_of, is_import, read_code
 from cardlab.classroom.course import (
-    Cell,
     Lesson,
     Notebook,
     code_cells,
     course,
     has_tag,
     originals,
+    part_starts,
     without_spoilers,
 )
-from cardlab.classroom.editions import LINK, lines_of, recognise
+from cardlab.classroom.parts import cut_to_part
 
 INSTALL = """\
 # This installs the course where it is missing, as on Colab. Elsewhere it does nothing.
@@ -33,24 +31,32 @@ if importlib.util.find_spec("cardlab") is None:
     subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--", address], check=True)
     importlib.invalidate_caches()"""
 STAMP = "cardlab_handout"  # in a notebook's metadata
-SHOW_SOLUTION = "Show solution"
+SOLUTIONS = "cardlab_solutions"  # there too: while it is false, no check in that folder shows any
+LINK = re.compile(r"\[([^\[\]]*)\]\((\w+\.(?:ipynb|md|csv))(?:#[^)\s]*)?\)")  # to a course's file
+SOLUTION = re.compile(r"<details[^>]*>\s*<summary[^>]*>Show solution<.*?</details>", re.DOTALL)
+CHECK = re.compile(r"\bcheck\((\w+)\)")
 
 
 def handout(
     lessons: str | None = None,
     install_from: str | None = None,
-    solutions: bool = True,
+    solutions: bool = False,
     html: bool = False,
 ) -> dict[str, bytes]:
-    """Each file's name and content, for lessons such as "P1,02", or for them all."""
+    """Each file's name and content, for lessons such as "P1,02:1", or for them all."""
     if install_from is not None and not install_from.strip():
         raise ValueError("The address to install from is empty.")
-    copy_of = deepcopy if html else without_spoilers
-    notebooks = {lesson.name: copy_of(lesson.notebook) for lesson in _choose(lessons)}
+    notebooks = {}
+    for lesson, part in _choose(lessons):
+        # A page cannot be run, so it keeps a prediction's answer, and folds it away.
+        notebook = deepcopy(lesson.notebook) if html else without_spoilers(lesson.notebook)
+        if part:
+            cut_to_part(notebook, part)
+        notebooks[lesson.name.replace(".", f"_part{part}.") if part else lesson.name] = notebook
     files = _files_named_in(notebooks.values())
     left_out = {path.name for path in originals()} - {*notebooks, *files}
     for notebook in notebooks.values():
-        notebook.metadata[STAMP] = True
+        notebook.metadata.update({STAMP: True, SOLUTIONS: solutions})
         _unlink(notebook, left_out)
         if not solutions:
             _take_out_solutions(notebook)
@@ -59,7 +65,7 @@ def handout(
             notebook.cells.insert(0, cell)
     for name in files:
         if name.endswith(".md"):
-            files[name] = _without_links(files[name].decode(), left_out).encode()
+            files[name] = without_links(files[name].decode(), left_out).encode()
     if html:
         from cardlab.classroom.web import as_pages  # slow to import, and seldom needed
 
@@ -70,29 +76,38 @@ def handout(
 
 
 def is_handout(notebook: Notebook) -> bool:
-    """Was it written by `handout`? One from before the stamp is known by what was changed."""
+    """Was it written by `handout`? One from before the stamp is known by what it gained."""
     has_install_cell = any(cell.get("id") == "install" for cell in notebook.cells)
-    if STAMP in notebook.metadata or has_install_cell:
-        return True
-    edition = recognise(notebook)
-    if edition is None:
-        return False
-    lines = lines_of(notebook)
-    has_lost_a_link = any(links < edition.lines.get(line, 0) for line, links in lines.items())
-    codes = [read_code(cell.source) for cell in code_cells(notebook)]
-    statements = [statement for code in codes for statement in code.statements]
-    return has_lost_a_link or any(calls_of("hide_solutions", one) for one in statements)
+    hides_solutions = any("hide_solutions()" in cell.source for cell in code_cells(notebook))
+    return STAMP in notebook.metadata or has_install_cell or hides_solutions
 
 
-def _choose(lessons: str | None) -> list[Lesson]:
+def files_with_solutions(folder: Path) -> list[str]:
+    """The notebooks and pages that show a solution, or were written to show them when run."""
+    signs = (b">Show solution<", f'"{SOLUTIONS}": true'.encode())
+    paths = [path for path in folder.glob("*") if path.suffix in (".ipynb", ".html")]
+    contents = {path.name: path.read_bytes() for path in sorted(paths) if path.is_file()}
+    return [name for name, data in contents.items() if any(sign in data for sign in signs)]
+
+
+def _choose(lessons: str | None) -> list[tuple[Lesson, int | None]]:
+    """Each lesson that is asked for, with a part's number or else None, in the course's order."""
     if lessons is None:
-        return course()
-    known = [lesson.number for lesson in course()]
-    numbers = {word.upper().zfill(2) for word in lessons.replace(",", " ").split()}
-    if not numbers or not numbers.issubset(known):
-        choices = f"some of {', '.join(known)}, such as P1,02"
-        raise ValueError(f"The lessons must be {choices}, not {lessons!r:.40}.")
-    return [lesson for lesson in course() if lesson.number in numbers]
+        return [(lesson, None) for lesson in course()]
+    known = {lesson.number: lesson for lesson in course()}
+    chosen = set()
+    for word in lessons.upper().replace(",", " ").split() or [""]:
+        number, colon, part = word.partition(":")
+        lesson = known.get(number.zfill(2)) if number else None
+        if lesson is None:
+            choices = f"some of {', '.join(known)}, such as P1,02 or 02:1"
+            raise ValueError(f"The lessons must be {choices}, not {lessons!r:.40}.")
+        parts = [str(part) for part in part_starts(lesson.notebook)]
+        if colon and part not in parts:
+            has = f"Its parts are {', '.join(parts)}." if parts else "It is not in parts."
+            raise ValueError(f"Lesson {lesson.number} has no part {part!r:.10}. {has}")
+        chosen.add((lesson, int(part) if colon else None))
+    return sorted(chosen, key=lambda choice: (course().index(choice[0]), choice[1] or 0))
 
 
 def _files_named_in(notebooks: Collection[Notebook]) -> dict[str, bytes]:
@@ -106,43 +121,23 @@ def _unlink(notebook: Notebook, left_out: Collection[str]) -> None:
     """Turn links to files that are left out into plain words, and clear outputs that have any."""
     for cell in notebook.cells:
         if cell.cell_type != "code":
-            cell.source = _without_links(cell.source, left_out)
+            cell.source = without_links(cell.source, left_out)
         elif any(name in str(cell.outputs) for name in left_out):
             cell.outputs = []
 
 
-def _without_links(markdown: str, left_out: Collection[str]) -> str:
-    def replacement(link: re.Match[str]) -> str:
-        words, file = link.groups()
-        return words if file in left_out else link[0]
-
-    return LINK.sub(replacement, markdown)
+def without_links(markdown: str, files: Collection[str] | None = None) -> str:
+    """Links to these files of the course, or to any of them, as plain words."""
+    return LINK.sub(
+        lambda link: link[1] if files is None or link[2] in files else link[0], markdown
+    )
 
 
 def _take_out_solutions(notebook: Notebook) -> None:
+    """Each check says so itself, so that it holds whichever cells are run, and wherever."""
     notebook.cells = [cell for cell in notebook.cells if not has_tag(cell, "solution")]
     for cell in code_cells(notebook):
-        _call_hide_solutions(cell)
+        cell.source = CHECK.sub(r"check(\1, solution=False)", cell.source)
         for output in cell.outputs:
-            if SHOW_SOLUTION in output.get("data", {}).get("text/html", ""):
-                output.data["text/html"] = _without_solution(output.data["text/html"])
-
-
-def _call_hide_solutions(cell: Cell) -> None:
-    """If the cell imports `check`, have it import `hide_solutions` too, and call that."""
-    imports = [statement for statement in read_code(cell.source).statements if is_import(statement)]
-    for statement in imports:
-        if "check" in bound_by(statement):
-            lines = cell.source.split("\n")
-            lines.insert(imports[-1].end_lineno, "\nhide_solutions()")
-            longer = f"{ast.unparse(statement)}, hide_solutions"
-            lines[statement.lineno - 1 : statement.end_lineno] = [longer]
-            cell.source = "\n".join(lines)
-
-
-def _without_solution(html: str) -> str:
-    soup = BeautifulSoup(html, "html.parser")
-    for fold in soup.select("details"):
-        if fold.summary and fold.summary.text == SHOW_SOLUTION:
-            fold.extract()
-    return str(soup)
+            if "text/html" in output.get("data", {}):
+                output.data["text/html"] = SOLUTION.sub("", output.data["text/html"])

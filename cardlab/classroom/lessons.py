@@ -40,5 +40,5 @@ def holds_handout(folder: Path) -> bool:
             if is_handout(read_notebook(path)):
                 return True
     lessons = [folder / path.name for path in originals() if path.suffix == ".ipynb"]
-    has_pages = any(lesson.with_suffix(".html").exists() for lesson in lessons)
+    has_pages = any(any(folder.glob(f"{lesson.stem}*.html")) for lesson in lessons)
     return has_pages and not any(lesson.exists() for lesson in lessons)

@@ -8,9 +8,18 @@ from pathlib import Path
 from urllib.parse import quote
 
 from cardlab.arguments import kind_of
-from cardlab.classroom.cells import read_code
-from cardlab.classroom.course import PRIMERS, Cell, Lesson, Notebook, course, read_notebook
-from cardlab.classroom.editions import Edition, recognise
+from cardlab.classroom.course import (
+    PRIMERS,
+    Cell,
+    Lesson,
+    Notebook,
+    course,
+    exercises_of,
+    has_tag,
+    lesson_of,
+    part_of,
+    read_notebook,
+)
 
 PASSED = "✓"
 FAILED = "✗"
@@ -26,6 +35,7 @@ class Saved:
     lesson: Lesson
     signs: dict[str, str]
     headings: dict[str, str]
+    part: int | None = None
 
     @property
     def passed(self) -> int:
@@ -90,35 +100,39 @@ def show_progress(folder: str | os.PathLike[str] = ".") -> Progress:
         except ValueError as error:
             unreadable.append(f"{path.name} could not be read. {error}")
         else:
-            edition = recognise(notebook)
-            if edition and edition.exercises:
-                copies.append(_read_marks(path.name, edition, notebook))
+            if lesson := lesson_of(notebook):
+                copies.append(_read_marks(path.name, lesson, notebook))
     return Progress(_best_of_each_lesson(copies), unreadable)
 
 
 def _best_of_each_lesson(copies: list[Saved]) -> list[Saved]:
-    best = []
-    for lesson in course():
-        if own := [copy for copy in copies if copy.lesson == lesson]:
-            best.append(max(own, key=lambda copy: (copy.passed, copy.is_begun)))
-    return best
+    """A part that was handed out alone has a line of its own."""
+    best: dict[tuple[int, int], Saved] = {}
+    for copy in sorted(copies, key=lambda copy: (copy.passed, copy.is_begun), reverse=True):
+        if copy.signs:
+            best.setdefault((course().index(copy.lesson), copy.part or 0), copy)
+    return [best[place] for place in sorted(best)]
 
 
-def _read_marks(file: str, edition: Edition, notebook: Notebook) -> Saved:
-    signs = dict.fromkeys(edition.exercises, NOT_TRIED)
+def _read_marks(file: str, lesson: Lesson, notebook: Notebook) -> Saved:
     headings: dict[str, str] = {}
+    shown = []
     heading = ""
     for cell in notebook.cells:
         if cell.cell_type != "code":
             heading = _last_heading(cell) or heading
             continue
-        checked = read_code(cell.source).checked if "check" in cell.source else []
+        checked = exercises_of(cell)
+        shown += _marks_shown(cell, checked)
         for name in checked:
-            headings.setdefault(name, heading or name)
-        for name, sign in _marks_shown(cell, checked):
-            if name in signs and signs[name] != PASSED and sign != NOT_TRIED:
-                signs[name] = sign
-    return Saved(file, edition.lesson, signs, headings)
+            if has_tag(cell, "exercise") or name in lesson.exercises:
+                headings.setdefault(name, heading or name)
+    signs = dict.fromkeys(headings, NOT_TRIED)
+    for name, sign in shown:
+        is_ours = name in signs or name in lesson.exercises
+        if is_ours and signs.get(name) != PASSED and sign != NOT_TRIED:
+            signs[name] = sign
+    return Saved(file, lesson, signs, headings, part_of(notebook))
 
 
 def _last_heading(cell: Cell) -> str:
@@ -150,7 +164,8 @@ def _link(before: str, copy: Saved, after: str, heading: str = "") -> Line:
     address = quote(copy.file, errors="replace")
     if heading:
         address += "#" + quote(heading.replace(" ", "-"), safe=":()")
-    return Line(before, copy.lesson.title, after, address)
+    title = f"{copy.lesson.title}, part {copy.part}" if copy.part else copy.lesson.title
+    return Line(before, title, after, address)
 
 
 def _count(copy: Saved) -> Line:

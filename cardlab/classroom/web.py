@@ -3,21 +3,44 @@
 import base64
 import io
 import re
-from html import escape, unescape
+from html import unescape
 from pathlib import PurePath
 
-from bs4 import BeautifulSoup
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from nbconvert import HTMLExporter
 from nbformat.v4 import new_markdown_cell, new_notebook
-from pygments.formatters import HtmlFormatter
 
-from cardlab.classroom.course import Notebook
-from cardlab.classroom.templating import fill
+from cardlab.classroom.course import Notebook, code_cells, has_tag, part_of
+from cardlab.classroom.markup import Html, page, tag
 
-FORMULA = re.compile(r"\$\$(.+?)\$\$|\$(\S|\S[^$]*?\S)\$", re.DOTALL)
-COURSE_FILE = re.compile(r"^(\w+)\.(ipynb|md)\b")
+# Jupyter's own pages leave formulas to a script, which they fetch from the internet.
+FORMULA = re.compile(
+    r"(?P<skipped><(?P<tag>pre|code|style)\b.*?</(?P=tag)>|<[^>]*>)"
+    r"|\$\$(?P<alone>[^<]+?)\$\$|\$(?P<inline>[^\s<]|[^\s<][^$<]*?[^\s<])\$",
+    re.DOTALL,
+)
+COURSE_LINK = re.compile(r'(href="\w+)\.(?:ipynb|md)\b')
+RUN_THE_CELL = re.compile(r"(○ Not tried yet\.[^<\n]*|Run (the|this) cell[^<.\n]*\.)")
+ONLY_READING = "These pages are for reading. The exercises and the buttons need the notebooks."
+STYLE = """
+nav { padding-top: 12px; }
+li { margin: 4px 0; }
+pre { overflow-x: auto; white-space: pre !important; }
+pre code { font-size: 1em; }
+table { display: block; overflow-x: auto; border-collapse: collapse; }
+th, td { border: 1px solid #ccc; padding: 3px 8px; text-align: left; }
+.highlight { border: 1px solid #ddd; border-radius: 4px; margin: 12px 0; background: #f8f8f8; }
+.highlight pre { margin: 0; padding: 8px; }
+.k, .kn, .kc, .ow { color: #007020; font-weight: bold; }
+.s1, .s2, .sa, .sd, .si { color: #ba2121; }
+.c1 { color: #3d7b7b; font-style: italic; }
+.output_area { overflow-x: auto; margin: 8px 0; }
+.anchor-link { display: none; }
+.formula { vertical-align: middle; }
+.alone { display: block; overflow-x: auto; text-align: center; }
+.alone .formula { max-width: none; }
+"""
 
 
 def as_pages(notebooks: dict[str, Notebook], files: dict[str, bytes]) -> dict[str, bytes]:
@@ -31,50 +54,54 @@ def as_pages(notebooks: dict[str, Notebook], files: dict[str, bytes]) -> dict[st
     exporter = HTMLExporter(template_name="basic")
     exporter.exclude_input_prompt = True
     exporter.exclude_output_prompt = True
-    colours = HtmlFormatter().get_style_defs(".highlight")
-    titles = {}
+    nav = tag("nav", tag("a", "Contents", href="index.html"), f" · {ONLY_READING}", class_="aside")
+    links = []
     for name, notebook in documents.items():
-        html, _ = exporter.from_notebook_node(notebook)
-        body = BeautifulSoup(html, "html.parser")
-        _link_to_pages(body)
-        _draw_formulas(body)
-        page = _page_name(name)
-        titles[page] = body.h1.text.removesuffix("¶") if body.h1 else name
-        pages[page] = fill("lesson.html", title=titles[page], body=str(body), colours=colours)
-    pages["index.html"] = fill("index.html", titles=titles)
-    return pages
+        file = PurePath(name).with_suffix(".html").name
+        title = _title(notebook) or name
+        pages[file] = page(title, STYLE, nav, _body(notebook, exporter))
+        links.append(tag("li", tag("a", title, href=file)))
+    about = f"Programming and statistics with a deck of cards. {ONLY_READING}"
+    contents = tag("h1", "cardlab"), tag("p", about), tag("ul", *links)
+    return pages | {"index.html": page("cardlab", STYLE, *contents)}
 
 
-def _page_name(file: str) -> str:
-    return PurePath(file).with_suffix(".html").name
+def _title(notebook: Notebook) -> str:
+    texts = [cell.source for cell in notebook.cells if cell.cell_type != "code"]
+    title = texts[0].partition("\n")[0].lstrip("# ")
+    return f"{title}, part {part_of(notebook)}" if part_of(notebook) else title
 
 
-def _link_to_pages(body: BeautifulSoup) -> None:
-    for link in body.select("a[href]"):
-        link["href"] = COURSE_FILE.sub(r"\1.html", str(link["href"]))
-
-
-def _draw_formulas(body: BeautifulSoup) -> None:
-    """Jupyter's own pages leave this to a script, which they fetch from the internet."""
-    for text in body.find_all(string=FORMULA):
-        if not text.find_parent(["pre", "code", "style", "script"]):
-            html = FORMULA.sub(_formula, escape(str(text), quote=False))
-            text.replace_with(BeautifulSoup(html, "html.parser"))
+def _body(notebook: Notebook, exporter: HTMLExporter) -> Html:
+    """A prediction's answer is folded away, and no output tells the reader to run its cell."""
+    for cell in code_cells(notebook):
+        for data in (output.get("data", {}) for output in cell.outputs):
+            for kind in {"text/html", "text/plain"} & set(data):
+                data[kind] = RUN_THE_CELL.sub("", data[kind])
+    html = ""
+    for cell in notebook.cells:
+        shown, _ = exporter.from_notebook_node(new_notebook(cells=[cell]))
+        if has_tag(cell, "spoiler"):
+            shown = tag("details", tag("summary", "Predict first, and then open this"), Html(shown))
+        html += shown
+    return Html(FORMULA.sub(_formula, COURSE_LINK.sub(r"\1.html", html)))
 
 
 def _formula(match: re.Match[str]) -> str:
     """A formula as a picture, or as it was typed if matplotlib does not know all its commands."""
-    stands_alone = match[1] is not None
-    typed = " ".join(unescape(match[1] or match[2]).split())
+    if match["skipped"]:
+        return match[0]
+    stands_alone = match["alone"] is not None
+    typed = " ".join(unescape(match["alone"] or match["inline"]).split())
     tex = re.sub(r"\\mathbin(\{.*?\})", r"\\;\1\\;", typed)  # matplotlib lacks this command
     if stands_alone:
         tex = tex.replace(r"\frac", r"\dfrac")
     try:
         address = "data:image/svg+xml;base64," + base64.b64encode(_svg_of(tex)).decode()
     except ValueError:
-        return f'<code class="undrawn">{escape(typed)}</code>'
-    picture = f'<img class="formula" src="{address}" alt="{escape(typed)}">'
-    return f'<span class="alone">{picture}</span>' if stands_alone else picture
+        return tag("code", typed, class_="undrawn")
+    picture = tag("img", class_="formula", src=address, alt=typed)
+    return tag("span", picture, class_="alone") if stands_alone else picture
 
 
 def _svg_of(tex: str) -> bytes:

@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
+from cardlab.arguments import whole_number
 from cardlab.classroom import handouts, lessons
-from cardlab.classroom.marking import summary
+from cardlab.classroom.marking import marks, summary
 from cardlab.classroom.marking.gradebook import make_gradebook
-from cardlab.classroom.marking.marks import mark_all, settings_for
 from cardlab.classroom.marking.outputs import Outputs
+from cardlab.classroom.marking.owners import find_owners
 from cardlab.classroom.marking.roster import read_roster
-from cardlab.classroom.marking.stopping import stopped_by_signals
 from cardlab.classroom.marking.submissions import find_submissions
 from cardlab.classroom.marking.tables import printable
 from cardlab.files import write_whole
@@ -21,18 +21,25 @@ INTERRUPTED = 130
 
 def handout_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--lessons", help="such as P1,02; default: all")
+    parser.add_argument("--lessons", help="such as P1,02, or 02:1 for one part; default: all")
     parser.add_argument(
         "--install-from", metavar="ADDRESS", help="for pip, where cardlab is missing"
     )
-    parser.add_argument("--no-solutions", action="store_true", help="keep only the hints")
+    parser.add_argument(
+        "--solutions",
+        action=argparse.BooleanOptionalAction,
+        default=False,
+        help="let checks show their solutions; by default they show only hints",
+    )
     parser.add_argument("--html", action="store_true", help="write pages to read, not notebooks")
 
 
 def run_handout(args: argparse.Namespace) -> None:
     """Write the notebooks that a class is given. Nothing is overwritten."""
-    solutions = not args.no_solutions
-    files = handouts.handout(args.lessons, args.install_from, solutions, args.html)
+    files = handouts.handout(args.lessons, args.install_from, args.solutions, args.html)
+    if not args.solutions and (leaks := handouts.files_with_solutions(args.folder)):
+        advice = "Name a new folder, or move those files away, or add --solutions."
+        raise ValueError(f"{args.folder} has solutions already, in {', '.join(leaks)}. {advice}")
     written = lessons.write_missing(args.folder, files)
     print(f"Wrote to {args.folder}: {', '.join(written) or 'nothing'}.")
     others = [name for name in files if (args.folder / name).read_bytes() != files[name]]
@@ -43,6 +50,7 @@ def run_handout(args: argparse.Namespace) -> None:
 def mark_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--output", type=Path, default="marks.csv", help="marks.csv, or an .xlsx")
+    parser.add_argument("--handout", type=Path, metavar="FOLDER", help="your copy of what was set")
     parser.add_argument("--roster", type=Path, metavar="FILE", help="the class list: CSV or .xlsx")
     parser.add_argument("--feedback", type=Path, metavar="FOLDER", help="for each student's page")
     parser.add_argument("--exercises", type=Path, metavar="FILE", help="your own exercises' module")
@@ -54,33 +62,25 @@ def mark_arguments(parser: argparse.ArgumentParser) -> None:
 def run_mark(args: argparse.Namespace) -> int:
     """Run every notebook below FOLDER again, and write the marks by notebook and by student.
 
-    This runs your students' code with your rights: it can read and change whatever you can. Mark
-    in an account or on a machine that holds nothing private.
+    A notebook can write only in a scratch folder. That stops accidents, but not a student who means
+    harm: their code runs with your rights.
     """
-    found = find_submissions(args.folder)
-    roster = read_roster(args.roster) if args.roster else None
-    settings = settings_for(args.exercises, args.timeout)
+    seconds = whole_number(args.timeout, "The seconds for one statement", 1)
     outputs = Outputs(args.output, args.feedback)
+    given = [path.resolve() for path in (args.roster, args.exercises, args.handout) if path]
+    found = find_submissions(args.folder, lambda p: p.resolve() in given or outputs.include(p))
+    roster = read_roster(args.roster) if args.roster else None
     outputs.try_now()
 
-    teachers = [file.name for file in (args.roster, args.exercises) if file]
-    others = {
-        found.name_of(path): reason
-        for path, reason in found.others.items()
-        if path.name not in teachers and not outputs.include(path)
-    }
-    with stopped_by_signals() as stop:
-        rows = mark_all(found, settings, stop)
-        book = make_gradebook(rows, others, roster)
-        saved = outputs.save(rows, book)
+    students, claims = find_owners(found.notebooks, list(found.others), roster)
+    works, assignment = marks.mark_class(found, claims, args.handout, args.exercises, seconds)
+    book = make_gradebook(students, works, found.others, claims, assignment)
+    saved = outputs.save(book, roster)
 
-    lines = [summary.how_many(rows), *saved]
-    lines += summary.not_counted(rows, book, others)
-    lines += summary.what_totals_count(book)
-    for line in lines:
+    lines = [summary.how_many(works), *saved, *summary.to_look_at(book, roster)]
+    for line in lines + summary.most_missed(works):
         print(printable(line))
-    print(summary.most_missed(rows))
-    return INTERRUPTED if any(row.is_interrupted for row in rows) else 0
+    return INTERRUPTED if any(work.why_not_marked == marks.INTERRUPTED for work in works) else 0
 
 
 def worksheet_arguments(parser: argparse.ArgumentParser) -> None:

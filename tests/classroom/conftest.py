@@ -1,4 +1,6 @@
+import csv
 from copy import deepcopy
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -17,8 +19,11 @@ def lessons():
 @pytest.fixture(scope="session")
 def save(lessons):
     def save(path, lesson=1, solved=(), change=lambda cells: None):
-        """A student's copy of a lesson, with some exercises solved and any other change."""
-        notebook = deepcopy(lessons[f"{lesson:02}"].notebook)
+        """A student's copy of a lesson or of a file, with some exercises solved and any change."""
+        if isinstance(lesson, Path):
+            notebook = nbformat.read(lesson, 4)
+        else:
+            notebook = deepcopy(lessons[f"{lesson:02}"].notebook)
         for cell in notebook.cells:
             if has_tag(cell, "exercise"):
                 (name,) = read_code(cell.source).checked
@@ -29,3 +34,13 @@ def save(lessons):
         path.write_text(nbformat.v4.writes(notebook), encoding="utf-8")
 
     return save
+
+
+@pytest.fixture(scope="session")
+def table():
+    def table(path):
+        """The rows of a table of marks, by their first cells."""
+        with Path(path).open(encoding="utf-8-sig", newline="") as file:
+            return {next(iter(row.values())): row for row in csv.DictReader(file)}
+
+    return table

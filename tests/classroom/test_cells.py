@@ -4,6 +4,10 @@ from cardlab.classroom.cells import read_code
 from cardlab.classroom.course import code_cells, course, has_tag, lesson_with
 
 
+def typos_in(code):
+    return [statement for statement in code.statements if statement.typo]
+
+
 @pytest.mark.parametrize(
     ("source", "checked"),
     [
@@ -19,7 +23,14 @@ from cardlab.classroom.course import code_cells, course, has_tag, lesson_with
 )
 def test_what_a_cell_checks(source, checked):
     code = read_code(source)
-    assert (code.checked, code.typos) == (checked, ())
+    assert (code.checked, typos_in(code)) == (checked, [])
+
+
+def test_what_a_statement_uses_and_changes():
+    source = "@a\ndef f(b):\n    return [b + c + d for c in e]\nfor g in h: i.append(g); j[0] = 1"
+    function, loop = read_code(source).statements
+    assert (function.source[:2], function.uses) == ("@a", {"a", "d", "e"})
+    assert (loop.uses, loop.changes) == ({"g", "h", "i", "j"}, {"i", "j"})
 
 
 def test_what_a_cell_defines():
@@ -43,28 +54,28 @@ def test_what_a_cell_defines():
 )
 def test_a_typo_costs_only_its_own_statement(typo):
     code = read_code(f"WIDTH = 3\n{typo}\n\ndef f(\n    n,\n):\n    return n\ncheck(f)")
-    assert [name for name in code.defined if name != "g"] == ["WIDTH", "f"]
+    assert [name for name in code.defined if name not in "gx"] == ["WIDTH", "f"]
     assert code.checked == ["f"]
-    assert code.statements[-1].lineno == len(code.python.splitlines())
-    assert code.typos[0].text.startswith(typo.splitlines()[0])
+    assert code.statements[-1].number == typo.count("\n") + 8
+    assert typos_in(code)[0].line in typo
 
 
 @pytest.mark.parametrize("check", [" check(f)", "  check(f)", "\tcheck(f)", "check(f", "check(f))"])
 def test_a_mistyped_check_is_no_part_of_the_answer_above_it(check):
     code = read_code(f"def f(n):\n    return n\n\n\n{check}")
-    assert (code.statements[0].name, code.checked) == ("f", ["f"])
-    assert [typo.line for typo in code.typos] == [check.strip()]
+    assert (code.statements[0].source, code.checked) == ("def f(n):\n    return n", ["f"])
+    assert [typo.line for typo in typos_in(code)] == [check.strip()]
 
 
 def test_a_wrongly_indented_line_of_a_function_spoils_that_function():
     code = read_code("def f(n):\n    m = n\n  return m")
-    assert (code.statements, code.typos[0].line) == ((), "return m")
+    assert [(one.line, bool(one.typo)) for one in code.statements] == [("return m", True)]
 
 
 def test_a_line_is_quoted_as_it_was_typed():
     lines = ["x = 1", "!pip install x", "%matplotlib widget"]
     code = read_code("\n\n" + "\n".join(lines))
-    assert [code.first_line_of(statement) for statement in code.statements] == lines
+    assert [statement.line for statement in code.statements] == lines
 
 
 @pytest.mark.parametrize(

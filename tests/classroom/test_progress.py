@@ -6,6 +6,7 @@ from nbformat.v4 import new_markdown_cell, new_output
 
 from cardlab.classroom import show_progress
 from cardlab.classroom.course import Lesson
+from cardlab.classroom.handouts import handout
 from cardlab.classroom.progress import Progress, Saved
 
 
@@ -44,6 +45,14 @@ def test_progress_is_read_from_the_best_saved_copy_of_each_lesson(tmp_path, save
     page = show_progress(tmp_path)._repr_html_()
     assert 'href="my%20copy%20%232.ipynb"' in page
     assert 'Go on with <a href="05.ipynb#Exercise-1' in page
+
+
+def test_each_part_of_a_handout_has_a_line(tmp_path):
+    for name, data in handout("02:1,02:2").items():
+        (tmp_path / name).write_bytes(data)
+    first, second = show_progress(tmp_path).saved
+    assert [*first.signs, *second.signs] == list(first.lesson.exercises)
+    assert "Four shuffles, part 2: ○" in repr(show_progress(tmp_path))
 
 
 def test_a_lesson_that_cannot_be_read_is_named(tmp_path, save):

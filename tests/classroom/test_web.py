@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -37,7 +38,7 @@ def test_a_page_has_its_title_links_folds_and_formulas():
 
 @pytest.fixture(scope="module")
 def site():
-    return handout(html=True)
+    return handout(html=True, solutions=True)
 
 
 @pytest.mark.slow
@@ -54,17 +55,35 @@ def test_the_whole_course_needs_no_network_and_has_every_formula_drawn(site):
 
 
 @pytest.mark.slow
+def test_no_output_tells_the_reader_to_run_its_cell(site):
+    for name in (name for name in site if name.endswith(".html")):
+        outputs = " ".join(area.text for area in soup(site[name]).select(".output_area"))
+        assert not re.search(r"(?i)run (the|this) cell", outputs), name
+
+
+def test_a_predictions_answer_is_folded():
+    cell = new_code_cell("6 * 7", outputs=[new_output("stream", text="42")])
+    cell.metadata.tags = ["spoiler"]
+    pages = as_pages({"a.ipynb": new_notebook(cells=[new_markdown_cell("# A"), cell])}, {})
+    assert "42" in soup(pages["a.html"]).details.text
+
+
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
 def test_on_a_phone_the_code_scrolls_and_the_page_does_not(site):
     from playwright.sync_api import sync_playwright
 
-    scroll_each = """() => [...document.querySelectorAll('.highlight pre')]
+    scroll_each = """() => [...document.querySelectorAll('pre')]
         .filter(code => code.scrollWidth > code.clientWidth)
         .map(code => { code.scrollLeft = 1000; return code.scrollLeft; })"""
+    wrapping = """[...document.querySelectorAll('pre')]
+        .filter(code => getComputedStyle(code).whiteSpace != 'pre').length"""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 390, "height": 800})
         for name in "03_is_it_fair.html", "P1_what_are_the_odds.html":
             page.set_content(site[name].decode())
+            page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
             assert page.evaluate("document.documentElement.scrollWidth") <= 390
+            assert page.evaluate(wrapping) == 0
             assert min(page.evaluate(scroll_each)) > 0

@@ -1,9 +1,8 @@
-"""Marking a class, from a folder of files to a gradebook. cli/mark.py has the steps in order.
+"""Marking a class, from a folder of files to a gradebook. cli/teacher.py has the steps in order.
 
-1. `submissions` finds the notebooks, and `marks` makes a row for each, with its `writing`.
-2. For that, `rerun` sends `jobs` to a `kernel`, which skips `installs`. `processes` starts and ends
-   the kernels, and `stopping` listens for Ctrl-C.
-3. `roster` and `students` say whose each notebook is, and `gradebook` adds up their marks.
-4. The `outputs` are the `tables`, the `answers` and the `feedback`. `saving` writes them, and the
-   terminal gets a `summary`.
+1. `submissions` finds the notebooks, and `owners` says whose each is, by the `roster`.
+2. `assignment` says what was set.
+3. `marks` has `rerun` go through each notebook, and `running` gives it a `kernel` under a `guard`.
+4. `gradebook` adds up the marks. `outputs` saves the `tables` and the `pages`, and the terminal
+   gets a `summary`.
 """

@@ -1,88 +1,114 @@
-"""Mark every notebook that a class has handed in, and make a row for each."""
+"""Mark every notebook that a class has handed in, several at once."""
 
+import asyncio
 import os
 import runpy
-import threading
-from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+import signal
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import Any
 
-from tqdm import tqdm
-
-from cardlab.arguments import whole_number
 from cardlab.classroom.cells import read_code
-from cardlab.classroom.course import Lesson, code_cells, lesson_with
-from cardlab.classroom.editions import recognise
-from cardlab.classroom.marking.jobs import Job
-from cardlab.classroom.marking.processes import Interrupted
-from cardlab.classroom.marking.rerun import NOT_MARKED, NOT_TRIED, PASSED, Outcome, Result, rerun
-from cardlab.classroom.marking.submissions import Submissions, files_beside, read_submission
-from cardlab.classroom.marking.writing import Answer, answers_in
+from cardlab.classroom.course import Lesson, code_cells, course
+from cardlab.classroom.marking.assignment import (
+    Assignment,
+    Sheet,
+    Task,
+    from_copies,
+    from_handout,
+    sheet_of,
+)
+from cardlab.classroom.marking.owners import Claim, as_download
+from cardlab.classroom.marking.rerun import NOT_MARKED, PASSED, Job, Result, rerun
+from cardlab.classroom.marking.submissions import Submissions, is_readable_size, read_submission
+from cardlab.exercises.registry import EXERCISES
 
 MOST_KERNELS = 8
 NO_NAME = "Your Name"  # what the capstone gives to dealer_for, until the student changes it
+INTERRUPTED = "the marking was interrupted."
+SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # no system has all four
 
 
 @dataclass
-class Row:
-    """What is known about one notebook. If it could not be marked, it has no results.
+class Work:
+    """What is known about one notebook. `remarks` are for the teacher, and `notes` for both."""
 
-    `remarks` are for the teacher, and `notes` for the student.
-    """
-
-    notebook: str
-    student: str = ""
-    lesson: Lesson | None = None
-    results: dict[str, Result] = field(default_factory=dict)
+    path: str
+    claim: Claim
+    sheet: Sheet | None = None  # a damaged file has none
+    results: dict[Task, Result] = field(default_factory=dict)
+    why_not_marked: str = INTERRUPTED
     remarks: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    answers: list[Answer] = field(default_factory=list)
     keys: list[str] = field(default_factory=list)
-    own: tuple[str, ...] = ()  # the teacher's exercises, which may have a name that ours has
-    is_marked: bool = False
-    is_interrupted: bool = False
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self.sheet.lesson if self.sheet else lesson_named_in(self.path)
 
     @property
     def passed(self) -> int:
         return sum(result.status == PASSED for result in self.results.values())
 
-    def lesson_of(self, exercise: str) -> Lesson | None:
-        """The lesson that an exercise counts towards."""
-        return self.lesson if exercise in self.own else lesson_with(exercise)
-
-    def is_homework(self, exercise: str) -> bool:
-        lesson = self.lesson_of(exercise)
-        return lesson is not None and exercise in lesson.homework
-
     @property
-    def needs_a_look(self) -> bool:
-        """Did the marking itself fall short here, through no interruption?"""
-        if self.is_marked:
-            return any(result.status == NOT_MARKED for result in self.results.values())
-        return not self.is_interrupted
+    def shortfalls(self) -> list[str]:
+        """A sentence about whatever in it has no mark."""
+        if self.why_not_marked:
+            return [f"Not marked: {self.why_not_marked}"]
+        results = {task: r for task, r in self.results.items() if r.status == NOT_MARKED}
+        return [f"{task.name} could not be marked. {r.cause}" for task, r in results.items()]
 
 
-@dataclass(frozen=True)
-class Settings:
-    """How a class is marked. `own` is the exercises that the teacher's module sets."""
-
-    seconds: int = 60
-    module: Path | None = None
-    own: tuple[str, ...] = ()
+def lesson_named_in(path: str) -> Lesson | None:
+    """The lesson of a file that cannot be read, if it has a name like P3_recursion.pdf."""
+    return next((x for x in course() if x.name.removesuffix(".ipynb") in path), None)
 
 
-def settings_for(module: Path | None, seconds: int) -> Settings:
-    seconds = whole_number(seconds, "The seconds for one statement", 1)
-    if module is None:
-        return Settings(seconds)
-    return Settings(seconds, module.absolute(), _exercises_in(module))
+def mark_class(
+    found: Submissions,
+    claims: dict[str, Claim],
+    handout: Path | None,
+    module: Path | None,
+    seconds: int,
+) -> tuple[list[Work], Assignment]:
+    """Find out what was set, and mark each notebook on it."""
+    own = _exercises_in(module) if module else []
+    works = [Work(path, claims[path]) for path in found.notebooks]
+    for work in works:
+        with _noting_why_not(work):
+            work.sheet = sheet_of(read_submission(found.folder / work.path), own)
+    copies = [work.sheet for work in works if work.sheet]
+    assignment = from_handout(handout, own) if handout else from_copies(copies)
+
+    files_of = defaultdict(list)
+    for path in found.others:
+        if claims[path].is_certain and is_readable_size(found.folder / path):
+            files_of[claims[path].students[0]].append(path)
+
+    async def mark(work: Work, sheet: Sheet) -> None:
+        tasks = assignment.tasks_for(sheet)
+        if not tasks and not (sheet.lesson and assignment.originals_of(sheet)):
+            raise ValueError(f"this is none of the {'notebooks set' if handout else 'lessons'}.")
+        theirs = files_of[work.claim.students[0]] if work.claim.is_certain else []
+        files = assignment.files | _as_seen_from(work.path, theirs, found.folder)
+        if module:  # it replaces a student's copy
+            files[module.name] = module
+        notebook = read_submission(found.folder / work.path)
+        names = list(dict.fromkeys(task.name for task in tasks))
+        await _fill_in(work, sheet, tasks, Job(notebook, names, files, seconds, module))
+
+    # On Windows, the kernels' sockets need this kind of loop.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(_until_stopped(works, mark))
+    return works, assignment
 
 
-def _exercises_in(module: Path) -> tuple[str, ...]:
+def _exercises_in(module: Path) -> list[str]:
     """Run the teacher's module, and return the names of the exercises that it sets."""
-    from cardlab.exercises.registry import EXERCISES  # otherwise only the kernels need the checks
-
     before = dict(EXERCISES)
     try:
         runpy.run_path(str(module))
@@ -91,109 +117,88 @@ def _exercises_in(module: Path) -> tuple[str, ...]:
     names = [name for name in EXERCISES if EXERCISES[name] is not before.get(name)]
     if not names:
         raise ValueError(f"{module} sets no exercise: it must be a .py file that uses @exercise.")
-    return tuple(names)
+    return names
 
 
-def mark_all(found: Submissions, settings: Settings, stop: threading.Event) -> list[Row]:
-    """A row for each notebook. Once `stop` is set, those that are not finished are interrupted."""
-    kernels = min(os.cpu_count() or 1, MOST_KERNELS)
-    rows = [Row(found.name_of(path), own=settings.own) for path in found.notebooks]
-    with ThreadPoolExecutor(kernels) as pool:  # each thread waits on a kernel
-        futures = [
-            pool.submit(_mark_or_say_why_not, row, found.folder / row.notebook, settings, stop)
-            for row in rows
-        ]
-        _wait_for(set(futures))
-    _add_deleted_own_exercises(rows, settings.own)
-    return rows
+def _as_seen_from(notebook: str, paths: list[str], folder: Path) -> dict[str, Path]:
+    """A student's files in and below a notebook's folder, under the student's own names."""
+
+    def own_name(path: str) -> PurePosixPath:
+        download = as_download(path)
+        return PurePosixPath(download.file if download else path)
+
+    home = own_name(notebook).parent
+    below = {own_name(path): path for path in paths if home in own_name(path).parents}
+    return {str(name.relative_to(home)): folder / path for name, path in below.items()}
 
 
-def _wait_for(pending: set[Future[None]]) -> None:
-    with tqdm(desc="Marking", total=len(pending), unit=" notebooks", disable=None) as bar:
-        while pending:
-            done, pending = wait(
-                pending, timeout=0.1
-            )  # Windows notices Ctrl-C only between two waits
-            bar.update(len(done))
+async def _fill_in(work: Work, sheet: Sheet, tasks: list[Task], job: Job) -> None:
+    if tasks:
+        results, outcome = await rerun(job)
+        work.results = {task: results[task.name] for task in tasks}
+        work.notes = [outcome.troubles[cell] for cell in sorted(outcome.troubles)]
+        work.keys = list(outcome.keys.values())
+        if list(outcome.keys) == [NO_NAME]:
+            work.remarks.append("No name was given to dealer_for.")
+    present = [name for cell in code_cells(job.notebook) for name in read_code(cell.source).checked]
+    work.remarks += [f"It lacks check({name})." for name in job.exercises if name not in present]
+    for name in dict.fromkeys(sheet.unknown):
+        work.notes.append(f"No exercise is called {name}. Was its name changed?")
+        work.remarks.append(f"If {name} is your own exercise, it needs --exercises.")
+    work.why_not_marked = ""
 
 
-def _mark_or_say_why_not(row: Row, path: Path, settings: Settings, stop: threading.Event) -> None:
+@contextmanager
+def _noting_why_not(work: Work) -> Iterator[None]:
+    """Whatever befalls one notebook, the others are marked."""
     try:
-        _mark(row, path, settings, stop)
-    except Interrupted:
-        row.is_interrupted = True
-        row.remarks.append("Not marked: the marking was interrupted.")
+        yield
     except OSError as error:
-        row.remarks.append(f"Not marked: {error.strerror or error}.")
-    except ValueError as error:
-        row.remarks.append(f"Not marked: {error}")
-    except Exception as error:  # whatever befalls one notebook, the others are marked
-        row.remarks.append(f"Not marked: {error!r}")
+        work.why_not_marked = f"{error.strerror or error}."
+    except Exception as error:
+        work.why_not_marked = str(error) if isinstance(error, ValueError) else repr(error)
 
 
-def _mark(row: Row, path: Path, settings: Settings, stop: threading.Event) -> None:
-    if stop.is_set():
-        raise Interrupted
-    notebook = read_submission(path)
-    edition = recognise(notebook)
-    row.lesson = edition.lesson if edition else None
-    row.answers = answers_in(notebook, edition)
+async def _until_stopped(
+    works: list[Work], mark: Callable[[Work, Sheet], Coroutine[Any, Any, None]]
+) -> None:
+    """Mark a notebook on each core. Ctrl-C ends the kernels, and leaves their work unmarked."""
+    waiting = [(work, work.sheet) for work in reversed(works) if work.sheet]
 
-    cells = tuple(cell.source for cell in code_cells(notebook))
-    checked = [name for source in cells for name in read_code(source).checked]
-    defined = [name for source in cells for name in read_code(source).defined]
-    names = list(edition.exercises) if edition else []
-    names += [name for name in checked if lesson_with(name)]
-    names += [name for name in settings.own if name in checked or name in defined]
-    job = Job(cells, tuple(dict.fromkeys(names)), settings.seconds, settings.module)
+    async def mark_one_by_one() -> None:
+        while waiting:
+            work, sheet = waiting.pop()
+            if sys.stderr.isatty():
+                print(
+                    f"Marking {len(works) - len(waiting)} of {len(works)}",
+                    end="\r",
+                    file=sys.stderr,
+                )
+            with _noting_why_not(work):
+                await mark(work, sheet)
 
-    if names:
-        teachers = [settings.module] if settings.module else []  # it replaces a student's copy
-        _fill_in(row, job, rerun(job, files_beside(path) + teachers, stop))
-    row.remarks += _remarks_on_checks(job.exercises, checked, defined)
-    for name in dict.fromkeys(checked):
-        if name not in names:
-            row.notes.append(f"No exercise is called {name}. Was its name changed?")
-    if not names and not edition:
-        raise ValueError("This is none of the lessons.")
-    row.is_marked = True
-
-
-def _fill_in(row: Row, job: Job, outcome: Outcome) -> None:
-    row.results = {name: outcome.results[name] for name in job.exercises}
-    for name, result in row.results.items():
-        if result.status == NOT_MARKED:
-            row.remarks.append(f"{name} could not be marked. {result.cause}")
-    for cell, trouble in sorted(outcome.troubles.items()):
-        sentence = f'Code cell {cell + 1}: "{trouble.line[:80]}" {trouble.what}'
-        if not sentence.endswith((".", "?", "!")):
-            sentence += "."
-        row.remarks.append(sentence)
-        row.notes.append(sentence)
-    row.keys = list(outcome.keys.values())
-    if list(outcome.keys) == [NO_NAME]:
-        row.remarks.append("No name was given to dealer_for.")
+    kernels = min(os.cpu_count() or 1, MOST_KERNELS)
+    tasks = [asyncio.create_task(mark_one_by_one()) for _ in range(kernels)]
+    with _catching_signals() as caught:
+        while not caught and not all(task.done() for task in tasks):
+            await asyncio.wait(tasks, timeout=0.1)  # Windows notices Ctrl-C only between two waits
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
 
 
-def _remarks_on_checks(names: Sequence[str], checked: list[str], defined: list[str]) -> list[str]:
-    remarks = []
-    for name in dict.fromkeys([*names, *checked]):
-        if name not in names:
-            remarks.append(f"{name} is no known exercise: it was renamed, or needs --exercises.")
-        elif name not in checked and name in defined:
-            remarks.append(f"The check of {name} was deleted; it is marked all the same.")
-        elif name not in checked:
-            remarks.append(f"{name} is missing from the notebook.")
-    return remarks
-
-
-def _add_deleted_own_exercises(rows: list[Row], own: Sequence[str]) -> None:
-    """A teacher's exercise belongs to a lesson if most copies of that lesson have it."""
-    for name in own:
-        for lesson in {row.lesson for row in rows}:
-            copies = [row for row in rows if row.lesson == lesson and row.results]
-            without = [row for row in copies if name not in row.results]
-            if len(without) < len(copies) / 2:
-                for row in without:
-                    row.results[name] = Result(NOT_TRIED, "It is missing from the notebook.")
-                    row.remarks.append(f"{name} is missing from the notebook.")
+@contextmanager
+def _catching_signals() -> Iterator[list[int]]:
+    """A list of the signals that have come. One that is ignored, as under nohup, stays so."""
+    caught: list[int] = []
+    numbers = [getattr(signal, name) for name in SIGNALS if hasattr(signal, name)]
+    before = {}
+    with suppress(ValueError):  # only the main thread may catch any
+        for number in numbers:
+            if signal.getsignal(number) != signal.SIG_IGN:
+                before[number] = signal.signal(number, lambda number, _: caught.append(number))
+    try:
+        yield caught
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

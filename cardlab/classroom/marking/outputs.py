@@ -1,17 +1,17 @@
-"""The files that a marking leaves: which they are, and what goes into each."""
+"""The files that a marking leaves. Nothing is lost: neither this marking, nor what it replaces."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from cardlab.arguments import one_of
-from cardlab.classroom.marking.answers import answers_page
-from cardlab.classroom.marking.feedback import feedback_pages
 from cardlab.classroom.marking.gradebook import Gradebook
-from cardlab.classroom.marking.marks import Row
-from cardlab.classroom.marking.saving import Saver, try_folder
-from cardlab.classroom.marking.tables import as_file, notebooks_table, students_table
+from cardlab.classroom.marking.pages import FEEDBACK_TITLE, answers_page, feedback_pages
+from cardlab.classroom.marking.roster import Roster
+from cardlab.classroom.marking.tables import as_file, notebooks_table, students_table, upload_table
+from cardlab.files import write_whole
 
 
 @dataclass(frozen=True)
@@ -24,34 +24,89 @@ class Outputs:
     def try_now(self) -> None:
         """Make the folders, and find out before the wait whether anything stands in the way."""
         one_of(self.table.suffix.lower(), "The ending of --output", (".csv", ".xlsx"))
-        try_folder(self.table.parent, self.table)
         if self.table.is_dir():
             raise ValueError(f"{self.table} is a folder: name a file for the marks.")
+        if self.feedback and self.table.resolve().is_relative_to(self.feedback.resolve()):
+            raise ValueError(f"--feedback needs a folder of its own, without {self.table} in it.")
+        _try_folder(self.table.parent, self.table)
         if self.feedback:
-            try_folder(self.feedback, self.feedback)
+            _try_folder(self.feedback, self.feedback)
 
     def include(self, path: Path) -> bool:
-        """Is this file one that an earlier marking left here?"""
+        """Is this file or folder one that an earlier marking left?"""
         folder = path.parent.resolve()
-        if self.feedback and folder == self.feedback.resolve() and path.suffix == ".html":
-            return True
-        stems = re.escape(self.table.stem) + r"(-students|-answers)?(-(old|new)\d+)?"
-        return folder == self.table.parent.resolve() and bool(re.fullmatch(stems, path.stem))
+        if self.feedback:
+            feedback = self.feedback.resolve()
+            is_old_folder = re.fullmatch(re.escape(str(feedback)) + r"-old\d+", str(path.resolve()))
+            if is_old_folder or (folder == feedback and path.suffix == ".html"):
+                return True
+        stems = re.escape(self.table.stem) + r"(-students|-answers|-upload)?(-(old|new)\d+)?"
+        is_beside = folder == self.table.parent.resolve() and path.is_file()
+        return is_beside and bool(re.fullmatch(stems, path.stem))
 
-    def save(self, rows: Sequence[Row], book: Gradebook) -> list[str]:
+    def save(self, book: Gradebook, roster: Roster | None) -> list[str]:
         """Write the files, and return the lines that say where they are."""
-        saver = Saver()
         stem = self.table.stem
         ending = self.table.suffix
-        written = [saver.save(self.table, as_file(notebooks_table(rows), ending))]
-        by_student = as_file(students_table(book), ending)
-        written.append(saver.save(self.table.with_stem(f"{stem}-students"), by_student))
-        if answers := answers_page(rows):
-            written.append(saver.save(self.table.with_name(f"{stem}-answers.html"), answers))
-        lines = [f"Wrote {', '.join(map(str, written))}."]
+        files = {
+            self.table.name: as_file(notebooks_table(book), ending),
+            f"{stem}-students{ending}": as_file(students_table(book), ending),
+            f"{stem}-answers.html": answers_page(book),
+        }
+        if roster:
+            files[f"{stem}-upload.csv"] = as_file(upload_table(book, roster.headings), ".csv")
+        written = []
+        detours = []
+        for name, data in files.items():
+            path = self.table.with_name(name)
+            try:
+                _replace(path, data)
+                written.append(path)
+            except (OSError, ValueError):
+                written.append(_free_name(path, "new"))
+                write_whole({written[-1]: data})
+                detours.append(f"{path} could not be written. Is it open in another program?")
+        lines = [f"Wrote {', '.join(map(str, written))}.", *detours]
         if self.feedback:
-            pages = feedback_pages(book)
-            for name, page in pages.items():
-                saver.save(self.feedback / name, page)
-            lines.append(f"Wrote a page for each student in {self.feedback}: {len(pages)} in all.")
-        return lines + saver.detours
+            lines += _replace_pages(self.feedback, feedback_pages(book))
+        return lines
+
+
+def _try_folder(folder: Path, wanted: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        is_file = isinstance(error, FileExistsError | NotADirectoryError)
+        why = "a file stands where a folder must" if is_file else error.strerror
+        raise ValueError(f"{wanted} cannot be written: {why}.") from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """Write a file. An older one is kept, as marks-old1.csv."""
+    if path.is_file() and path.read_bytes() != data:
+        path.rename(_free_name(path, "old"))
+    if not path.is_file():
+        write_whole({path: data})
+
+
+def _replace_pages(folder: Path, pages: dict[str, bytes]) -> list[str]:
+    """Write the pages, and move those that they supersede to a folder such as feedback-old1."""
+    lines = [f"Wrote a page for each student in {folder}: {len(pages)} in all."]
+    there = {path.name: path.read_bytes() for path in folder.glob("*.html")}
+    title = f"<title>{FEEDBACK_TITLE}".encode()
+    ours = [name for name, data in there.items() if title in data or name in pages]
+    if superseded := [name for name in ours if there[name] != pages.get(name)]:
+        old = _free_name(folder.resolve(), "old")
+        old.mkdir()
+        for name in superseded:
+            (folder / name).rename(old / name)
+        lines.append(f"Moved the earlier pages that differ to {old}: {len(superseded)} in all.")
+    write_whole({folder / name: data for name, data in pages.items()})
+    return lines
+
+
+def _free_name(path: Path, word: str) -> Path:
+    stem, ending = (path.name, "") if path.is_dir() else (path.stem, path.suffix)
+    names = (path.with_name(f"{stem}-{word}{number}{ending}") for number in count(1))
+    return next(name for name in names if not name.exists())

@@ -1,20 +1,19 @@
 """Run one student's notebook again, and decide each exercise's mark from what happens.
 
-An exercise gets the mark of its best attempt. A statement that fails costs only itself, and a
-failure that may be the fault of the marking is "not marked", never "failed".
+An exercise gets the mark of its best attempt. A statement that fails costs only itself. If the
+fault may be the marking's, an answer that depends on it is "not marked", and never "failed".
 """
 
-import ast
 import re
-import threading
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from cardlab.classroom.cells import bound_by, checked_by, read_code
-from cardlab.classroom.marking.installs import installs
-from cardlab.classroom.marking.jobs import Event, Job, Kind, Place
-from cardlab.classroom.marking.processes import Run, run_in_kernel
+from cardlab.classroom.cells import ANY_NAME, Statement, read_code
+from cardlab.classroom.course import Cell, Notebook, code_cells
+from cardlab.classroom.marking.running import Client, Lost, call, guarded_kernel
 
 PASSED = "passed"
 FAILED = "failed"
@@ -22,165 +21,221 @@ NOT_TRIED = "not tried"
 NOT_MARKED = "not marked"
 WORST_TO_BEST = (NOT_TRIED, FAILED, NOT_MARKED, PASSED)
 
-FULL_RUNS = 3  # after this many kernels are lost, only the essential statements are run
+FULL_RUNS = 3  # after this many kernels are lost, only what makes or checks something is run
 MOST_RUNS = 8
-INSTALL_SKIPPED = "installs something, which was skipped"
-# A student whose statement raises one of these here may have had no error on their own machine.
-LOCAL_ERRORS = ("ModuleNotFoundError", "FileNotFoundError", "URLError", "EOFError", "MemoryError")
+IMPORT_SECONDS = 60  # a short --timeout is meant for the student's loops, and not for scipy
+CHECK_SECONDS = 300  # a check has limits of its own, so this is only a last resort
+# A student whose code raises one of these here may have had no error on their own machine.
+LOCAL_ERROR = re.compile(
+    r"\b(Refused|(ModuleNotFound|Import|FileNotFound|Permission|OS|URL|HTTP|Memory"
+    r"|StdinNotImplemented)Error)\b.*"
+)
+# Syntax that came after Python 3.11, by the version that brought it.
+NEW_SYNTAX = {
+    (3, 12): r"^type \w+.*=|^(def|class) \w+\[|\bf([\"']).*\{[^}]*(\2|\\).*\}",
+    (3, 14): r"\bt[\"']|^except [\w.]+,",
+}
 KEY_TO_A_QUESTION = re.compile(r"It is \(\w\)\.\n.*", re.DOTALL)  # it explains every choice
 
 
 @dataclass(frozen=True)
 class Result:
-    """An exercise's mark. The message is the check's own, and the cause is its diagnosis alone."""
+    """An exercise's mark. The message is for the student, and the cause is its diagnosis alone."""
 
     status: str
     message: str = ""
     cause: str = ""
 
+    @property
+    def merit(self) -> int:
+        return WORST_TO_BEST.index(self.status)
+
 
 @dataclass(frozen=True)
-class Trouble:
-    """A line of the student's, and what it did, such as "ran out of time"."""
+class Job:
+    """A notebook to mark. `files` are those that it may read, by the names that it knows."""
 
-    line: str
-    what: str
+    notebook: Notebook
+    exercises: list[str]
+    files: Mapping[str, Path]
+    seconds: int  # for one statement
+    module: Path | None  # the teacher's own exercises
+
+
+class Step(NamedTuple):
+    """A statement to run. Code cells count from 1, and the marking's own statements have 0."""
+
+    cell: int
+    statement: Statement
 
 
 @dataclass
 class Outcome:
-    """What has come of running a notebook."""
+    """What has come of running a notebook, in all the kernels that it took."""
 
-    results: dict[str, Result] = field(default_factory=dict)
-    troubles: dict[int, Trouble] = field(default_factory=dict)  # the first in each code cell
+    marks: list[dict[str, str]] = field(default_factory=list)  # as the kernels reported them
     keys: dict[str, str] = field(default_factory=dict)  # for each name given to dealer_for
-    unavailable: set[str] = field(default_factory=set)  # names that could not be made here
-    salvaged: bool = False
+    troubles: dict[int, str] = field(default_factory=dict)  # the first in each code cell
+    excused: dict[Step, str] = field(default_factory=dict)  # the marking may be why these failed
+    lost: set[Step] = field(default_factory=set)  # each has ended a kernel
+    went_on: bool = False  # after an error, where Jupyter would have left the cell
 
-    def keep_if_best(self, name: str, result: Result) -> None:
-        best = self.results.get(name, result)
-        if WORST_TO_BEST.index(result.status) >= WORST_TO_BEST.index(best.status):
-            self.results[name] = result
+    def note(self, step: Step, what: str, is_excused: bool = False) -> None:
+        """Record what a statement did, such as "ran out of time"."""
+        sentence = f'Code cell {step.cell}: "{step.statement.line[:80]}" {what.rstrip(".")}.'
+        if step.cell:
+            self.troubles.setdefault(step.cell, sentence)
+        if is_excused:
+            self.excused[step] = sentence if step.cell else f"Its check {what}."
 
 
-def rerun(job: Job, files: Sequence[Path], stop: threading.Event) -> Outcome:
-    """Run a notebook beside copies of `files`, and give every exercise of the job a result."""
+async def rerun(job: Job) -> tuple[dict[str, Result], Outcome]:
+    """The result of each exercise, and what else happened."""
     outcome = Outcome()
-    _note_typos(outcome, job)
-    for runs in range(1, MOST_RUNS + 1):
-        run = run_in_kernel(job, files, stop)
-        _note_events(outcome, job, run.events)
-        if not run.trouble:
-            break
-        job = _without_the_cause(outcome, job, run)
-        job = replace(job, essentials_only=runs >= FULL_RUNS)
-    has_failures = any(result.status == FAILED for result in outcome.results.values())
-    if has_failures and outcome.salvaged and not run.trouble:
-        _pass_what_jupyter_passes(outcome, job, files, stop)
+    is_finished = False
+    while not is_finished and len(outcome.lost) < MOST_RUNS:
+        is_finished = await _run(job, outcome)
+    results = _results(job, outcome, is_finished)
+    if is_finished and outcome.went_on and any(r.status == FAILED for r in results.values()):
+        # What ran after the error may have spoilt an answer that was right for the student.
+        as_in_jupyter = Outcome(lost=outcome.lost)
+        await _run(job, as_in_jupyter, error_ends_cell=True)
+        outcome.marks += [mark for mark in as_in_jupyter.marks if mark["status"] == PASSED]
+        results = _results(job, outcome, is_finished)
+    return results, outcome
+
+
+def _steps(job: Job) -> Iterator[Step]:
+    for number, cell in enumerate(code_cells(job.notebook), 1):
+        code = read_code(cell.source)
+        yield from (Step(number, statement) for statement in code.statements)
+        answers = [name for name in job.exercises if name in code.defined]
+        yield Step(0, Statement(call("after_cell", answers), checks=tuple(answers)))
+    yield Step(0, Statement(call("after_notebook")))
+
+
+async def _run(job: Job, outcome: Outcome, error_ends_cell: bool = False) -> bool:
+    """Run the notebook in a new kernel, without the steps that were lost. Did it reach the end?"""
+    cells_with_errors = set()
+    async with guarded_kernel(job.files, job.exercises, job.module) as client:
+        for step in _steps(job):
+            if step.cell and step.cell in cells_with_errors:
+                outcome.went_on = True
+                if error_ends_cell:
+                    continue
+            try:
+                if not await _run_step(step, client, job, outcome):
+                    cells_with_errors.add(step.cell)
+            except Lost as lost:
+                outcome.troubles.pop(step.cell, None)
+                outcome.note(step, str(lost), is_excused=True)
+                outcome.lost.add(step)
+                return False
+    return True
+
+
+async def _run_step(step: Step, client: Client, job: Job, outcome: Outcome) -> bool:
+    """Run a statement, note what came of it, and say whether it succeeded."""
+    statement = step.statement
+    if step in outcome.lost:
+        return False
+    if statement.typo:
+        is_newer = _may_be_newer_python(step, job.notebook)
+        what = "may need a newer Python" if is_newer else "raised SyntaxError"
+        outcome.note(step, f"{what}: {statement.typo}", is_excused=is_newer)
+        return False
+    is_essential = not step.cell or statement.binds or statement.checks
+    if len(outcome.lost) >= FULL_RUNS and not is_essential:
+        outcome.excused[step] = "Much of the notebook had to be skipped."
+        return True
+
+    seconds = job.seconds
+    if statement.checks or not step.cell:
+        seconds += CHECK_SECONDS
+    elif statement.is_import:
+        seconds += IMPORT_SECONDS
+    # The comments keep each line's number, for the checks' messages.
+    error = await client.run("#\n" * (statement.number - 1) + statement.source, seconds)
+    for report in client.reports:
+        if "accident" in report:
+            outcome.note(step, report["accident"])
+        elif "key" in report:
+            outcome.keys[report["owner"]] = report["key"]
+        else:
+            outcome.marks.append(report)
+    follows_from_another = error.startswith("NameError") and outcome.troubles
+    if LOCAL_ERROR.match(error):
+        what = error.removeprefix("Refused: ") if error.startswith("Refused") else f"raised {error}"
+        outcome.note(step, "waits for input()" if "Stdin" in error else what, is_excused=True)
+    elif error and not follows_from_another and not statement.checks:  # its mark will show that
+        outcome.note(step, f"raised {error}")
+    return not error
+
+
+def _may_be_newer_python(step: Step, notebook: Notebook) -> bool:
+    """Has it the look of later syntax, or did a later Python save it with no complaint?"""
+    ours = sys.version_info[:2]
+    for version, pattern in NEW_SYNTAX.items():
+        if ours < version and re.search(pattern, step.statement.line):
+            return True
+    saved_by = str(notebook.metadata.get("language_info", {}).get("version"))
+    theirs = tuple(int(number) for number in re.findall(r"\d+", saved_by)[:2])
+    cell: Cell = code_cells(notebook)[step.cell - 1]
+    errors = {output.get("ename") for output in cell.get("outputs", [])}
+    return theirs > ours and not errors & {"SyntaxError", "IndentationError", "TabError"}
+
+
+def _results(job: Job, outcome: Outcome, is_finished: bool) -> dict[str, Result]:
+    statements = [step.statement for step in _steps(job)]
+    doubts = _names_in_doubt(statements, outcome)
+    results = {}
     for name in job.exercises:
-        if name not in outcome.results:
-            outcome.results[name] = _never_checked(outcome, job, name, run)
-    return outcome
+        attempts = [_result(mark, doubts) for mark in outcome.marks if mark["exercise"] == name]
+        if attempts:
+            results[name] = max(reversed(attempts), key=lambda result: result.merit)
+        elif not any(name in one.binds or name in one.checks for one in statements):
+            results[name] = Result(NOT_TRIED, "It is missing from the notebook.")
+        elif name in doubts or ANY_NAME in doubts:
+            results[name] = not_marked(doubts.get(name) or doubts[ANY_NAME])
+        elif not is_finished:
+            results[name] = not_marked("Too much of the notebook had to be stopped.")
+        else:
+            results[name] = Result(FAILED, "Its cell did not run.", "Its cell did not run.")
+    return results
 
 
-def _note_typos(outcome: Outcome, job: Job) -> None:
-    for cell, source in enumerate(job.cells):
-        for typo in read_code(source).typos:
-            # Jupyter takes a bare "pip install seaborn" for %pip.
-            what = INSTALL_SKIPPED if installs(typo.text) else f"raised SyntaxError: {typo.message}"
-            outcome.troubles.setdefault(cell, Trouble(typo.line, what))
+def _names_in_doubt(statements: list[Statement], outcome: Outcome) -> dict[str, str]:
+    """What the excused statements would have made, and all that is made from it, and why."""
+    imported = {name for one in statements if one.is_import for name in one.binds}
+    doubts: dict[str, str] = {}
+    for (_, one), why in outcome.excused.items():
+        doubts |= dict.fromkeys([*one.binds, *one.checks, *one.changes - imported], why)
+    count = 0
+    while count < len(doubts):
+        count = len(doubts)
+        for one in statements:
+            if used := sorted(one.uses.intersection(doubts)):
+                doubts = dict.fromkeys(one.binds | one.changes - imported, doubts[used[0]]) | doubts
+    return doubts
 
 
-def _note_events(outcome: Outcome, job: Job, events: list[Event]) -> None:
-    settled = set(outcome.results) if job.essentials_only else set()
-    for event in events:
-        match event.kind:
-            case Kind.ERROR:
-                _note_error(outcome, job, event)
-            case Kind.INSTALL:
-                outcome.troubles.setdefault(event.cell, _trouble(event, job, INSTALL_SKIPPED))
-            case Kind.SALVAGE:
-                outcome.salvaged = True
-            case Kind.KEY:
-                outcome.keys[event.name] = event.message
-            case Kind.MARK if event.name not in settled or event.status == PASSED:
-                outcome.keep_if_best(event.name, _result(outcome, job, event))
+def _result(mark: dict[str, str], doubts: dict[str, str]) -> Result:
+    status = mark["status"]
+    message = mark["message"]
+    if status == PASSED:
+        return Result(PASSED, KEY_TO_A_QUESTION.sub("That is the right choice.", message))
+    if status not in (FAILED, NOT_TRIED):
+        return not_marked(message)
+    if error := LOCAL_ERROR.search(message):
+        return not_marked(f"It raised {error[0]}")
+    lacking = [ANY_NAME] if "is not defined" in message else []
+    for name in mark["exercise"], mark["function"], *lacking:
+        if name in doubts:
+            return not_marked(doubts[name])
+    return Result(status, message, mark["cause"])
 
 
-def _note_error(outcome: Outcome, job: Job, event: Event) -> None:
-    statement = _statement_at(event.place, job)
-    if event.name in LOCAL_ERRORS or _lacks(outcome, event.message):
-        outcome.unavailable.update(bound_by(statement))
-    follows_from_another = event.name == "NameError" and bool(outcome.troubles)
-    if follows_from_another or checked_by(statement):  # a check's trouble shows in its mark
-        return
-    raised = f"raised {event.name}: {event.message}".strip(": ")
-    what = "waits for input()" if event.name == "EOFError" else raised
-    outcome.troubles.setdefault(event.cell, _trouble(event, job, what))
-
-
-def _trouble(event: Event, job: Job, what: str) -> Trouble:
-    code = read_code(job.cells[event.cell])
-    return Trouble(code.first_line_of(_statement_at(event.place, job)), what)
-
-
-def _result(outcome: Outcome, job: Job, mark: Event) -> Result:
-    if mark.status != FAILED:
-        return Result(mark.status, KEY_TO_A_QUESTION.sub("That is the right choice.", mark.message))
-    if lacking := _lacks(outcome, mark.message):
-        return _not_marked(f"It uses {lacking}, whose import or definition did not run here.")
-    if "No module named" in mark.message:
-        return _not_marked("It needs a package that is not installed here.")
-    if job.essentials_only:
-        return _not_marked("It failed, but much of the notebook had to be skipped.")
-    return Result(FAILED, mark.message, mark.cause)
-
-
-def _not_marked(why: str) -> Result:
+def not_marked(why: str) -> Result:
     """The reason is for the teacher, and the message for the student."""
     message = "This could not be marked automatically, and may be right. Ask your teacher."
     return Result(NOT_MARKED, message, why)
-
-
-def _lacks(outcome: Outcome, message: str) -> str:
-    """The unavailable name that an error's message complains of, or ""."""
-    lacking = (name for name in outcome.unavailable if f"name '{name}' is not defined" in message)
-    return next(lacking, "")
-
-
-def _without_the_cause(outcome: Outcome, job: Job, run: Run) -> Job:
-    """Note what ended a kernel, and return a job that leaves it out."""
-    if not run.events:
-        raise ValueError("Python could not be started for it. Mark it again.")
-    last = run.events[-1]
-    if last.kind == Kind.CHECK:
-        outcome.keep_if_best(last.name, _not_marked(f"Its check {run.trouble}."))
-        return replace(job, lost_checks=job.lost_checks | {last.name})
-    outcome.troubles[last.cell] = _trouble(last, job, run.trouble)
-    outcome.unavailable.update(bound_by(_statement_at(last.place, job)))
-    return replace(job, lost_statements=job.lost_statements | {last.place})
-
-
-def _pass_what_jupyter_passes(
-    outcome: Outcome, job: Job, files: Sequence[Path], stop: threading.Event
-) -> None:
-    """Jupyter skips the rest of a cell after an error, and that rest may have spoilt an answer."""
-    run = run_in_kernel(replace(job, error_ends_cell=True), files, stop)
-    for event in run.events:
-        if event.kind == Kind.MARK and event.status == PASSED:
-            outcome.results[event.name] = _result(outcome, job, event)
-
-
-def _never_checked(outcome: Outcome, job: Job, name: str, last_run: Run) -> Result:
-    codes = [read_code(source) for source in job.cells]
-    if not any(name in code.defined or name in code.checked for code in codes):
-        return Result(NOT_TRIED, "It is missing from the notebook.")
-    if name in outcome.unavailable:
-        return _not_marked("Its definition could not be run here.")
-    if last_run.trouble or job.essentials_only:
-        return _not_marked("Too much of the notebook ran out of time or killed the kernel.")
-    return Result(FAILED, "Its cell did not run.", "Its cell did not run.")
-
-
-def _statement_at(place: Place, job: Job) -> ast.stmt:
-    return read_code(job.cells[place.cell]).statements[place.statement]

@@ -1,173 +1,180 @@
-"""Read a class list, as a school's system or a spreadsheet exports it."""
+"""Read a class list, as a learning platform, a school's system or a spreadsheet exports it."""
 
-import csv
-import io
 import re
-import zipfile
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import islice
+import unicodedata
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
-from cardlab.classroom.marking.students import Student, words_in
+from cardlab.records.formats import read_table
+from cardlab.records.table import Row
 
 MOST_STUDENTS = 2000
-MOST_BYTES = 500_000_000
 MOST_TITLE_ROWS = 20
+WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7a3]|\d+|[^\W\d_\u3040-\u9fff\uac00-\ud7a3]+")
+PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 # Headings, in lower case and without spaces, accents or the words of FILLERS.
-FULL_NAME = ("name", "names", "fullname", "displayname", "lastnamefirstname", "姓名", "")
-FIRST_NAME = ("firstname", "first", "givenname", "forename", "vorname", "prenom", "nombre")
-LAST_NAME = ("lastname", "last", "surname", "familyname", "nachname", "nom", "apellidos")
+NAMES = {
+    "full": ("name", "names", "fullname", "displayname", "lastnamefirstname", "姓名", ""),
+    "first": ("firstname", "first", "givenname", "forename", "vorname", "prenom", "nombre"),
+    "last": ("lastname", "last", "surname", "familyname", "nachname", "nom", "apellidos"),
+}
 FILLERS = {"student", "students", "pupil", "pupils", "learner", "legal", "s"}
 ID_WORDS = {"id", "studentid", "userid", "number", "no", "username", "user", "login", "学", "号"}
-NOT_A_STUDENT = re.compile(
-    r"name|id|email|points possible|student test|test student|total( .*)?|\d+ (students|pupils)"
+HEADING_WORDS = {"name", "nombre", "nome", "naam", "email", "mail", "id"}  # nobody is called so
+NOBODY = re.compile(
+    r"date|points( possible)?|student test|test student|total( .*)?|\d+ (students|pupils)"
 )
 NOTE = re.compile(r":| \d+\D+\d")  # such as "Tutor: Ms Green" or "Page 1 of 2"
-
-Cells = list[str]
+ID = re.compile(r"[\d@]")
+RENAME = "Head the column of names Name, or their two columns First name and Last name."
 
 
 @dataclass(frozen=True)
-class Columns:
-    """Where a header has each part of a name, and the ids. A part that it lacks is None."""
+class Student:
+    """`ids` has their numbers, user names and addresses, and `cells` their identifying cells."""
 
-    full: int | None
-    first: int | None
-    last: int | None
-    ids: list[int]
-
-    @property
-    def names(self) -> list[int]:
-        return [column for column in (self.full, self.first, self.last) if column is not None]
+    name: str
+    ids: tuple[str, ...] = ()
+    cells: tuple[str, ...] = field(default=(), compare=False)
 
 
-def read_roster(path: Path) -> list[Student]:
+@dataclass(frozen=True)
+class Roster:
+    """`headings` are those of the students' cells. `left_out` has the rows that are nobody."""
+
+    students: list[Student]
+    headings: list[str]
+    left_out: list[Row]
+
+
+def words_in(text: str) -> list[str]:
+    """The words and numbers, in lower case and without accents. A Chinese character is a word.
+
+    >>> words_in("García-López,JoséMaría_01")
+    ['garcia', 'lopez', 'jose', 'maria', '01']
+    """
+    letters = [c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)]
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", "".join(letters))
+    return WORD.findall(unicodedata.normalize("NFC", spaced).casefold().translate(PLAIN_LETTERS))
+
+
+def read_roster(path: Path) -> Roster:
     """The students of a CSV file or a workbook, in its order."""
-    rows = _read_rows(path)
-    header = _find_header(rows)
-    if header is None:
-        students = [_student_without_header(row, path) for row in rows]
-    else:
-        below = [row for row in rows[header + 1 :] if row != rows[header]]
-        students = [_student(row, rows[header]) for row in below]
-    students = _without_repeats(student for student in students if _is_a_student(student))
+    try:
+        rows = [row for row in read_table(path) if any(cell.strip() for cell in row.cells)]
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    header, rows = _split_at_header(rows) or _with_a_header(rows, path)
+    names = _name_columns(header)
+    addresses = {i for row in rows for i, cell in enumerate(row.cells) if "@" in cell}
+    ids = _id_columns(header)
+    ids += sorted(addresses.intersection(range(len(header))) - {*ids, *names.values()})
+    has_other_columns = len(list(filter(None, header))) > len(names) + len(ids)
+    if has_other_columns and "full" not in names and len(names) < 2:
+        raise ValueError(_unknown_headings(header, path))
+    sections = [i for i, heading in enumerate(header) if heading == "Section"]  # Canvas needs it
+    identifying = sorted({*names.values(), *ids, *sections})
+
+    students: list[Student] = []
+    left_out = []
+    for row in rows:
+        cells = [*row.cells, *[""] * len(header)]
+        if len(header) == 1:  # the comma in Lee, Ann does not separate columns
+            cells = [", ".join(filter(None, map(str.strip, row.cells)))]
+        student = _student(cells, names, ids)
+        # Below Last name and First name, Google Classroom has rows such as "Class average".
+        is_label = bool(ids) and not student.ids and sum(bool(cells[i]) for i in identifying) == 1
+        if _is_nobody(student) or (is_label and {"first", "last"} <= set(names)):
+            left_out.append(row)
+        else:
+            students.append(replace(student, cells=tuple(cells[i] for i in identifying)))
+    students = _without_repeats(students)
     if not students:
         raise ValueError(f"{path} names no student. It needs a column headed Name.")
     if len(students) > MOST_STUDENTS:
         raise ValueError(f"{path} has more than the limit of {MOST_STUDENTS:,} students.")
-    return students
+    return Roster(students, [header[i] for i in identifying], left_out)
 
 
-def _read_rows(path: Path) -> list[Cells]:
-    """The rows that are not empty, up to a number that is well past the limit."""
-    if path.stat().st_size > MOST_BYTES:
-        raise ValueError(f"{path} is over the limit of {MOST_BYTES // 10**6} MB.")
-    rows = _workbook_rows(path) if zipfile.is_zipfile(path) else _csv_rows(path)
-    tidy = ([" ".join(cell.split()) for cell in row] for row in rows)
-    return list(islice(filter(any, tidy), 10 * MOST_STUDENTS))
-
-
-def _csv_rows(path: Path) -> Iterable[Cells]:
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
-    if text is None or "\0" in text:
-        raise ValueError(f"{path} is neither CSV nor an .xlsx workbook. Save it as one of those.")
-    lines = text.splitlines(keepends=True)
-    separator = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
-    try:
-        yield from csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    except csv.Error as error:
-        raise ValueError(f"{path} could not be read as CSV: {error}.") from error
-
-
-def _workbook_rows(path: Path) -> Iterable[Cells]:
-    from openpyxl import load_workbook  # slow to import, and seldom needed
-
-    try:
-        with zipfile.ZipFile(path) as archive:
-            size = sum(entry.file_size for entry in archive.infolist())
-        if size > MOST_BYTES:
-            raise ValueError(f"unpacked, it is over the limit of {MOST_BYTES // 10**6} MB")
-        book = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
-        book.active.reset_dimensions()  # some programs state them wrongly
-        for row in book.active.iter_rows(values_only=True):
-            yield ["" if value is None else str(value) for value in row]
-    except Exception as error:  # a damaged workbook can raise anything
-        raise ValueError(f"{path} could not be read as an .xlsx workbook: {error}.") from error
-
-
-def _find_header(rows: list[Cells]) -> int | None:
-    """The early row with the most headings that are known. A title may stand above it."""
+def _split_at_header(rows: list[Row]) -> tuple[list[str], list[Row]] | None:
+    """The early row with the most headings that are known, and the other rows below it."""
     known = {}
-    for number, row in enumerate(rows[:MOST_TITLE_ROWS]):
-        columns = _columns(row)
-        if columns.names:
-            known[number] = (len(columns.names) + len(columns.ids), sum(map(bool, row)))
-    return max(known, key=known.__getitem__, default=None)
+    for index, row in enumerate(rows[:MOST_TITLE_ROWS]):
+        names = _name_columns(row.cells)
+        ids = _id_columns(row.cells)
+        if names or set(words_in(" ".join(row.cells))) <= {*ID_WORDS, *FILLERS, "email", "address"}:
+            known[index] = (len(names) + len(ids), bool(names), sum(map(bool, row.cells)))
+    if not known:
+        return None
+    index = max(known, key=known.__getitem__)
+    header = rows[index].cells
+    return header, [row for row in rows[index + 1 :] if row.cells != header]
 
 
-def _columns(header: Cells) -> Columns:
+def _with_a_header(rows: list[Row], path: Path) -> tuple[list[str], list[Row]]:
+    """Headings for a bare list. Its first row must look like the others, or it is a header."""
+    if not rows:
+        return ["Name"], rows
+    first, *others = (row.cells for row in rows)
+    shapes = [[bool(ID.search(cell)) for cell in cells if cell] for cells in (first, *others)]
+    is_unlike = bool(others) and shapes[0] not in shapes[1:]
+    if is_unlike or HEADING_WORDS.intersection(words_in(" ".join(first))):
+        raise ValueError(_unknown_headings(first, path))
+    names = [i for i, cell in enumerate(first) if cell and not ID.search(cell)]
+    if len(names) > 2:
+        raise ValueError(_unknown_headings(first, path))
+    header = ["ID" if ID.search(cell) else "" for cell in first]
+    for column, heading in zip(names, ["Name", "Last name"], strict=False):
+        header[column] = heading
+    return header, rows
+
+
+def _unknown_headings(header: list[str], path: Path) -> str:
+    headings = ", ".join(f'"{heading:.30}"' for heading in header[:8] if heading)
+    return f"It is not clear where the names are in {path}, which begins {headings}. {RENAME}"
+
+
+def _name_columns(header: list[str]) -> dict[str, int]:
+    """Which column has the full name, the first and the last, of those that there are."""
     headings: dict[str, int] = {}
-    ids = []
     for column, cell in enumerate(header):
         if words := words_in(cell):
             headings.setdefault("".join(word for word in words if word not in FILLERS), column)
-        if ID_WORDS.intersection(words):
-            ids.append(column)
-
-    def find(choices: tuple[str, ...]) -> int | None:
-        return next((headings[choice] for choice in choices if choice in headings), None)
-
-    return Columns(find(FULL_NAME), find(FIRST_NAME), find(LAST_NAME), ids)
+    found = {part: [headings[x] for x in known if x in headings] for part, known in NAMES.items()}
+    return {part: columns[0] for part, columns in found.items() if columns}
 
 
-def _student(row: Cells, header: Cells) -> Student:
-    if len(header) == 1:  # the comma in Lee, Ann does not separate columns
-        row = [", ".join(filter(None, row))]
-    columns = _columns(header)
-    cells: dict[int | None, str] = dict(enumerate(row))
-    full = cells.get(columns.full, "")
-    first = cells.get(columns.first, "")
-    last = cells.get(columns.last, "")
+def _id_columns(header: list[str]) -> list[int]:
+    """A heading with a digit or a colon is an assignment's, as in "Number theory (4711)"."""
+    plain = {i: heading for i, heading in enumerate(header) if not re.search(r"[\d:]", heading)}
+    return [i for i, heading in plain.items() if {*ID_WORDS, "email"} & set(words_in(heading))]
+
+
+def _student(cells: list[str], names: dict[str, int], id_columns: list[int]) -> Student:
+    full, first, last = (cells[names[part]] if part in names else "" for part in NAMES)
     if (first and last) or not full:
         name = f"{first} {last}"
-    elif set(words_in(first + last)) <= set(words_in(full)):
+    elif set(words_in(f"{first} {last}")) <= set(words_in(full)) and full != last:
         name = full
     else:  # "Name" means the other part, as in Name and Surname
         name = f"{first} {full} {last}"
     # A spreadsheet may have written the id 1001 as 1001.0.
-    ids = [cells[column].removesuffix(".0") for column in columns.ids if cells.get(column)]
-    ids += [cell for cell in row if "@" in cell and cell not in ids]
+    ids = [cells[i].strip().removesuffix(".0") for i in id_columns if cells[i].strip()]
     in_place_of_a_name = next((text for text in ids if " " not in text), "")
-    return Student(name.strip() or in_place_of_a_name, tuple(ids))
+    return Student(" ".join(name.split()) or in_place_of_a_name, tuple(ids))
 
 
-def _student_without_header(row: Cells, path: Path) -> Student:
-    ids = [cell for cell in row if re.search(r"[\d@]", cell)]
-    names = [cell for cell in row if cell and cell not in ids]
-    if len(names) > 2:
-        advice = "Head their column Name, or their two columns First name and Last name."
-        raise ValueError(f"It is not clear where the names are in {path}. {advice}")
-    return Student(" ".join(names or ids[:1]), tuple(ids))
-
-
-def _is_a_student(student: Student) -> bool:
-    """A list may have a stray heading or a footer, and Canvas adds two rows that are nobody."""
-    if NOTE.search(student.name) or any(text.endswith(":") for text in student.ids):
-        return False
+def _is_nobody(student: Student) -> bool:
+    """A list may have a footer, and the platforms add rows of their own."""
     words = words_in(student.name)
-    return bool(words) and not NOT_A_STUDENT.fullmatch(" ".join(words))
+    is_note = NOTE.search(student.name) or any(text.endswith(":") for text in student.ids)
+    return bool(is_note or not words or NOBODY.fullmatch(" ".join(words)))
 
 
-def _without_repeats(students: Iterable[Student]) -> list[Student]:
+def _without_repeats(students: list[Student]) -> list[Student]:
     """Rows with the same name and ids are one student. With no ids, they may be two."""
-    kept = []
-    seen = set()
-    for student in students:
-        if not student.ids or student not in seen:
-            kept.append(student)
-        seen.add(student)
-    return kept
+    unique = {
+        (student, 0 if student.ids else place): student for place, student in enumerate(students)
+    }
+    return list(unique.values())

@@ -2,18 +2,18 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from cardlab.classroom.cells import read_code
-from cardlab.classroom.course import Notebook, originals, read_notebook
+from cardlab.classroom.course import Notebook, read_notebook
 
 MOST_NOTEBOOKS = 2000
 MOST_BYTES = 50_000_000
 HIDDEN = (".", "~$", "__MACOSX", "__pycache__")  # what programs leave behind, and nobody hands in
-SUPPORTING = (".py", ".csv", ".txt", ".json", ".xlsx", ".pbn")  # what a notebook may need with it
 # In an exported script, a text cell is a paragraph of comments, or from Colab a string.
 TEXT_CELL = re.compile(r'(?<=\n\n)(?:(?P<comments>(?:#.*\n)+)(?=\n)|"""(?P<string>(?s:.*?))""")')
 CELL_MARKER = re.compile(r"(?m)^# (In\[.*\]:|%%.*)\n")
@@ -21,53 +21,53 @@ CELL_MARKER = re.compile(r"(?m)^# (In\[.*\]:|%%.*)\n")
 
 @dataclass
 class Submissions:
-    """The notebooks below a folder, and every other file with the reason that it is not marked."""
+    """The files below a folder, by paths such as "Ann Lee/01.ipynb".
+
+    `others` has each file that is no notebook, with what to tell the teacher about it.
+    """
 
     folder: Path
-    notebooks: list[Path] = field(default_factory=list)
-    others: dict[Path, str] = field(default_factory=dict)
-
-    def name_of(self, path: Path) -> str:
-        """Such as "Ann Lee/01.ipynb"."""
-        return path.relative_to(self.folder).as_posix()
+    notebooks: list[str] = field(default_factory=list)
+    others: dict[str, str] = field(default_factory=dict)
 
 
-def find_submissions(folder: Path) -> Submissions:
+def find_submissions(folder: Path, is_teachers: Callable[[Path], bool]) -> Submissions:
+    """Everything below `folder`, but for what is hidden or is the teacher's own."""
     if not folder.is_dir():
         raise ValueError(f"{folder} is not a folder. If it is a zip file, unpack it first.")
     found = Submissions(folder)
-    _search(folder, found)
+    _search(folder, found, is_teachers)
     if not 1 <= len(found.notebooks) <= MOST_NOTEBOOKS:
         limit = f"1 to {MOST_NOTEBOOKS:,} notebooks"
         raise ValueError(f"{folder} must hold {limit}, not {len(found.notebooks):,}.")
     return found
 
 
-def _search(folder: Path, found: Submissions) -> None:
-    handed_out = [path.name for path in originals() if path.suffix != ".ipynb"]
+def _search(folder: Path, found: Submissions, is_teachers: Callable[[Path], bool]) -> None:
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(HIDDEN) or path.name in handed_out:
+        if path.name.startswith(HIDDEN) or is_teachers(path):
             continue
+        name = path.relative_to(found.folder).as_posix()
         try:
             if path.is_dir() and path.is_symlink():  # it could lead to another student's work
-                found.others[path] = "is a link to a folder: copy that folder here to mark it"
+                found.others[name] = "is a link to a folder: copy that folder here to mark it"
             elif path.is_dir():
-                _search(path, found)
+                _search(path, found, is_teachers)
             elif _is_notebook(path):
-                found.notebooks.append(path)
+                found.notebooks.append(name)
             elif path.suffix.lower() == ".zip":
-                found.others[path] = "is a zip file: unpack it to mark what it holds"
+                found.others[name] = "is a zip file: unpack it to mark what it holds"
             else:
-                found.others[path] = "is not a notebook"
+                found.others[name] = "is not a notebook"
         except OSError as error:
-            found.others[path] = f"could not be read ({error.strerror})"
+            found.others[name] = f"could not be read ({error.strerror})"
 
 
 def _is_notebook(path: Path) -> bool:
     """Is it a notebook under any name, or one that was exported as a script?"""
     if ".ipynb" in path.name.lower():  # even a damaged one gets a row, with a remark
         return True
-    if not _is_readable_size(path):
+    if not is_readable_size(path):
         return False
     data = path.read_bytes()
     if _is_json(data):
@@ -85,13 +85,14 @@ def _is_script(path: Path) -> bool:
     return path.suffix.lower() == ".py"
 
 
-def _is_readable_size(path: Path) -> bool:
-    return path.is_file() and path.stat().st_size <= MOST_BYTES
+def is_readable_size(path: Path) -> bool:
+    # Unlike Path's method, this answers False for a file that it may not look at.
+    return os.path.isfile(path) and path.stat().st_size <= MOST_BYTES  # noqa: PTH113
 
 
 def read_submission(path: Path) -> Notebook:
     """The notebook in a file, which may have been exported as a script."""
-    if not _is_readable_size(path):
+    if not is_readable_size(path):
         raise ValueError(f"This is not a file within the limit of {MOST_BYTES // 10**6} MB.")
     if _is_script(path) and not _is_json(data := path.read_bytes()):
         return _as_notebook(data.decode("utf-8-sig", "replace"))
@@ -108,10 +109,3 @@ def _as_notebook(script: str) -> Notebook:
         elif match["comments"] and "coding: utf-8" not in match["comments"]:
             cells.append(new_markdown_cell(re.sub(r"(?m)^# ?", "", match["comments"])))
     return new_notebook(cells=cells)
-
-
-def files_beside(path: Path) -> list[Path]:
-    """The modules and data that a notebook may need from its own folder."""
-    files = [file for file in path.parent.iterdir() if file.suffix.lower() in SUPPORTING]
-    # Unlike Path's methods, os.path.isfile answers False for a file that it may not look at.
-    return [file for file in files if os.path.isfile(file) and _is_readable_size(file)]  # noqa: PTH113

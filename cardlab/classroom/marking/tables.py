@@ -1,52 +1,65 @@
-"""The tables of marks, by notebook and by student, as files that a spreadsheet opens."""
+"""The tables of marks: by notebook, by student, and for a learning platform to import."""
 
 import csv
 import io
 import re
-from collections.abc import Sequence
 
-from cardlab.classroom.course import course
-from cardlab.classroom.marking.gradebook import Gradebook, name_of
-from cardlab.classroom.marking.marks import Row
+from cardlab.classroom.marking.gradebook import MISSING, Gradebook, name_of
+from cardlab.classroom.marking.rerun import NOT_MARKED
 
 Table = list[list[str | int]]
 FORMULA = re.compile(r"[=+\-@\s]")  # a spreadsheet would run a cell that starts so
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
-def notebooks_table(rows: Sequence[Row]) -> Table:
-    names = _exercises_in_order(rows)
+def notebooks_table(book: Gradebook) -> Table:
+    names = list(dict.fromkeys(task.name for task in book.assignment.tasks))
     table: Table = [["notebook", "lesson", "passed", "out of", *names, "remarks", "why", "student"]]
-    for row in rows:
-        path = f"./{row.notebook}" if FORMULA.match(row.notebook) else row.notebook
-        lesson = row.lesson.number if row.lesson else ""
-        score: list[str | int] = [row.passed, len(row.results)] if row.results else ["", ""]
-        marks = [row.results[name].status if name in row.results else "" for name in names]
-        causes = [f"{name}: {result.cause}" for name, result in row.results.items() if result.cause]
-        remarks = " ".join(row.remarks)
-        table.append([path, lesson, *score, *marks, remarks, " ".join(causes), row.student])
+    for work in book.works:
+        path = f"./{work.path}" if FORMULA.match(work.path) else work.path
+        lesson = work.lesson.number if work.lesson else ""
+        results = {task.name: result for task, result in work.results.items()}
+        score: list[str | int] = [work.passed, len(work.results)] if results else ["", ""]
+        marks = [results[name].status if name in results else "" for name in names]
+        remarks = work.shortfalls + work.notes + work.remarks
+        if not work.claim.is_certain:
+            remarks.append(book.why_nobodys(work))
+        why = [f"{name}: {result.cause}" for name, result in results.items() if result.cause]
+        table.append(
+            [path, lesson, *score, *marks, " ".join(remarks), " ".join(why), book.owner(work)]
+        )
     return table
 
 
-def _exercises_in_order(rows: Sequence[Row]) -> list[str]:
-    """Lesson by lesson, as the fullest copy of each has them."""
-    order = [*course(), None]
-    by_lesson = sorted(rows, key=lambda row: (order.index(row.lesson), -len(row.results)))
-    return list(dict.fromkeys(name for row in by_lesson for name in row.results))
-
-
 def students_table(book: Gradebook) -> Table:
-    lessons = [name_of(lesson) for lesson in book.lessons]
+    lessons = book.assignment.lessons
+    tasks = book.assignment.tasks
+    homework = book.assignment.homework
     totals = ["total", "out of", "homework", "homework out of"]
-    table: Table = [["student", "id", *lessons, *totals, "remarks"]]
+    table: Table = [["student", "id", *map(name_of, lessons), *totals, "remarks"]]
     for record in book.records:
-        line: list[str | int] = [record.name, record.id]
-        for lesson in book.lessons:
-            score = record.scores.get(lesson)
-            line.append(score.passed if score else record.why_no_score(lesson))
-        line += [record.total, book.out_of(record)]
-        line += [record.homework, book.homework_out_of(record)]
-        line.append(" ".join(record.choices_of_copy() + record.remarks))
+        line: list[str | int] = [record.name, next(iter(record.student.ids), "")]
+        line += [record.score(lesson) for lesson in lessons]
+        line += [record.count(tasks), len(tasks), record.count(homework), len(homework)]
+        table.append([*line, " ".join(record.repeats() + record.remarks)])
+    return table
+
+
+def upload_table(book: Gradebook, headings: list[str]) -> Table:
+    """The roster's identifying columns, and then numbers. One that may yet rise is left blank."""
+    lessons = book.assignment.lessons
+    columns = {name_of(lesson): tasks for lesson, tasks in lessons.items()}
+    columns |= {"total": book.assignment.tasks, "homework": book.assignment.homework}
+    columns = {heading: tasks for heading, tasks in columns.items() if tasks}
+    table: Table = [[*headings, *columns]]
+    for record in book.records:
+        line: list[str | int] = list(record.student.cells)
+        for tasks in columns.values():
+            scores = {record.score(task.lesson) for task in tasks} - {MISSING}
+            is_final = scores and all(isinstance(score, int) for score in scores)
+            line.append(
+                record.count(tasks) if is_final and not record.count(tasks, NOT_MARKED) else ""
+            )
         table.append(line)
     return table
 

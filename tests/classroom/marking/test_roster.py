@@ -1,12 +1,9 @@
-import unicodedata
 import zipfile
 
 import pytest
 from openpyxl import Workbook
 
-from cardlab.classroom.marking import roster
-from cardlab.classroom.marking.roster import read_roster
-from cardlab.classroom.marking.students import Finder, Student
+from cardlab.classroom.marking.roster import Student, read_roster
 
 CLASS = [Student("Ann Lee", ("1001",)), Student("José García", ("1002",))]
 PLAIN = "Name,ID\nAnn Lee,1001\nJosé García,1002\n"
@@ -39,18 +36,42 @@ def read(tmp_path, content):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_class_list_as_it_is_exported(form, tmp_path):
-    assert read(tmp_path, FORMS[form]) == CLASS
+    assert read(tmp_path, FORMS[form]).students == CLASS
 
 
-def test_canvas_and_bare_lists(tmp_path):
-    canvas = 'Student,ID,Section\n    Points Possible,,\n"Lee, Ann",7,A\n"Student, Test",8,A'
-    assert read(tmp_path, canvas) == [Student("Lee, Ann", ("7",))]
-    assert read(tmp_path, "Name\nLee, Ann\nBo") == [Student("Lee, Ann"), Student("Bo")]
-    assert read(tmp_path, "Ann Lee\n李明") == [Student("Ann Lee"), Student("李明")]
-    assert read(tmp_path, "Name,Mail\nBo,b@x.org") == [Student("Bo", ("b@x.org",))]
+def test_canvas_keeps_its_own_columns_and_loses_its_own_rows(tmp_path):
+    header = "Student,ID,SIS User ID,SIS Login ID,Section,Number theory (4711),Current Score"
+    rows = [",,,,,Manual Posting", "    Points Possible,,,,,10", '"Lee, Ann",7,007,al,A,8,80']
+    roster = read(tmp_path, "\n".join([header, *rows, '"Student, Test",8,,x,A']))
+    assert roster.students == [Student("Lee, Ann", ("7", "007", "al"))]
+    assert roster.headings == header.split(",")[:5]
+    assert roster.students[0].cells == ("Lee, Ann", "7", "007", "al", "A")
+    assert [row.number for row in roster.left_out] == [2, 3, 5]
 
 
-def test_a_workbook(tmp_path, monkeypatch):
+def test_google_classrooms_rows_are_left_out_but_not_a_student_called_date(tmp_path):
+    rows = ["Date,,,5 Oct", "Points,,,100", "Class average,,,80", "Date,Aya,a@x.org,7", "Ray,Bo"]
+    roster = read(tmp_path, "\n".join(["Last Name,First Name,Email Address,Week 1", *rows]))
+    assert roster.students == [Student("Aya Date", ("a@x.org",)), Student("Bo Ray")]
+    assert [row.number for row in roster.left_out] == [2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("content", "students"),
+    [
+        ("Name\nLee, Ann\nBo", [Student("Lee, Ann"), Student("Bo")]),
+        ("Ann Lee\n李明", [Student("Ann Lee"), Student("李明")]),
+        ("Lee, Ann\nRay, Bo", [Student("Lee Ann"), Student("Ray Bo")]),
+        ("Name,Mail\nBo,b@x.org", [Student("Bo", ("b@x.org",))]),
+        ("Username\nno2\nbo", [Student("no2", ("no2",)), Student("bo", ("bo",))]),
+        ("Ann No\nBo Ray", [Student("Ann No"), Student("Bo Ray")]),
+    ],
+)
+def test_short_lists(content, students, tmp_path):
+    assert read(tmp_path, content).students == students
+
+
+def test_a_workbook(tmp_path):
     book = Workbook()
     for row in (
         ["Class 9B"],
@@ -61,10 +82,7 @@ def test_a_workbook(tmp_path, monkeypatch):
     ):
         book.active.append(row)
     book.save(tmp_path / "class.xlsx")
-    assert read_roster(tmp_path / "class.xlsx") == CLASS
-    monkeypatch.setattr(roster, "MOST_BYTES", (tmp_path / "class.xlsx").stat().st_size)
-    with pytest.raises(ValueError, match="unpacked, it is over the limit"):
-        read_roster(tmp_path / "class.xlsx")
+    assert read_roster(tmp_path / "class.xlsx").students == CLASS
 
 
 @pytest.mark.parametrize(
@@ -72,11 +90,16 @@ def test_a_workbook(tmp_path, monkeypatch):
     [
         ("", "names no student"),
         ("Name,ID\n", "names no student"),
-        ("Kid,Form,Tutor\nAnn Lee,B,Mr X", "Head their column Name"),
-        (b"\xd0\xcf\x11\xe0\0\0", "neither CSV nor"),
+        ("Kid,Form,Tutor\nAnn Lee,B,Mr X", "Head the column of names Name"),
+        ("Vollständiger Name,E-Mail-Adresse\nAnn Lee,a@x.org", '"Vollständiger Name".*Head the'),
+        ("ID,Vollständiger Name,Status\nTeilnehmer 7,Ann Lee,neu", "Head the column"),
+        ("Vollständiger Name\nAnn Lee", "Head the column"),
+        ("Élève,Courriel\nAnn Lee,a@x.org", "Head the column"),
+        ("Nombre,Apellido(s)\nAnn,Lee", "Head the column"),
+        (b"\xd0\xcf\x11\xe0\0\0\x3e\x03", "neither text nor"),
         ("Name\n" + "Ann Lee\n" * 2001, "limit of 2,000 students"),
     ],
-    ids=range(5),
+    ids=range(10),
 )
 def test_what_is_no_class_list_is_refused(content, message, tmp_path):
     with pytest.raises(ValueError, match=message):
@@ -86,75 +109,5 @@ def test_what_is_no_class_list_is_refused(content, message, tmp_path):
 def test_another_zip_file_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "class.ods", "w") as archive:
         archive.writestr("content.xml", "")
-    with pytest.raises(ValueError, match=r"could not be read as an \.xlsx"):
+    with pytest.raises(ValueError, match=r"class\.ods: .* \.xlsx"):
         read_roster(tmp_path / "class.ods")
-
-
-STUDENTS = [
-    Student("Lee, Ann", ("123", "ann@school.org")),
-    Student("Mary Ann Lee"),
-    Student("José García-López", ("s20417", "9B-2026")),
-    Student("Søren Müller", ("01", "9B-2026")),
-    Student("Seán O'Brien"),
-    Student("李明"),
-    Student("Tom Brown", ("501",)),
-    Student("Tom Brown", ("502",)),
-    Student("Annabel Lee-Smith"),
-    Student("Juan Luis Ortiz"),
-    Student("Bo Chen", ("bochen26",)),
-]
-FINDER = Finder(STUDENTS)
-
-
-@pytest.mark.parametrize(
-    ("path", "fitting"),
-    [
-        ("leeann_123_456_01.ipynb", [0]),
-        ("leeann_LATE_9_456_01.ipynb", [0]),
-        ("Ann Lee_501_assignsubmission_file/01.ipynb", [0]),
-        ("week 1/LEE/ann.ipynb", [0]),
-        ("AnnLeeHomework.ipynb", [0]),
-        ("ann/01.ipynb", [0]),
-        ("123/01.ipynb", [0]),
-        ("Mary Ann Lee.ipynb", [1]),
-        ("garcialopezjose_1_2.ipynb", [2]),
-        (unicodedata.normalize("NFD", "JOSÉ GARCÍA LÓPEZ/a.ipynb"), [2]),
-        ("Week 1_S20417_attempt_2026.ipynb", [2]),
-        ("mueller.soeren.ipynb", [3]),
-        ("soren_muller.ipynb", [3]),
-        ("obriensean_5.ipynb", [4]),
-        ("李明的作业.ipynb", [5]),
-        ("browntom_502_77_01.ipynb", [7]),
-        ("Annabel Lee-Smith - P3.ipynb", [8]),
-        ("Bo Chen-P3.ipynb", [10]),
-        ("homework-bo-chen-final.ipynb", [10]),
-        ("homework-bochen26/01.ipynb", [10]),
-    ],
-)
-def test_whose_a_path_is(path, fitting):
-    assert FINDER.fit(path) == (fitting, True)
-
-
-@pytest.mark.parametrize(
-    ("path", "fitting"),
-    [
-        ("Tom Brown/01.ipynb", [6, 7]),
-        ("Ann Lee and Sean OBrien.ipynb", [0, 4]),
-        ("Ann Lee/s20417.ipynb", [0, 2]),
-        ("Ann Lee-Smith - P3.ipynb", [0, 8]),
-        ("ann_lee_smith.ipynb", [0, 8]),
-        ("Bo Chen-Park.ipynb", [10]),
-        ("Yi-Bo Chen.ipynb", [10]),
-        ("Bo Wen Chen.ipynb", [10]),
-        ("Juan Ortiz - P3.ipynb", [9]),
-        ("ortizjuan_77_88_01.ipynb", [9]),
-        ("Ortiz.ipynb", [9]),
-        ("Joann Lee.ipynb", [0, 1, 8]),
-        ("Ann Leeds.ipynb", [0, 1]),
-        ("Ann Jones_123_assignsubmission_file/01.ipynb", [0, 1]),
-        ("9B-2026/x.ipynb", []),
-        ("01.ipynb", []),
-    ],
-)
-def test_a_path_that_leaves_a_doubt_is_nobodys(path, fitting):
-    assert FINDER.fit(path) == (fitting, False)
