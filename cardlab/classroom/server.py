@@ -1,22 +1,25 @@
 """The JupyterLab that `cardlab lessons` starts."""
 
 import os
+import secrets
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from jupyter_server.auth.identity import PasswordIdentityProvider
+from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 
 from cardlab.classroom.course import Notebook
 
 FIRST_LESSON = "00_start_here.ipynb"
-# These settings turn off JupyterLab's one-key commands, such as X to cut a cell. A beginner who
-# clicks on a picture or a paragraph, and then types, would set them off without meaning to.
-# They also turn off its question about news, which would cover a corner of the 24 table.
+# These settings turn off the keys 1 to 6, which would turn a cell into a heading when a player
+# starts to type an answer in the wrong place. They also turn off JupyterLab's question about news,
+# which would cover a corner of the 24 table.
 JUPYTER_SETTINGS = Path(__file__).parent / "jupyter_settings"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-RUN_THE_CELL = "Run this cell to show its controls."
+RUN_THE_CELL = "Run this cell, after the cells above it, to show its controls."
 
 
 def keep_stills(notebook: Notebook) -> None:
@@ -51,6 +54,31 @@ class StillContents(AsyncLargeFileManager):
         return await super().save(model, path)  # type: ignore[no-untyped-call]
 
 
+class OneTimeLogin(PasswordIdentityProvider):
+    """Accepts `one_time_token` in place of the server's token, once."""
+
+    one_time_token = ""
+
+    def get_token(self, handler: Any) -> str | None:
+        token = super().get_token(handler)
+        if token and secrets.compare_digest(token.encode(), self.one_time_token.encode()):
+            self.one_time_token = ""
+            return str(self.token)
+        return token
+
+
+class LessonServer(ServerApp):
+    """Keeps its token off the browser's command line, which a machine's other users can read."""
+
+    def _prepare_browser_open(self) -> tuple[str, str | None]:
+        address, file = super()._prepare_browser_open()
+        login = self.identity_provider
+        if isinstance(login, OneTimeLogin) and "?token=" in address:
+            login.one_time_token = secrets.token_hex(24)
+            address = f"{address.partition('?token=')[0]}?token={login.one_time_token}"
+        return address, file
+
+
 def open_lessons(folder: Path, options: Sequence[str]) -> None:
     """Run JupyterLab in this very process, so that its kernels use the Python that has cardlab.
 
@@ -61,6 +89,9 @@ def open_lessons(folder: Path, options: Sequence[str]) -> None:
     defaults = {
         "--ServerApp.root_dir": str(folder.resolve()),
         "--ServerApp.contents_manager_class": f"{__name__}.StillContents",
+        # On WSL and Chromebooks, the browser cannot read the file that Jupyter would have it open.
+        "--ServerApp.use_redirect_file": "False",
+        "--ServerApp.identity_provider_class": f"{__name__}.OneTimeLogin",
         "--LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
     }
     if sys.platform != "win32" and os.geteuid() == 0 and "--allow-root" not in options:
@@ -70,6 +101,7 @@ def open_lessons(folder: Path, options: Sequence[str]) -> None:
     given = {option.split("=")[0] for option in options}
     arguments = [f"{name}={value}" for name, value in defaults.items() if name not in given]
     sys.argv = ["jupyter-lab", *arguments, *options]  # Jupyter reads some of them from here
+    LabApp.serverapp_class = LessonServer
     try:
         LabApp.launch_instance(sys.argv[1:])
     except SystemExit as stop:

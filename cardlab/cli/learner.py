@@ -3,6 +3,7 @@
 import argparse
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
 from cardlab.cards import Card, find_card, find_rank
 from cardlab.twentyfour import Game, Match, solutions, solve
@@ -45,8 +46,10 @@ def _opening_first_lesson(folder: Path, options: list[str]) -> list[str]:
 
     if any(option.startswith("--LabApp.default_url") for option in options):
         return options
-    present = [lesson.name for lesson in course() if (folder / lesson.name).exists()]
-    address = f"/lab/tree/{present[0]}" if present else "/lab"
+    present = []
+    for lesson in course():  # a handout of one part has a name such as 02_four_shuffles_part2
+        present += sorted(folder.glob(lesson.name.replace(".ipynb", "*.ipynb")))
+    address = f"/lab/tree/{quote(present[0].name)}" if present else "/lab"
     return [f"--LabApp.default_url={address}", *options]
 
 
