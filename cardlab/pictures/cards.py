@@ -268,15 +268,3 @@ def show_cards(cards: Iterable[Card | int], labels: Iterable[object] | None = No
             ImageDraw.Draw(image).text(middle, texts[i], "white", font, anchor="mm")
     alt = ", ".join(names) or "no cards"
     return Picture([on_felt(image, margin=24).quantize()], alt, density=2)
-
-
-def show_crop(n: int) -> Picture:
-    """The sheet with a frame round card n, and beside it the card that the frame cuts out."""
-    x, y = corner(number_of(n))
-    whole = Image.new("RGBA", (15 * WIDTH + 24, 5 * HEIGHT))
-    whole.paste(sheet().point(lambda level: level * 7 // 8))
-    whole.alpha_composite(sprite(n), (x, y))
-    ImageDraw.Draw(whole).rectangle((x, y, x + WIDTH - 1, y + HEIGHT - 1), outline=GOLD, width=5)
-    whole.alpha_composite(sprite(n, 2), (13 * WIDTH + 24, 3 * HEIGHT // 2))
-    alt = f"The sprite sheet, with a frame at x = {x}, y = {y} round {name_of(n)}."
-    return Picture([on_felt(whole, margin=12).quantize(method=Image.Quantize.FASTOCTREE)], alt, 1.7)

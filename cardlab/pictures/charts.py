@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -31,16 +30,22 @@ Marks = Mapping[str, float] | None
 
 def bar_chart(bars: Mapping[Any, Any], x: str, y: str, alt: str, marks: Marks = None) -> Picture:
     """A bar for each key. `x` and `y` label the axes, and each mark is a named level line."""
-    figure, ax = _chart()
+    figure, ax = new_chart()
     kind_of(bars, Mapping, "The bars", "a dict from labels to heights")
     labels = [" ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in bars]
-    drawn = ax.bar(labels, numbers([*bars.values()], "The heights"), color=BLUE, width=0.7)
+    heights = numbers([*bars.values()], "The heights")
+    drawn = ax.bar(labels, heights, color=BLUE, width=0.7)
+    _mark(ax.axhline, marks)
     if len(labels) > 20:
         ax.xaxis.set_major_locator(MaxNLocator(12, integer=True))
     else:
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}  # hides a line behind it
-        ax.bar_label(drawn, fmt=_bar_height, padding=2, bbox=backing)
-    _mark(ax.axhline, marks)
+        texts = ax.bar_label(drawn, fmt=_bar_height, padding=2, bbox=backing)
+        room = 0.07 * ax.get_ylim()[1]  # the height of a number
+        for text, height in zip(texts, heights, strict=True):
+            if height > room and any(0 < level - height < room for level in (marks or {}).values()):
+                # On a line, the number would seem to be the line's, so it goes inside its bar.
+                text.set(va="top", y=-4, color="white", bbox=None)
     label(ax, x, y)
     return picture(figure, alt)
 
@@ -55,7 +60,7 @@ def line_chart(
     log: str = "",
 ) -> Picture:
     """A line for each key. `log` names the axes that have a logarithmic scale: "x", "y" or "xy"."""
-    figure, ax = _chart()
+    figure, ax = new_chart()
     across = numbers(xs, "xs")
     one_of(log, "log", ("", "x", "y", "xy", "yx"))
     kind_of(lines, Mapping, "The lines", "a dict from names to lists of numbers")
@@ -83,7 +88,7 @@ def histogram(
 
     Values from `tail` upwards are shaded, which shows a p-value.
     """
-    figure, ax = _chart()
+    figure, ax = new_chart()
     numbers(values, "The values")
     data = np.asarray(values)
     edges = _bin_edges(data, tail)
@@ -124,7 +129,7 @@ def _bin_edges(data: NDArray[Any], tail: float | None) -> list[float]:
 
 def interval_chart(intervals: ArrayLike, truth: float, x: str, alt: str) -> Picture:
     """A level line for each pair (low, high). Those that miss the true value are picked out."""
-    figure, ax = _chart()
+    figure, ax = new_chart()
     ends = numbers(intervals, "The intervals", 2)
     if ends.shape[1] != 2:
         raise ValueError(f"Each interval must be a pair (low, high), not {ends.shape[1]} numbers.")
@@ -140,37 +145,6 @@ def interval_chart(intervals: ArrayLike, truth: float, x: str, alt: str) -> Pict
     return picture(figure, alt)
 
 
-def estimate_chart(happened: Sequence[bool], p: float, x: str, y: str, alt: str) -> Picture:
-    """The proportion of trials so far in which an event happened, and its true probability p."""
-    figure, ax = _chart()
-    trials = np.arange(len(happened)) + 1
-    right = max(100, 2 * len(happened))
-    sizes = np.geomspace(1, right, 200)
-    margin = 2 * np.sqrt(p * (1 - p) / sizes)
-    ax.fill_between(sizes, p - margin, p + margin, color=SKY, alpha=0.4, label="2 standard errors")
-    ax.axhline(p, color=INK, linestyle=":", label="true probability")
-    marker = "o" if len(happened) <= 20 else ""
-    ax.plot(trials, np.cumsum(happened) / trials, color=ORANGE, marker=marker, label="estimate")
-    ax.set(xscale="log", xlim=(0.9, right), ylim=(-0.03, 1.03))
-    ax.xaxis.set_major_formatter(PLAIN_NUMBERS)
-    label(ax, x, y)
-    return picture(figure, alt)
-
-
-def small_charts(series: Sequence[ArrayLike], x: str, y: str, alt: str) -> Picture:
-    """Numbered line charts on one scale, three to a row."""
-    down = ceil(len(series) / 3)
-    figure = new_figure(660, 40 + 170 * down, layout="constrained")
-    grid = figure.subplots(down, 3, sharex=True, sharey=True, squeeze=False)
-    for number, (ax, ys) in enumerate(zip(grid.flat, series, strict=False), 1):
-        ax.plot(np.arange(np.size(ys)) + 1, numbers(ys, "Each series"), "o-", color=BLUE, ms=4)
-        ax.set_title(str(number), fontsize=14, weight="bold")
-        ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
-    figure.supxlabel(x, fontsize=12)
-    figure.supylabel(y, fontsize=12)
-    return picture(figure, alt)
-
-
 def label(ax: Axes, x: str, y: str) -> None:
     """Name the axes, and put the key above them, where it hides nothing."""
     ax.set_xlabel(x, fontsize=11)
@@ -180,7 +154,8 @@ def label(ax: Axes, x: str, y: str) -> None:
         ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, handlelength=3)
 
 
-def _chart() -> tuple[Figure, Axes]:
+def new_chart() -> tuple[Figure, Axes]:
+    """Empty axes, of the size that all the charts share."""
     figure = new_figure(660, 330, layout="constrained")
     return figure, figure.add_subplot()
 

@@ -1,14 +1,18 @@
 """The fairness panel: heat maps and verdicts of up to four shuffles, side by side."""
 
-from collections.abc import Iterable
+import textwrap
+from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import Any
 
 import ipywidgets as ui
+from matplotlib.cm import ScalarMappable
 
 from cardlab import shuffles
 from cardlab.adapter import Shuffle, name_of
 from cardlab.arguments import Seed, kind_of
-from cardlab.pictures import Picture, heat_maps
+from cardlab.pictures.bias import SCALE, heat_map, heat_maps
+from cardlab.pictures.picture import Picture, new_figure, photograph
 from cardlab.widgets.panel import Panel, row
 from cardlab.widgets.plain import paragraph
 
@@ -59,8 +63,8 @@ class FairnessPanel(Panel):
         self.measure(seed)
 
         go = self.button("Shuffle and test", self.measure, main=True)
-        controls = row(self.cards, self.runs, go, self.status)
-        self.lay_out(row(*self.menus), controls, self.problem, self.outdated, self.results)
+        controls = row(*self.menus, self.cards, self.runs, go, self.status)
+        self.lay_out(controls, self.problem, self.outdated, self.results)
 
     def settings(self) -> list[int]:
         return [menu.value for menu in [*self.menus, self.cards, self.runs]]
@@ -91,14 +95,13 @@ class FairnessPanel(Panel):
         self._show_verdicts()
 
     def _show_maps(self) -> None:
-        self.tables = {}
+        self.tables: dict[str, Any] = {}
         for number, report in enumerate(self.reports, start=1):
             title = f"{number}. {report.name}\n{report.verdict}"
             self.tables[title] = report.tests["position"].counts
         # A picture for each, so that a narrow window stacks them and does not shrink them.
-        maps = [heat_maps({title: table}).html() for title, table in self.tables.items()]
-        boxes = "".join(f'<div style="flex:0 1 390px">{image}</div>' for image in maps)
-        self.view.value = f'<div style="display:flex;flex-wrap:wrap;gap:8px">{boxes}</div>'
+        boxes = "".join(f"<div>{image.html()}</div>" for image in _small_maps(self.tables))
+        self.view.value = f'<div style="display:flex;flex-wrap:wrap">{boxes}</div>'
 
     def _show_verdicts(self) -> None:
         tests = ", ".join(self.reports[0].tests)
@@ -119,3 +122,22 @@ class FairnessPanel(Panel):
 
     def still(self) -> Picture:
         return heat_maps(self.tables)
+
+
+def _small_maps(tables: dict[str, Any]) -> Iterator[Picture]:
+    """A heat map of each table, and then their key. Four fit across a laptop's screen."""
+    for title, counts in tables.items():
+        figure = new_figure(212, 270)
+        ax = figure.add_axes((0.24, 0.16, 0.74, 0.6))
+        colours = heat_map(ax, counts / counts.mean(), span=0.5)
+        name, verdict = title.replace("(", " (").rsplit("\n", 1)  # a line may break at the space
+        name = "\n".join(textwrap.wrap(name, 20)[:2])
+        ax.set_title(f"{name}\n{verdict}", fontsize=9.5, x=0.45, parse_math=False)
+        ax.set(xlabel="position", ylabel="card")
+        figure.set_dpi(200)
+        yield Picture([photograph(figure)], f"A heat map of card against position: {title}", 2)
+    key = new_figure(80, 270)
+    scale = ScalarMappable(colours.norm, colours.cmap)
+    key.colorbar(scale, key.add_axes((0.1, 0.16, 0.15, 0.6)), label=SCALE, extend="both")
+    key.set_dpi(200)
+    yield Picture([photograph(key)], f"The key: {SCALE}, from 0.5 in blue to 1.5 in red.", 2)

@@ -6,10 +6,11 @@ from functools import partial
 from math import comb, sqrt
 
 import ipywidgets as ui
+import numpy as np
 
 from cardlab.arguments import Seed, generator
-from cardlab.pictures import Picture
-from cardlab.pictures.charts import estimate_chart
+from cardlab.pictures.charts import PLAIN_NUMBERS, label, new_chart
+from cardlab.pictures.picture import INK, ORANGE, SKY, Picture, picture
 from cardlab.widgets.panel import Panel, row
 from cardlab.widgets.plain import paragraph
 
@@ -51,7 +52,7 @@ class RunningEstimate(Panel):
             for count in (1, 10, 100, 1000, 10_000)
         ]
         again = self.button("Start again", self.hands.clear)
-        self.lay_out(row(*buttons, again), self.event, self.message, self.view)
+        self.lay_out(row(self.event, *buttons, again), self.problem, self.message, self.view)
 
     def deal(self, count: int) -> None:
         if len(self.hands) + count > MOST_HANDS:
@@ -72,6 +73,23 @@ class RunningEstimate(Panel):
         y = f"proportion with {self.event.value}"
         words = _in_words(happened, event.probability)
         return estimate_chart(happened, event.probability, "hands dealt", y, words)
+
+
+def estimate_chart(happened: list[bool], p: float, x: str, y: str, alt: str) -> Picture:
+    """The proportion of trials so far in which an event happened, and its true probability p."""
+    figure, ax = new_chart()
+    trials = np.arange(len(happened)) + 1
+    right = max(100, 2 * len(happened))
+    sizes = np.geomspace(1, right, 200)
+    margin = 2 * np.sqrt(p * (1 - p) / sizes)
+    ax.fill_between(sizes, p - margin, p + margin, color=SKY, alpha=0.4, label="2 standard errors")
+    ax.axhline(p, color=INK, linestyle=":", label="true probability")
+    marker = "o" if len(happened) <= 20 else ""
+    ax.plot(trials, np.cumsum(happened) / trials, color=ORANGE, marker=marker, label="estimate")
+    ax.set(xscale="log", xlim=(0.9, right), ylim=(-0.03, 1.03))
+    ax.xaxis.set_major_formatter(PLAIN_NUMBERS)
+    label(ax, x, y)
+    return picture(figure, alt)
 
 
 def _deal(count: int, seed: Seed) -> list[list[int]]:

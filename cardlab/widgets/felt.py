@@ -97,7 +97,7 @@ class Felt(ui.GridBox):  # type: ignore[misc]
         for place in self.places:
             place.on_click(lambda clicked: on_pick(self.places.index(clicked)))
         style = ui.HTML(STYLE, layout={"display": "none"})
-        layout = {"grid_template_columns": "repeat(4, minmax(0, 1fr))", "max_width": "544px"}
+        layout = {"grid_template_columns": "repeat(4, minmax(0, 1fr))"}
         super().__init__([style, *self.faces, *self.places], layout=layout)
         self.add_class("cardlab-felt")
 

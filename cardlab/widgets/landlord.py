@@ -9,8 +9,10 @@ from cardlab.doudizhu import SEATS, Deal, bombs, deal, has_rocket, seat_of
 from cardlab.pictures import Picture, deal_movie
 from cardlab.pictures.deal import DEALT, Route, Seats, Timeline, checked_seats, glide, paste
 from cardlab.shuffles import fisher_yates
-from cardlab.widgets.panel import Panel, row
+from cardlab.widgets.panel import Panel, row, side_by_side
 from cardlab.widgets.plain import paragraph
+
+TABLE_WIDTH = 660
 
 
 class DouDizhuTable(Panel):
@@ -41,9 +43,10 @@ class DouDizhuTable(Panel):
             self.button("Replay", self.replay),
             self.button("Step", self.step),
             self.slider,
+            self.blocks,
         )
         self.rest()
-        self.lay_out(controls, self.blocks, self.view, self.text)
+        self.lay_out(controls, side_by_side(self.view, TABLE_WIDTH, self.problem, self.text))
 
     def deal(self) -> None:
         self.dealt = self._fresh(None)

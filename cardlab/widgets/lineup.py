@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 import ipywidgets as ui
+import numpy as np
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from cardlab.arguments import Seed, generator, kind_of
-from cardlab.pictures import Picture
-from cardlab.pictures.charts import small_charts
+from cardlab.arguments import Seed, generator, kind_of, numbers
+from cardlab.pictures.picture import BLUE, Picture, new_figure, picture
 from cardlab.widgets.panel import Panel, row
 from cardlab.widgets.plain import paragraph
 
@@ -32,8 +33,10 @@ class Lineup(Panel):
         self.message = ui.HTML()
         self.mix()
         choices = [self.button(str(number), partial(self.pick, number)) for number in NUMBERS]
+        for choice in choices:
+            choice.layout.min_width = "44px"
         again = self.button("New line-up", self.mix)
-        self.lay_out(self.view, row(*choices, again), self.message)
+        self.lay_out(row(*choices, again), self.problem, self.message, self.view)
 
     def mix(self) -> None:
         self.answer = int(self._rng.integers(CHARTS)) + 1
@@ -52,3 +55,16 @@ class Lineup(Panel):
 
     def still(self) -> Picture:
         return self._picture
+
+
+def small_charts(series: list[ArrayLike], x: str, y: str, alt: str) -> Picture:
+    """Nine numbered line charts on one scale, three to a row."""
+    figure = new_figure(660, 420, layout="constrained")
+    grid = figure.subplots(3, 3, sharex=True, sharey=True)
+    for number, (ax, ys) in enumerate(zip(grid.flat, series, strict=True), 1):
+        ax.plot(np.arange(np.size(ys)) + 1, numbers(ys, "Each series"), "o-", color=BLUE, ms=4)
+        ax.set_title(str(number), fontsize=14, weight="bold")
+        ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    figure.supxlabel(x, fontsize=12)
+    figure.supylabel(y, fontsize=12)
+    return picture(figure, alt)

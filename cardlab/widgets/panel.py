@@ -1,6 +1,5 @@
 """What every widget shares: errors on the page, a picture for when no kernel runs, and a script."""
 
-import threading
 from collections.abc import Callable
 from html import escape
 from importlib.resources import files
@@ -13,9 +12,10 @@ from cardlab.widgets.plain import paragraph
 
 Action = Callable[[], object]
 VIEW = "application/vnd.jupyter.widget-view+json"
-SCRIPT = files("cardlab.widgets").joinpath("keys.js").read_text(encoding="utf-8")
+SCRIPT = files("cardlab.widgets").joinpath("panel.js").read_text(encoding="utf-8")
 ONE_PIXEL = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='1' height='1'/%3E"
 STYLE = """<style>
+.cardlab-panel { scroll-margin: 8px; }
 .cardlab-panel:focus { outline: none; }
 .cardlab-panel :disabled { pointer-events: none; } /* or the panel would not hear of the click */
 </style>"""
@@ -25,11 +25,10 @@ class Panel(ui.VBox):  # type: ignore[misc]
     """A column of controls. A subclass says how to `draw` its state, and what its `still` is."""
 
     def __init__(self) -> None:
-        super().__init__(layout={"max_width": "820px"})
-        self.add_class("cardlab-panel")  # keys.js guards whatever has this class
+        super().__init__(layout={"max_width": "960px"})
+        self.add_class("cardlab-panel")  # panel.js guards whatever has this class
         self.buttons: dict[str, ui.Button] = {}
         self.problem = ui.HTML()
-        self._lock = threading.RLock()  # clicks and clocks may come on different threads
 
     def draw(self) -> None:
         """Make the controls show the present state."""
@@ -39,23 +38,19 @@ class Panel(ui.VBox):  # type: ignore[misc]
         raise NotImplementedError
 
     def lay_out(self, *rows: ui.Widget) -> None:
-        """Show these rows from top to bottom. Errors go last, unless `problem` is among them."""
-        children = [*rows, key_guard()]
-        if self.problem not in children:
-            children.append(self.problem)
-        self.children = children
+        """Show these rows from top to bottom. `problem` belongs among them, near the buttons."""
+        self.children = [*rows, script_runner()]
         self.draw()
 
     def run(self, action: Action) -> None:
         """Do something and redraw. Jupyter hides an error in a handler, so show it here."""
-        with self._lock:
-            self.problem.value = ""
-            try:
-                action()
-                self.draw()
-            except Exception as error:
-                kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
-                self.problem.value = paragraph(f"⚠ {kind}{error}", role="alert")
+        self.problem.value = ""
+        try:
+            action()
+            self.draw()
+        except Exception as error:
+            kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+            self.problem.value = paragraph(f"⚠ {kind}{error}", role="alert")
 
     def button(self, label: str, action: Action, main: bool = False) -> ui.Button:
         button = ui.Button(description=label, button_style="primary" if main else "")
@@ -90,7 +85,14 @@ def row(*controls: ui.Widget) -> ui.HBox:
     return ui.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
 
 
-def key_guard() -> ui.HTML:
+def side_by_side(picture: ui.Widget, width: int, *words: ui.Widget) -> ui.HBox:
+    """A picture with words beside it, where a laptop has room. A phone puts them underneath."""
+    left = ui.VBox([picture], layout={"flex": f"0 1 {width}px"})
+    right = ui.VBox(words, layout={"flex": "1 1 240px", "margin": "0 0 0 12px"})
+    return ui.HBox([left, right], layout={"flex_flow": "row wrap"})
+
+
+def script_runner() -> ui.HTML:
     """An invisible widget that runs the script when it is shown."""
     # A browser ignores a <script> inside an HTML widget, but it does run a picture's `onload`.
     loader = f'<img alt="" src="{ONE_PIXEL}" onload="{escape(SCRIPT)}">'

@@ -1,21 +1,25 @@
 """Output that needs no kernel and no script, and so survives saving: text, folds and source."""
 
 import inspect
+import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
-from itertools import groupby
+from keyword import kwlist
 from typing import Any
 
 import ipywidgets as ui
-from pygments.lexers import PythonLexer
-from pygments.token import Comment, Keyword, Operator, String
 
 from cardlab.arguments import kind_of
 
-# Pygments' own styles are fixed colours, which cannot suit both the light and the dark theme.
-KINDS = {Comment: "comment", String: "string", Keyword: "keyword", Operator.Word: "keyword"}
+# Each group is named for its colour in Jupyter's theme, which suits both the light and the dark.
+COLOURED = re.compile(
+    r"(?P<comment>#.*)"
+    r"""|(?P<string>(\b[rfb])?(?P<quote>"{3}|'{3}|"|')(\\.|[\s\S])*?(?P=quote))"""
+    rf"|(?P<keyword>\b({'|'.join(kwlist)})\b)"
+    r"|\w+|."
+)
 BOX = (
     "margin:4px 0;padding:6px 8px;font-size:13px;line-height:1.35;white-space:pre-wrap;"
     "word-break:normal;border-left:3px solid #999"
@@ -46,21 +50,12 @@ class HiddenAnswer(ui.HTML):  # type: ignore[misc]
 
     def __init__(self, answer: str) -> None:
         kind_of(answer, str, "The answer", "text")
-        self.answer = " ".join(answer.split())
-        super().__init__(folded("Reveal the answer", paragraph(self.answer)))
+        super().__init__(folded("Reveal the answer", paragraph(" ".join(answer.split()))))
 
-    def reveal(self) -> None:
-        """Show the answer unfolded from now on."""
-        self.value = folded("Reveal the answer", paragraph(self.answer), unfolded=True)
-
-    def still(self) -> str:
-        return str(self.value)
-
-    _repr_html_ = still
     _ipython_display_ = None  # ipywidgets 7 would show the widget through this
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return {"text/html": self.still(), "text/plain": repr(self)}
+        return {"text/html": self.value, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
         return "An answer is folded away here."
@@ -76,23 +71,14 @@ class Source:
         return self.code
 
     def _repr_html_(self) -> str:
-        spans = []
-        tokens = PythonLexer().get_tokens(self.code)
-        for kind, run in groupby(tokens, key=_kind):
-            text = escape("".join(text for _, text in run))
-            if kind:
-                text = f'<span style="color:var(--jp-mirror-editor-{kind}-color)">{text}</span>'
-            spans.append(text)
-        return f'<pre style="{BOX}">{"".join(spans).rstrip()}</pre>'
+        return f'<pre style="{BOX}">{COLOURED.sub(_coloured, self.code).rstrip()}</pre>'
 
 
-def _kind(token: tuple[Any, str]) -> str:
-    """The name of a token's colour, or "" for the colour of ordinary text."""
-    token_type, _ = token
-    for family, kind in KINDS.items():
-        if token_type in family:
-            return kind
-    return ""
+def _coloured(token: re.Match[str]) -> str:
+    text = escape(token[0])
+    if token.lastgroup is None:
+        return text
+    return f'<span style="color:var(--jp-mirror-editor-{token.lastgroup}-color)">{text}</span>'
 
 
 def show_source(function: Callable[..., Any] | property) -> Source:

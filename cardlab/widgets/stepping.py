@@ -221,7 +221,7 @@ class StepThrough(Panel):
             self.button("Next move", lambda: self.go(1), main=True),
             self.button("Shuffle again", self.again),
         )
-        self.lay_out(controls, self.caption, self.view)
+        self.lay_out(controls, self.problem, self.caption, self.view)
 
     def go(self, by: int) -> None:
         last = len(self.moves) - 1

@@ -17,7 +17,7 @@ from cardlab.twentyfour.expressions import SCHOOL_SIGNS
 from cardlab.twentyfour.game import PACES
 from cardlab.twentyfour.solver import checked_target
 from cardlab.widgets.felt import Board, Felt
-from cardlab.widgets.panel import Panel, row
+from cardlab.widgets.panel import Action, Panel, row, side_by_side
 from cardlab.widgets.plain import paragraph
 
 HANDS = ("any", "solvable", *LEVELS)
@@ -26,12 +26,14 @@ OPERATIONS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 DOUBLE_CLICK_SECONDS = 0.7
 SECONDS_TO_WAIT_FOR_TEXT = 0.4
 SECONDS_BETWEEN_TICKS = 0.2
+FELT_WIDTH = 500
+NEW_OPTIONS = "The options have changed, so Deal will start a new game."
 
 
 class TwentyFourTable(Panel):
     """Play 24 alone or against the computer. The arguments set the options under the table.
 
-    A stray click never ends a hand: only an answer, Reveal or the computer can.
+    A stray click never ends a hand: only an answer, Reveal, the computer or new options can.
     """
 
     def __init__(
@@ -49,26 +51,23 @@ class TwentyFourTable(Panel):
         opponent = one_of(opponent, "opponent", OPPONENTS)
         self._rng = generator(seed)
         self._clock = kind_of(clock, Callable, "The clock", "a function that gives seconds")
+        self._lock = threading.RLock()  # the clock ticks on a thread of its own
+        self._drawn_by_clock = False
 
-        self.hands = self.menu("Hands", HANDS, hands, self.offer)
-        self.opponent = self.menu("Against", OPPONENTS, opponent, self.offer)
+        self.hands = self.menu("Hands", HANDS, hands)
+        self.opponent = self.menu("Against", OPPONENTS, opponent)
         self.turns = self._tick_box("Take turns, no clock", yes_or_no(turns, "turns"))
         self.up_to_ten = self._tick_box("Cards up to 10", yes_or_no(up_to_ten, "up_to_ten"))
         self.target = self._target_box(checked_target(target))
-        self.options = [self.hands, self.opponent, self.turns, self.up_to_ten, self.target]
-        self.question = row(
-            ui.HTML(paragraph("New options need a new game.", role="alert")),
-            self.button("Start a new game", self.restart),
-            self.button("Keep this game", self.keep),
-        )
+        self.options = [self.hands, self.target, self.up_to_ten, self.opponent, self.turns]
 
         self.felt = Felt(on_pick=lambda place: self.run(partial(self.pick, place)))
         self.typed = AnswerBox(on_enter=lambda: self.run(self.check))
         self.score = ui.HTML()
-        self.message = ui.HTML(layout={"min_height": "56px"})
+        self.message = ui.HTML()
         self.ticker = Ticker(self.tick, on_replaced=lambda: self.run(self._abandon))
         signs = [self._sign_button(op) for op in OPERATIONS]
-        self.restart()
+        self._clear("Press Deal to start.")
         self.lay_out(
             row(
                 self.button("Deal", self.deal, main=True),
@@ -77,25 +76,22 @@ class TwentyFourTable(Panel):
                 self.button("No solution", lambda: self.game.answer("no solution")),
                 self.score,
             ),
-            self.felt,
-            row(*signs, self.button("Undo", self.undo)),
-            row(self.typed, self.button("Check", self.check)),
-            self.message,
-            self.problem,
-            row(self.hands, self.target, self.up_to_ten),
-            row(self.opponent, self.turns),
-            self.question,
+            side_by_side(self.felt, FELT_WIDTH, self.problem, self.message),
+            row(
+                *signs, self.button("Undo", self.undo), self.typed, self.button("Check", self.check)
+            ),
+            row(*self.options),
         )
 
     def _tick_box(self, label: str, value: bool) -> ui.Checkbox:
-        layout = {"width": "max-content", "margin": "2px 14px"}
-        box = ui.Checkbox(value, description=label, indent=False, layout=layout)
-        return self.watch(box, self.offer)
+        layout = {"width": "max-content", "margin": "2px 14px 2px 2px"}
+        return self.watch(ui.Checkbox(value, description=label, indent=False, layout=layout))
 
     def _target_box(self, target: int) -> ui.FloatText:
         # A box for whole numbers would silently turn 2.5 into 25.
-        box = ui.FloatText(target, description="Target", step=1, layout={"width": "130px"})
-        return self.watch(box, self.offer)
+        box = ui.FloatText(target, description="Target", step=1, continuous_update=True)
+        box.layout = {"width": "130px", "margin": "2px 14px 2px 2px"}
+        return self.watch(box)
 
     def _sign_button(self, op: str) -> ui.Button:
         button = self.button(SCHOOL_SIGNS[op], partial(self.choose, op))
@@ -106,59 +102,48 @@ class TwentyFourTable(Panel):
     # The options.
 
     @property
-    def under_way(self) -> bool:
-        """Has a game begun, and not yet finished?"""
-        return self.game.round > 0 and not self.game.over
-
-    @property
     def options_changed(self) -> bool:
         """Do the menus show something other than the options of the game on the table?"""
         return [option.value for option in self.options] != self._in_force
 
-    def offer(self) -> None:
-        """Take up new options at once if no game is under way. Otherwise `draw` asks first."""
-        self._chosen_target()  # complain of a bad target now
-        if not self.under_way:
-            self.restart()
-
-    def restart(self) -> None:
-        """Set up a new game with the chosen options. No clock runs until Deal is pressed."""
+    def _new_game(self) -> Game:
+        target = self.target.value
         options: dict[str, Any] = {
-            "target": self._chosen_target(),
+            "target": int(target) if target.is_integer() else target,
             "solvable_only": self.hands.value != "any",
             "level": self.hands.value if self.hands.value in LEVELS else None,
             "up_to_ten": self.up_to_ten.value,
             "seed": self._rng,
         }
         if self.opponent.value == "nobody":
-            self.game = Game(**options)
-        else:
-            self.game = Match(self.opponent.value, self.turns.value, self._clock, **options)
-        self.game.message = "Press Deal to start."
+            return Game(**options)
+        return Match(self.opponent.value, self.turns.value, self._clock, **options)
+
+    def _clear(self, message: str) -> None:
+        """Turn the cards face down. No options are in force until the next Deal."""
+        self.game = Game()
+        self.game.message = message
         self.board = Board(())
-        self._in_force = [option.value for option in self.options]
+        self._in_force: list[Any] = []
         self._no_deal_until = -math.inf
-
-    def keep(self) -> None:
-        """Put the options back as they are in the game under way."""
-        for option, value in zip(self.options, self._in_force, strict=True):
-            option.value = value
-
-    def _chosen_target(self) -> int:
-        target = self.target.value
-        return checked_target(int(target) if target.is_integer() else target)
 
     # The play. A click may arrive just after its button was disabled, so each action checks.
 
+    @property
+    def can_deal(self) -> bool:
+        return self.options_changed or not self.game.in_play
+
     def deal(self) -> None:
-        if self.game.in_play or self._clock() < self._no_deal_until:
+        """Deal the next hand, or the first of a new game if the options have changed."""
+        if not self.can_deal or self._clock() < self._no_deal_until:
             return
-        if self.options_changed and not self.under_way:
-            self.restart()
-        self.game.deal()
-        self.board = Board(tuple(card.rank for card in self.game.hand))
+        game = self._new_game() if self.options_changed else self.game
+        game.deal()  # if no hand fits the options, this raises and the old game stays
+        self.game = game
+        self._in_force = [option.value for option in self.options]
+        self.board = Board(tuple(card.rank for card in game.hand))
         self.typed.value = ""
-        if not self.game.in_play:
+        if not game.in_play:
             # The computer has taken its turn, and a double click must not sweep that away unseen.
             self.draw()
             self._no_deal_until = self._clock() + DOUBLE_CLICK_SECONDS
@@ -186,16 +171,30 @@ class TwentyFourTable(Panel):
             self.board = self.board.undo()
             self.game.message = self.game.prompt
 
+    # The clock.
+
     def tick(self) -> None:
         with self._lock:
             if isinstance(self.game, Match) and self.ticker.running:
                 self.game.tick()
                 self.draw()
+                self._drawn_by_clock = True
+
+    def run(self, action: Action) -> None:
+        with self._lock:
+            super().run(action)
+            if self._drawn_by_clock:
+                self._drawn_by_clock = False
+                self._send_again()
+
+    def _send_again(self) -> None:
+        """Colab shows no change made on another thread, so there the page catches up at a click."""
+        borders = [button.layout for button in self.buttons.values()]
+        for part in self.score, self.message, *self.felt.children, *self.buttons.values(), *borders:
+            part.send_state()
 
     def _abandon(self) -> None:
-        self.keep()
-        self.restart()
-        self.game.message = "This match was stopped, because another table was opened."
+        self._clear("This match was stopped, because another table was opened.")
 
     def close(self) -> None:
         if hasattr(self, "ticker"):  # it has none if an argument was refused
@@ -214,9 +213,9 @@ class TwentyFourTable(Panel):
             self.ticker.stop()
         self.score.value = paragraph(score, role="timer", style="margin-left:10px")
         self.message.value = paragraph(message_of(game), style="font-size:15px")
+        if game.round and self.options_changed:
+            self.message.value += paragraph(NEW_OPTIONS, style="font-weight:bold")
         self.felt.show(game.hand, self.board, game.in_play)
-        asking = self.under_way and self.options_changed
-        self.question.layout.display = "flex" if asking else "none"
         self.turns.disabled = self.opponent.value == "nobody"
         self._draw_buttons()
 
@@ -225,7 +224,7 @@ class TwentyFourTable(Panel):
         for op, sign in SCHOOL_SIGNS.items():
             chosen = in_play and op == self.board.op
             self.buttons[sign].layout.border = "3px solid" if chosen else "none"
-        self.buttons["Deal"].disabled = in_play
+        self.buttons["Deal"].disabled = not self.can_deal
         self.buttons["Hint"].disabled = not self.game.hints_left
         for label in ["Reveal", "No solution", "Check", *SCHOOL_SIGNS.values(), "Undo"]:
             self.buttons[label].disabled = not in_play
@@ -244,15 +243,14 @@ def message_of(game: Game) -> str:
         lines.append(f"{found.pretty()} = {game.target}")
     if len(game.shown) == 1:
         steps = ",  ".join(game.shown[0].steps())
-        lines[-1] += f"     ({steps})"
+        lines.append(f"({steps})")
     return "\n".join(lines)
 
 
 class AnswerBox(ui.Text):  # type: ignore[misc]
-    """Calls `on_enter` once for each press of Enter, when the text has arrived.
+    """Calls `on_enter` when Enter is pressed, but not when the player merely leaves the box.
 
-    The browser announces Enter first, and then sends the text, but only if it has changed. It also
-    sends the text when the player merely leaves the box, and that is no answer.
+    panel.js sends the text ahead of the key. Without it, the browser sends the text just after.
     """
 
     def __init__(self, on_enter: Callable[[], None]) -> None:
@@ -260,26 +258,23 @@ class AnswerBox(ui.Text):  # type: ignore[misc]
             description="Answer",
             placeholder="such as (K - A) * 2",
             continuous_update=False,
-            layout={"width": "min(70%, 460px)"},
+            layout={"width": "min(70%, 400px)", "margin": "2px 2px 2px 14px"},
             style={"description_width": "auto"},
         )
-        self.add_class("cardlab-answer")  # keys.js sends typing here
+        self.add_class("cardlab-answer")  # panel.js sends typing here
         self._on_enter = on_enter
-        self._entered = False
-        self._entered_lock = threading.Lock()
+        self._waiting_until = -math.inf
         self.on_msg(self._on_message)
-        self.observe(lambda _: self._submit_if_entered(), names="value")
+        self.observe(self._on_text, names="value")
 
     def _on_message(self, box: ui.Text, message: dict[str, Any], buffers: Any) -> None:
         if message.get("event") == "submit":
-            self._entered = True
-            threading.Timer(SECONDS_TO_WAIT_FOR_TEXT, self._submit_if_entered).start()
+            self._on_enter()
+            self._waiting_until = time.monotonic() + SECONDS_TO_WAIT_FOR_TEXT
 
-    def _submit_if_entered(self) -> None:
-        with self._entered_lock:
-            entered = self._entered
-            self._entered = False
-        if entered:
+    def _on_text(self, change: Any) -> None:
+        if time.monotonic() < self._waiting_until:
+            self._waiting_until = -math.inf
             self._on_enter()
 
 

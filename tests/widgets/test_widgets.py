@@ -2,7 +2,10 @@
 
 import base64
 import io
+import re
+import threading
 import time
+from html import unescape
 
 import ipywidgets as ui
 import pytest
@@ -11,6 +14,7 @@ from PIL import Image
 
 from cardlab import Card, doudizhu, shuffles, solutions, solve, widgets
 from cardlab.pictures import show_cards
+from cardlab.twentyfour import Game
 from cardlab.widgets import TwentyFourTable, lineup
 
 
@@ -38,12 +42,23 @@ def test_deal_and_reveal_go_through_a_deck_and_reshuffle():
 
 
 def enter(table, text):
-    """As a browser does it: the key first, and then the text if it has changed."""
-    table.typed._handle_custom_msg({"event": "submit"}, [])
+    """As a browser does it with our script: the text if it has changed, and then the key."""
+    table.typed._waiting_until = 0  # time has passed since the last Enter
     table.typed.value = text
+    table.typed._handle_custom_msg({"event": "submit"}, [])
 
 
-def test_typing():
+def test_without_our_script_the_text_comes_after_the_key(monkeypatch):
+    monkeypatch.setattr("cardlab.widgets.table.SECONDS_TO_WAIT_FOR_TEXT", 60)
+    table = TwentyFourTable(hands="solvable", seed=1)
+    click(table, "Deal")
+    table.typed._handle_custom_msg({"event": "submit"}, [])
+    table.typed.value = str(solve(table.game.hand))
+    assert table.game.score == 1
+
+
+def test_typing(monkeypatch):
+    monkeypatch.setattr("cardlab.widgets.table.SECONDS_TO_WAIT_FOR_TEXT", 0)
     table = TwentyFourTable(hands="solvable", seed=1)
     click(table, "Deal", "No solution")
     assert "There is a way" in table.message.value
@@ -97,9 +112,10 @@ def test_hints_stay_after_a_wrong_answer():
     assert "Hint:" not in table.message.value
 
 
-def test_clicking_with_a_slip_and_undo():
+def test_clicking_with_a_slip_and_undo(monkeypatch):
     table = TwentyFourTable(seed=1)
-    table.game._draw = lambda cards: [Card.parse(name) for name in ("3♦", "3♣", "8♦", "8♣")]
+    hand = [Card.parse(name) for name in ("3♦", "3♣", "8♦", "8♣")]
+    monkeypatch.setattr(Game, "_draw", lambda game, cards: hand)
     click(table, "Deal")
     table.buttons["+"].click()
     assert "Pick a card first" in table.problem.value
@@ -111,38 +127,31 @@ def test_clicking_with_a_slip_and_undo():
     assert table.game.score == 1
 
 
-def test_an_option_asks_before_it_ends_a_game():
+def test_changing_an_option_back_keeps_the_game():
     table = TwentyFourTable(seed=1)
-    table.hands.value = "hard"
-    assert (table.game.level, table.question.layout.display) == ("hard", "none")
+    table.hands.value = "easy"
+    assert table.message.value.count("Deal") == 1  # there is no game to lose yet
     click(table, "Deal")
     game, table.target.value = table.game, 10
-    assert (table.game, table.question.layout.display) == (game, "flex")
-    click(table, "Keep this game")
-    assert (table.game, table.target.value, table.question.layout.display) == (game, 24, "none")
-    table.hands.value, table.up_to_ten.value, table.target.value = "easy", True, 36
-    click(table, "Start a new game")
-    game = table.game
-    assert (game.round, game.rounds, game.level, game.target) == (0, 10, "easy", 36)
+    assert "Deal will start a new game" in table.message.value
+    assert not table.buttons["Deal"].disabled
+    table.target.value = 24
+    assert "new game" not in table.message.value
+    click(table, "Reveal", "Deal")
+    assert (table.game, game.round) == (game, 2)
 
 
-def test_a_target_that_is_not_whole_is_refused():
-    table = TwentyFourTable()
-    table.target.value = 2.5
-    assert "not 2.5" in table.problem.value
-    assert table.game.target == 24
-
-
-def test_the_table_never_asks_about_a_new_game_before_the_first_deal():
-    table = TwentyFourTable(seed=1)
-    assert table.question.layout.display == "none"
-    table.target.value = 2.5  # refused, so the menus differ from the game
-    click(table, "Undo")
-    assert table.question.layout.display == "none"
+@pytest.mark.parametrize(("target", "complaint"), [(2.5, "not 2.5"), (999_983, "No hand")])
+def test_options_that_cannot_be_played_leave_the_game_as_it_was(target, complaint):
+    table = TwentyFourTable("solvable", up_to_ten=True, seed=1)
+    click(table, "Deal")
+    game, table.target.value = table.game, target
     table.buttons["Deal"].click()
-    assert ("not 2.5" in table.problem.value, table.game.round) == (True, 0)
+    assert complaint in table.problem.value
+    assert (table.game, game.in_play) == (game, True)
 
 
+@pytest.mark.parametrize("before", [["Deal"], ["Deal", "Reveal"]])
 @pytest.mark.parametrize(
     ("option", "value", "obeyed"),
     [
@@ -152,14 +161,10 @@ def test_the_table_never_asks_about_a_new_game_before_the_first_deal():
         ("opponent", "champion", lambda game: game.pace == 1.3),
     ],
 )
-def test_the_game_after_this_one_obeys_the_menus(option, value, obeyed):
+def test_the_next_deal_obeys_the_menus(before, option, value, obeyed):
     table = TwentyFourTable(turns=True, up_to_ten=True, seed=1)
-    click(table, "Deal")
-    game = table.game
+    click(table, *before)
     getattr(table, option).value = value
-    click(table, *["Reveal", "Deal"] * 9, "Reveal")
-    assert (table.game, table.question.layout.display) == (game, "none")
-    assert "Game over" in table.score.value
     click(table, "Deal")
     assert (table.game.round, obeyed(table.game)) == (1, True)
 
@@ -199,7 +204,7 @@ def test_the_clock_runs_only_during_a_round():
         lambda table: TwentyFourTable(),  # the cell is run again
         lambda table: table.close(),
         lambda table: click(table, "Reveal"),
-        lambda table: click(table, "Start a new game"),
+        lambda table: [setattr(table.turns, "value", True), click(table, "Deal")],
     ],
 )
 def test_no_clock_is_left_running(end):
@@ -208,6 +213,60 @@ def test_no_clock_is_left_running(end):
     assert table.ticker.running
     end(table)
     assert not table.ticker.running
+
+
+class Colab:
+    """What a page shows if it hears only of the changes that the main thread makes."""
+
+    def __init__(self, monkeypatch):
+        self.heard = {}
+        monkeypatch.setattr(ui.Widget, "send_state", lambda *given, **key: self.hear(*given, **key))
+        monkeypatch.setattr(ui.Widget, "notify_change", self.notifier(ui.Widget.notify_change))
+
+    def notifier(self, notify):
+        def notify_and_send(widget, change):  # ipywidgets 7 sends nothing without a kernel
+            if change["name"] in widget.keys:
+                self.hear(widget, change["name"])
+            notify(widget, change)
+
+        return notify_and_send
+
+    def hear(self, widget, key=None):
+        if threading.current_thread() is threading.main_thread():
+            self.heard.setdefault(widget, {}).update(widget.get_state(key))
+
+    def text(self, widget):
+        return self.heard[widget]["value"]
+
+    def press(self, button):
+        assert not self.heard.get(button, {}).get("disabled"), button
+        button.click()
+
+
+def test_on_colab_a_race_can_be_played_to_the_right_score(monkeypatch):
+    monkeypatch.setattr("cardlab.widgets.table.SECONDS_BETWEEN_TICKS", 0.001)
+    page, now = Colab(monkeypatch), [0]
+    table = TwentyFourTable("easy", "champion", up_to_ten=True, seed=1, clock=lambda: now[0])
+    late_moves = [table.felt.places[0], *map(table.buttons.get, ["Reveal", "Hint", "No solution"])]
+    for late_move in *late_moves, "Enter", "Enter":
+        page.press(table.buttons["Deal"])
+        now[0] += 1000
+        deadline = time.monotonic() + 30
+        while table.ticker.running:
+            assert time.monotonic() < deadline
+            time.sleep(0.001)
+        assert "Make 24" in page.text(table.message)  # the computer has won, unseen
+        if late_move == "Enter":
+            enter(table, str(solve(table.game.hand)))
+        else:
+            page.press(late_move)
+        assert "computer got there first" in page.text(table.message)
+    for _ in range(4):
+        page.press(table.buttons["Deal"])
+        table.typed.value = str(solve(table.game.hand))  # the player leaves the box, and returns
+        enter(table, table.typed.value)
+        assert "Yes!" in page.text(table.message)
+    assert "The computer wins. You 4, computer 6." in page.text(table.score)
 
 
 def test_the_crop_slider():
@@ -227,6 +286,7 @@ def test_stepping_through_a_shuffle():
     assert steps.step == 1
 
 
+@pytest.mark.filterwarnings("error::UserWarning")  # a notebook would print it above the panel
 def test_the_fairness_panel():
     def mine(cards):
         cards.reverse()
@@ -285,18 +345,27 @@ def test_an_error_in_a_handler_shows_in_the_widget():
 
 def test_a_hidden_answer_is_plain_html_and_folded():
     answer = widgets.HiddenAnswer("1 < 2")
-    assert answer._repr_html_().startswith("<details>")
-    assert "1 &lt; 2" in answer._repr_html_()
+    assert answer.value.startswith("<details>")
+    assert "1 &lt; 2" in answer.value
     assert "1 < 2" not in repr(answer)
     shown, _ = DisplayFormatter().format(answer)
-    assert shown == {"text/html": answer.still(), "text/plain": repr(answer)}
+    assert shown == {"text/html": answer.value, "text/plain": repr(answer)}
 
 
 def test_a_hidden_answer_can_go_inside_a_box():
     answer = widgets.HiddenAnswer("1 < 2")
     assert ui.VBox([answer]).children[0].value.startswith("<details>")
-    answer.reveal()
-    assert answer.value.startswith("<details open>")
+
+
+def test_source_is_coloured_and_stays_text():
+    def example(format):
+        """It's "for" <b>."""
+        return format < '#"' or f"{format}"  # isn't <i>
+
+    html = widgets.show_source(example)._repr_html_()
+    spans = re.findall(r'editor-(\w+)-color\)">(.*?)</span>', html)
+    assert [kind for kind, _ in spans] == [*["keyword", "string"] * 3, "comment"]
+    assert unescape(re.sub("<.*?>", "", html)) == repr(widgets.show_source(example)).rstrip()
 
 
 @pytest.mark.parametrize(
@@ -305,6 +374,7 @@ def test_a_hidden_answer_can_go_inside_a_box():
         TwentyFourTable,
         widgets.CropSlider,
         widgets.DouDizhuTable,
+        widgets.RunningEstimate,
         lambda: widgets.FairnessPanel(shuffles.cut, tests=["position"]),
         lambda: widgets.Lineup([1, 2], lambda: [2, 1], "x", "y"),
         lambda: widgets.StepThrough(shuffles.cut),
@@ -317,11 +387,13 @@ def test_every_control_has_a_label_and_every_widget_a_picture(make):
     assert "Run the cell" in shown["text/html"]
     assert Image.open(io.BytesIO(base64.b64decode(shown["image/png"]))).n_frames == 1
     assert any("cardlabGuardsKeys" in str(getattr(row, "value", "")) for row in panel.children)
-    waiting = [panel]
+    waiting, parts = [panel], []
     while waiting:
         widget = waiting.pop()
         waiting += getattr(widget, "children", [])
-        assert not hasattr(widget, "disabled") or widget.description
+        parts.append(widget)
+    assert all(part.description for part in parts if hasattr(part, "disabled"))
+    assert panel.problem in parts
 
 
 def test_the_lineup_hides_the_real_record_among_fair_ones(monkeypatch):
