@@ -1,8 +1,9 @@
-"""Measure the audit: its false alarms, its power, its estimates and its names. Prints Markdown."""
+"""Measure the audit: its false alarms, its power, and the flaws that it names. Prints Markdown."""
 
 import argparse
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -12,38 +13,35 @@ from cardlab import audit, audit_deals, audit_orders, shuffles
 from cardlab.adapter import Shuffle
 from cardlab.fairness import Report, many_orders, twins
 from cardlab.fairness.batched import sorted_decks
+from cardlab.fairness.flaws import sort_by_insertion
+from cardlab.fairness.wording import about
 
 RNG = np.random.default_rng(1)
 GRID = sorted({round(2 ** (k / 3)) for k in range(3, 57)})  # each step is about a quarter more
-# The shuffle, and whether the position test alone can catch it within 100,000 runs.
-FLAWS: dict[str, tuple[Shuffle, bool]] = {
-    "Naive swap": (shuffles.naive_swap, True),
-    "Sattolo": (shuffles.sattolo, True),
-    "100 random swaps": (partial(shuffles.random_swaps, swaps=100), True),
-    "200 random swaps": (partial(shuffles.random_swaps, swaps=200), False),
-    "One cut": (shuffles.cut, False),
-    "7 riffles": (partial(shuffles.riffle, times=7), True),
-    "10 riffles": (partial(shuffles.riffle, times=10), False),
-    "Random comparator": (shuffles.random_comparator, True),
-    "8-bit `rand() % n`": (shuffles.modulo_bias, True),
-    "16-bit seed": (shuffles.small_seed, True),
-    "Sort by 1,000 keys": (shuffles.random_keys, False),
-    "Even orders only": (shuffles.even_only, False),
-    "32-bit seed": (partial(shuffles.small_seed, bits=32), False),
+FLAWS: dict[str, Shuffle] = {
+    "Naive swap": shuffles.naive_swap,
+    "Sattolo": shuffles.sattolo,
+    "100 random swaps": partial(shuffles.random_swaps, swaps=100),
+    "One cut": shuffles.cut,
+    "7 riffles": partial(shuffles.riffle, times=7),
+    "10 riffles": partial(shuffles.riffle, times=10),
+    "Random comparator": shuffles.random_comparator,
+    "8-bit `rand() % n`": shuffles.modulo_bias,
+    "16-bit seed": shuffles.small_seed,
+    "Sort by 1,000 keys": shuffles.random_keys,
+    "Even orders only": shuffles.even_only,
 }
+AUDITS = 100  # for each estimate of power
 Deals = NDArray[Any]
-ALPHAS = np.array([0.05, 0.01, 0.001])
+ALPHAS = np.array([0.05, 0.01])
 TWO_KINDS = [0] * 24 + [1] * 36
 # The cards, the number of hands and their size, and the deck as the audit is told it.
-GAMES: dict[str, tuple[Iterable[int], int, int, str | None]] = {
-    "Bridge": (range(52), 4, 13, None),
-    "One Dou Dizhu hand": (range(54), 1, 17, "standard BJ RJ"),
-    "Six poker hands": (range(52), 6, 2, None),
+GAMES: dict[str, tuple[Iterable[int], int, int, str]] = {
+    "Bridge": (range(52), 4, 13, "standard"),
+    "Five cards": (range(52), 1, 5, "standard"),
     "6 from 49": (range(1, 50), 1, 6, "1-49"),
     "Three hands of two, six decks": ([*range(52)] * 6, 3, 2, "standard*6"),
-    "7 from two kinds": (TWO_KINDS, 1, 7, "0*24 1*36"),
     "7 from three kinds, one rare": ([0] * 24 + [1] * 35 + [2], 1, 7, "0*24 1*35 2*1"),
-    "A coin": ([1, 2], 1, 1, "1-2"),
     "A die": (range(1, 7), 1, 1, "1-6"),
 }
 
@@ -52,43 +50,90 @@ def row(cells: Iterable[object]) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
+def alarms(make_report: Callable[[int], Report], sizes: dict[int, int]) -> list[str]:
+    """For each size of record, the percentage of so many audits that find bias at each alpha."""
+    cells = []
+    for runs, audits in sizes.items():
+        p_values = np.array([make_report(runs).p_value for _ in range(audits)])
+        rates = (p_values[:, None] <= ALPHAS).mean(axis=0)
+        cells.append(" / ".join(f"{100 * rate:.1f}" for rate in rates))
+    return cells
+
+
 def false_alarms() -> None:
-    sizes = {10: 2000, 30: 2000, 300: 2000, 3000: 1000, 30_000: 400}  # runs, and audits of them
-    row(["Cards", *(f"{runs:,} runs" for runs in sizes)])
+    def of_orders(start: Deals, runs: int) -> Report:
+        return audit_orders(fair_deals(start, 1, len(start), runs)[:, 0], start)
+
+    def of_deals(game: str, deals: int) -> Report:
+        cards, hands, size, deck = GAMES[game]
+        return audit_deals(fair_deals(cards, hands, size, deals), deck)
+
+    sizes = {10: 1000, 30: 1000, 300: 1000, 3000: 300}  # runs, and audits of them
+    decks = {f"Orders of {n} cards": np.arange(n) for n in (3, 5, 10, 52)}
+    decks["Orders of 24 lands and 36 spells"] = np.array(TWO_KINDS)
+    row(["Record", *(f"{runs:,} runs" for runs in sizes)])
     row(["---"] * (1 + len(sizes)))
-    for cards in 3, 4, 5, 7, 10, 52, 416:
-        cells = []
-        for runs, audits in sizes.items():
-            p = np.array(
-                [audit(shuffles.fisher_yates, cards, runs, RNG).p_value for _ in range(audits)]
-            )
-            cells.append(f"{100 * (p <= 0.05).mean():.1f} / {100 * (p <= 0.01).mean():.1f}")
-        row([cards, *cells])
+    for name, start in decks.items():
+        row([name, *alarms(partial(of_orders, start), sizes)])
+    for game in GAMES:
+        row([game, *alarms(partial(of_deals, game), sizes)])
     row(["Audits", *(f"{audits:,}" for audits in sizes.values())])
 
 
-def runs_needed(is_caught: Callable[[int], bool], fewest: int) -> str:
+def runs_needed(make_report: Callable[[int], Report], fewest: int) -> int:
     """The fewest runs on the grid at which 90% of audits find the bias."""
     for runs in (runs for runs in GRID if runs >= fewest):
-        audits, misses = 100 if runs < 60_000 else 30, 0
-        for done in range(1, audits + 1):
-            misses += not is_caught(runs)
-            if misses > audits / 10 or (misses >= 4 and misses > 0.6 * done):  # plainly short
+        misses = 0
+        for done in range(1, AUDITS + 1):
+            misses += not make_report(runs).biased
+            if misses > AUDITS / 10 or (misses >= 4 and misses > 0.6 * done):  # plainly short
                 break
         else:
-            return f"{runs:,}"
-    return f"over {GRID[-1]:,}"
+            return runs
+    raise ValueError(f"{GRID[-1]:,} runs were not enough.")
+
+
+def power_of(name: str, make_report: Callable[[int], Report], fewest: int) -> None:
+    """A row: the runs needed, one audit's estimate of them, and how true that estimate was."""
+    needed = runs_needed(make_report, fewest)
+    estimate = make_report(10_000).runs_to_catch
+    if estimate is None:
+        row([name, f"{needed:,}", "none", ""])
+        return
+    promised = max(estimate, 19)  # a report says only "under 20"
+    caught = np.mean([make_report(promised).biased for _ in range(AUDITS)])
+    row([name, f"{needed:,}", about(estimate).removeprefix("about "), f"{caught:.0%}"])
 
 
 def power() -> None:
-    def is_caught(shuffle: Shuffle, tests: list[str] | None, runs: int) -> bool:
-        return audit(shuffle, 52, runs, RNG, 0.05, tests).biased
+    def of_orders(make: Callable[[int], Deals], runs: int) -> Report:
+        return audit_orders(make(runs), range(52))
 
-    row(["Flaw", "`position` alone", "The default tests"])
-    row(["---"] * 3)
-    for name, (shuffle, by_position) in FLAWS.items():
-        alone = runs_needed(partial(is_caught, shuffle, ["position"]), 30) if by_position else "–"
-        row([name, alone, runs_needed(partial(is_caught, shuffle, None), 1)])
+    def of_deals(name: str, deals: int) -> Report:
+        make, deck = DEAL_FLAWS[name]
+        return audit_deals(make(deals), deck)
+
+    records: dict[str, Callable[[int], Deals]]
+    records = {name: partial(orders_of, shuffle) for name, shuffle in FLAWS.items()}
+    for times in 3, 7:
+        records[f"{times} riffles, each time from the last order"] = partial(game_night, times)
+    records["3 riffles from an unknown order"] = from_an_unknown_order
+    row(["Flaw", "Runs needed", "`runs_to_catch`", "Caught in that many"])
+    row(["---"] * 4)
+    for name, make in records.items():
+        power_of(name, partial(of_orders, make), fewest=2)
+    for name in DEAL_FLAWS:
+        power_of(name, partial(of_deals, name), fewest=10)
+
+
+def game_night(times: int, runs: int) -> Deals:
+    moves = orders_of(partial(shuffles.riffle, times=times), runs)
+    decks = accumulate(moves, lambda deck, move: deck[move], initial=RNG.permutation(52))
+    return np.array(list(decks)[1:])
+
+
+def from_an_unknown_order(runs: int) -> Deals:
+    return np.asarray(RNG.permutation(52)[orders_of(partial(shuffles.riffle, times=3), runs)])
 
 
 def fair_deals(cards: Iterable[int], hands: int, size: int, deals: int) -> Deals:
@@ -96,36 +141,8 @@ def fair_deals(cards: Iterable[int], hands: int, size: int, deals: int) -> Deals
     return decks[:, : hands * size].reshape(deals, hands, size)
 
 
-def deal_false_alarms(games: Iterable[str] = GAMES) -> None:
-    sizes = {10: 2000, 30: 2000, 200: 2000, 1000: 500, 10_000: 200}
-    row(["Game", *(f"{deals:,} deals" for deals in sizes)])
-    row(["---"] * (1 + len(sizes)))
-    worst = -np.inf
-    for name in games:
-        cards, hands, size, deck = GAMES[name]
-        cells = []
-        for deals, audits in sizes.items():
-            made = (fair_deals(cards, hands, size, deals) for _ in range(audits))
-            p = np.array([audit_deals(record, deck).p_value for record in made])
-            rates = (p[:, None] <= ALPHAS).mean(axis=0)
-            worst = max(worst, *(rates - ALPHAS) / np.sqrt(ALPHAS * (1 - ALPHAS) / audits))
-            cells.append(" / ".join(f"{100 * r:.{1 + (i == 2)}f}" for i, r in enumerate(rates)))
-        row([name, *cells])
-    row(["Audits", *(f"{audits:,}" for audits in sizes.values())])
-    print(f"The worst entry is {worst:.1f} standard errors above its alpha.")
-
-
 def naive_blocks(deals: int) -> Deals:
     return many_orders(shuffles.naive_swap, 54, deals, RNG)[:, :51].reshape(deals, 3, 17)
-
-
-def north_favoured(deals: int) -> Deals:
-    """A third of the time the ace of spades is swapped to North, which makes 50% in all."""
-    decks = fair_deals(range(52), 1, 52, deals)[:, 0]
-    for deck in decks[: RNG.binomial(deals, 1 / 3)]:
-        if (at := deck.tolist().index(39)) >= 13:
-            deck[at], deck[0] = deck[0], 39
-    return decks.reshape(deals, 4, 13)
 
 
 def tricks_riffled(deals: int) -> Deals:
@@ -173,81 +190,25 @@ def balls_take_turns(deals: int) -> Deals:
     return RNG.permutation(draws[:deals])
 
 
-DEAL_FLAWS: dict[str, tuple[Callable[[int], Deals], str | None]] = {
-    "Dou Dizhu: the naive swap, dealt in blocks": (naive_blocks, None),
-    "Bridge: North gets one card twice as often": (north_favoured, None),
-    "Bridge: tricks gathered and riffled twice": (tricks_riffled, None),
+DEAL_FLAWS: dict[str, tuple[Callable[[int], Deals], str]] = {
+    "Dou Dizhu: the naive swap, dealt in blocks": (naive_blocks, "standard BJ RJ"),
+    "Bridge: tricks gathered and riffled twice": (tricks_riffled, "standard"),
     "7 from two kinds: the better mixed of two hands": (better_of_two, "0*24 1*36"),
     "6 from 49: one ball never comes": (partial(fair_deals, range(1, 49), 1, 6), "1-49"),
-    "Five cards: half the time, the lower of two hands": (lower_of_two, None),
-    "Five cards: a hand with an ace is mostly dealt again": (aces_withheld, None),
-    "Five cards: none from the last hand": (nothing_from_last_hand, None),
+    "Five cards: half the time, the lower of two hands": (lower_of_two, "standard"),
+    "Five cards: a hand with an ace is mostly dealt again": (aces_withheld, "standard"),
+    "Five cards: none from the last hand": (nothing_from_last_hand, "standard"),
     "6 from 48: every ball equally often": (balls_take_turns, "1-48"),
 }
-
-
-def deal_power() -> None:
-    def report_on(name: str, deals: int) -> Report:
-        make, deck = DEAL_FLAWS[name]
-        return audit_deals(make(deals), deck, 0.05)
-
-    def is_caught(name: str, deals: int) -> bool:
-        return report_on(name, deals).biased
-
-    row(["Flaw", "Deals", "`runs_to_catch` from 10,000", "from 100,000"])
-    row(["---"] * 4)
-    for name in DEAL_FLAWS:
-        estimates = [estimated(partial(report_on, name, deals), 3) for deals in (10_000, 100_000)]
-        row([name, runs_needed(partial(is_caught, name), 10), *estimates])
-
-
-def complaints() -> None:
-    """How often a player's complaint is caught, in a record of a likely length."""
-    row(["Flaw", "Deals", "Caught at α = 0.01"])
-    row(["---"] * 3)
-    for name, deals in zip(list(DEAL_FLAWS)[-4:], (250, 250, 30, 200), strict=True):
-        make, deck = DEAL_FLAWS[name]
-        caught = np.mean([audit_deals(make(deals), deck).biased for _ in range(1000)])
-        row([name, deals, f"{caught:.1%}"])
-
-
-def estimated(make_report: Callable[[], Report], audits: int) -> str:
-    """The lowest and highest `runs_to_catch` of several audits."""
-    estimates = [make_report().runs_to_catch for _ in range(audits)]
-    found = [runs for runs in estimates if runs]
-    if len(found) < audits:
-        return "not always caught"
-    if min(found) == max(found):
-        return f"{found[0]:,}"
-    return f"{min(found):,} to {max(found):,}"
 
 
 def orders_of(shuffle: Shuffle, runs: int) -> Deals:
     """Like `many_orders`, but also fast for the random comparator, which has no twin."""
     if shuffle is not shuffles.random_comparator:
         return many_orders(shuffle, 52, runs, RNG)
-    places = np.zeros((runs, 52), np.int16)
-    for card in range(1, 52):
-        low, high = np.zeros(runs, np.int16), np.full(runs, card, np.int16)
-        while (searching := low < high).any():  # a binary search that tosses a coin
-            middle = (low + high) // 2
-            heads = RNG.random(runs) < 0.5
-            high = np.where(searching & heads, middle, high)
-            low = np.where(searching & ~heads, middle + 1, low)
-        places[:, :card] += places[:, :card] >= low[:, None]
-        places[:, card] = low
-    return places.argsort(axis=1)
-
-
-def estimates() -> None:
-    def report_on(shuffle: Shuffle, runs: int) -> Report:
-        return audit_orders(orders_of(shuffle, runs), alpha=0.05)
-
-    row(["Flaw", "`runs_to_catch` from 10,000", "from 100,000"])
-    row(["---"] * 3)
-    for name, (shuffle, _) in FLAWS.items():
-        few, many = (partial(report_on, shuffle, runs) for runs in (10_000, 100_000))
-        row([name, estimated(few, 3), estimated(many, 3)])
+    decks = sorted_decks(52, runs)
+    sort_by_insertion(decks, RNG, first_run=False)
+    return decks.T
 
 
 def orders_by(shuffle: Shuffle, **options: int) -> Callable[[], Deals]:
@@ -304,7 +265,8 @@ def naming() -> None:
         "One cut": (orders_by(shuffles.cut), "cut"),
         "8-bit seed": (orders_by(shuffles.small_seed, bits=8), "small_seed"),
         "16-bit seed": (orders_by(shuffles.small_seed), "small_seed"),
-        "Random comparator": (orders_by(shuffles.random_comparator), ""),
+        "Random comparator": (orders_by(shuffles.random_comparator), "random_comparator"),
+        "A fixed seed": (orders_by(shuffles.fixed_seed), "fixed_seed"),
         "Sort by 1,000 keys": (orders_by(shuffles.random_keys), ""),
         "8-bit `rand() % n`": (orders_by(shuffles.modulo_bias), ""),
         "Even orders only": (orders_by(shuffles.even_only), ""),
@@ -319,7 +281,7 @@ def naming() -> None:
     row(["Flaw", "Right name", "Wrong name", "No name"])
     row(["---"] * 4)
     for flaw, (make, right) in flaws.items():
-        names = [audit_orders(make()).resembles for _ in range(20)]
+        names = [audit_orders(make()).resembles for _ in range(10)]
         named = [name for name in names if name]
         row([flaw, named.count(right), len(named) - named.count(right), names.count("")])
 
@@ -337,9 +299,8 @@ def classroom() -> None:
 
 
 def main() -> None:
-    of_orders = false_alarms, power, estimates, naming, classroom
-    of_deals = deal_false_alarms, deal_power, complaints
-    tables = {table.__name__.replace("_", "-"): table for table in of_orders + of_deals}
+    measures = false_alarms, power, naming, classroom
+    tables = {table.__name__.replace("_", "-"): table for table in measures}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     tables[parser.parse_args().table]()

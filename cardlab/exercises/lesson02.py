@@ -17,7 +17,7 @@ from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong
 from cardlab.exercises.fair_shuffle import FALSE_ALARM, must_be_fair
 from cardlab.exercises.registry import exercise
 from cardlab.exercises.values import show
-from cardlab.fairness.paths import TooUnlikely, every_path
+from cardlab.fairness.exact import TooUnlikely, every_path
 
 READY_MADE = {"shuffle", "permutation", "permuted", "sample"}
 SINGLE_DRAWS = {"integers", "randint", "randrange", "choice", "random"}

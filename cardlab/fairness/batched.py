@@ -109,7 +109,8 @@ def _one_by_one(shuffle: Shuffle, cards: int, runs: range, rng: Generator) -> De
 
 def sorted_decks(cards: int, runs: int) -> Decks:
     """`runs` decks in order, in the smallest type that holds them: less memory is more speed."""
-    return np.arange(cards, dtype=np.min_scalar_type(cards)).repeat(runs).reshape(cards, runs)
+    deck = np.arange(cards, dtype=np.min_scalar_type(cards))
+    return np.broadcast_to(deck[:, np.newaxis], (cards, runs)).copy()
 
 
 def twin_of(shuffle: Shuffle) -> Twin | None:

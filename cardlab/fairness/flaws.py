@@ -172,9 +172,9 @@ def random_sort(tests: Tests) -> Flaw | None:
     position = tests["position"]
     if position.p_value() > STRONG:
         return None
-    ways: list[twins.Twin] = [partial(_sort_by_insertion, first_run=False)]  # as in our shuffles
+    ways: list[twins.Twin] = [partial(sort_by_insertion, first_run=False)]  # as in our shuffles
     if position.cards < MERGED_FROM:
-        ways.append(_sort_by_insertion)
+        ways.append(sort_by_insertion)
     else:
         ways.append(_sort_by_python)
     if not any(fits(tests, way) for way in ways):
@@ -188,7 +188,7 @@ def random_sort(tests: Tests) -> Flaw | None:
     )
 
 
-def _sort_by_insertion(decks: twins.Decks, rng: Generator, first_run: bool = True) -> None:
+def sort_by_insertion(decks: twins.Decks, rng: Generator, first_run: bool = True) -> None:
     """Timsort, as Node and Chrome run it on a short list, with a coin for each comparison.
 
     It takes the first run of cards that seem to be in order, or in reverse order, and then puts

@@ -26,6 +26,7 @@ from cardlab.fairness.distributions import (
 )
 from cardlab.fairness.formulas import eulerian
 from cardlab.fairness.testing import BlindSpot, Cell, Failed, Sample, TableTest, Test, most_extreme
+from cardlab.fairness.twins import flat_places
 from cardlab.fairness.wording import amount, beside, counted, how_often, listed, percent, place
 
 MANY_RUNS = 30  # below this, chi-square is a poor guide to a table of counts
@@ -291,7 +292,8 @@ class RisingSteps(Rising):
 
     def _count_steps(self, batch: Batch) -> Counts:
         """Each card of a deck is numbered by its position in the deck before."""
-        steps = np.take_along_axis(batch.places[:, :-1], batch.decks[:, 1:], axis=0)
+        before = np.ascontiguousarray(batch.places[:, :-1]).ravel()
+        steps = np.array([before.take(flat_places(cards)) for cards in batch.decks[:, 1:]])
         return super().tally(Batch(steps))
 
     def add(self, tally: Any) -> None:
@@ -378,10 +380,7 @@ class Parity(Test):
 
     def tally(self, batch: Batch) -> Counts:
         """How many orders were even and how many odd, with an odd number of pairs reversed."""
-        odd = np.zeros(batch.runs, np.uint8)
-        for i in range(1, self.cards):
-            reversed_pairs = batch.decks[:i] > batch.decks[i]
-            odd ^= np.bitwise_xor.reduce(reversed_pairs.view(np.uint8))
+        odd = _odd_by_bits(batch.decks) if self.cards <= 64 else _odd_by_pairs(batch.decks)
         return np.bincount(odd, minlength=2)
 
     def statistic(self) -> float:
@@ -574,6 +573,25 @@ ORDER_TESTS = (
     Steps,
     RisingSteps,
 )
+
+
+def _odd_by_pairs(decks: Decks) -> Counts:
+    odd = np.zeros(decks.shape[1], np.uint8)
+    for i in range(1, len(decks)):
+        reversed_pairs = decks[:i] > decks[i]
+        odd ^= np.bitwise_xor.reduce(reversed_pairs.view(np.uint8))
+    return odd
+
+
+def _odd_by_bits(decks: Decks) -> Counts:
+    """The same in half the time, with the cards seen so far as the bits of one number."""
+    seen = np.zeros(decks.shape[1], np.uint64)
+    reversed_pairs = np.zeros_like(seen)
+    for row in decks:
+        cards = row.astype(np.uint64)
+        reversed_pairs ^= seen >> cards  # a bit for each higher card that came earlier
+        seen |= np.uint64(1) << cards
+    return np.bitwise_count(reversed_pairs) & 1
 
 
 def count_pairs(first: Decks, second: Decks, size: int) -> Counts:

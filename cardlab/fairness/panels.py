@@ -100,13 +100,17 @@ def pairs(ax: Axes, test: deal_tests.Pairs) -> None:
 
 def counts_of_a_hand(ax: Axes, test: player_tests.CountsTest) -> None:
     worst = test.extreme
-    asked = sorted((q for q in test.questions if q.hand == worst.hand), key=lambda q: q.row)
+    asked = _of_the_extreme_hand(test)
     seen = [question.seen for question in asked]
     expected = [question.mean for question in asked]
     across = _of_seat(f"most extreme: {_short(test.labels[worst.row])}", test)
     _bars(ax, range(len(asked)), seen, expected, across, "times it came")
-    ax.bar(asked.index(worst), worst.seen, color=ORANGE)
     _name_ticks(ax.xaxis, [test.labels[question.row] for question in asked], most=14)
+
+
+def _of_the_extreme_hand(test: player_tests.CountsTest) -> list[player_tests.Question]:
+    asked = [question for question in test.questions if question.hand == test.extreme.hand]
+    return sorted(asked, key=lambda question: question.row)
 
 
 def strength(ax: Axes, test: player_tests.Strength) -> None:
@@ -155,7 +159,7 @@ _COLOURS = "Red means more often than expected, and blue less often."
 _RING = "The ring marks the most extreme count."
 _BARS = "The bars show what came up, and the dots what is expected."
 _PAIRS = (
-    "Each bar counts the deals in which that share of the cards matched. "
+    "Each bar counts the deals in which two cards from one hand matched that often. "
     "The solid line is their average, and the dotted line is the expected average."
 )
 _CURVE = "The line is the result. Almost all fair results fall in the shaded area."
@@ -176,8 +180,8 @@ CAPTIONS = {
     "suits": _PAIRS,
     "ranks": _PAIRS,
     "copies": _PAIRS,
-    "rank_counts": f"{_BARS} The most extreme count is orange.",
-    "poker_hands": f"{_BARS} The most extreme count is orange.",
+    "rank_counts": f"{_BARS} {_RING}",
+    "poker_hands": f"{_BARS} {_RING}",
     "strength": _CURVE,
     "overlap": _CURVE,
     "evenness": (
@@ -237,13 +241,18 @@ def draw_beside_fair(ax: Axes, test: Test, fair_ax: Axes, fair_test: Test) -> No
 
 
 def ring_the_extreme(ax: Axes, test: Test) -> None:
-    """In a heat map, mark the count that the finding quotes."""
-    if ax.images and isinstance(test, TableTest):
+    """Mark the count that the finding quotes, if it quotes one of many."""
+    across: float
+    up: float
+    if isinstance(test, player_tests.CountsTest):
+        across, up = _of_the_extreme_hand(test).index(test.extreme), test.extreme.seen
+    elif isinstance(test, TableTest) and ax.images:
         cell = test.extreme()
-        across, down = cell.column, cell.row
-        if isinstance(test, deal_tests.Seats):  # it is drawn on its side
-            across, down = down, across
-        ax.plot(across, down, "o", ms=13, mfc="none", mec=INK, mew=1.5, clip_on=False)
+        on_its_side = isinstance(test, deal_tests.Seats)
+        across, up = (cell.row, cell.column) if on_its_side else (cell.column, cell.row)
+    else:
+        return
+    ax.plot(across, up, "o", markersize=13, fillstyle="none", color=INK, clip_on=False)
 
 
 def _of_seat(words: str, test: player_tests.PlayerTest) -> str:

@@ -148,7 +148,7 @@ class CountsTest(PlayerTest):
         worst = self.extreme
         often = f"{counted(int(worst.seen), 'time')} in {counted(self.runs, self.sample.unit)}"
         words = f"{self.names[worst.row]} came up {often}, against {amount(worst.mean)} expected"
-        if len(self.questions) > 1:
+        if len(self.questions) > 2:
             words += f". That is the most extreme of {len(self.questions):,} counts"
         return self.for_seat(words)
 

@@ -70,7 +70,7 @@ def test_decks_that_depend_on_the_one_before_fail_only_the_steps_test():
     assert audit_orders(orders).tests["steps"].failed
 
 
-@pytest.mark.parametrize("cards", [5, 64, 256])
+@pytest.mark.parametrize("cards", [5, 64, 65, 256])
 def test_the_counts_match_plain_loops_across_batches(cards, monkeypatch):
     orders = many_orders(shuffles.naive_swap, cards, 40, seed=1).tolist()
     monkeypatch.setattr(batched, "BATCH_RUNS", (7, 7))

@@ -16,7 +16,7 @@ import pytest
 
 from cardlab import exact_odds, shuffles
 from cardlab.fairness import exact, many_orders, naive_swap_chances, riffle_distance
-from cardlab.fairness.paths import ScriptedRng, every_path
+from cardlab.fairness.exact import ScriptedRng, every_path
 
 
 def test_the_naive_swap():

@@ -48,7 +48,8 @@ def follow(tmp_path, monkeypatch, capsys):
                     output = run(line)
                     assert doctest.OutputChecker().check_output(shown, output, FLAGS), output
             elif language == "yaml":
-                run(block.removeprefix("- run: "))
+                *_installs, last = block.splitlines()
+                run(last.removeprefix("- run: "))
             elif language == "diff":
                 old, new = (line[1:] for line in block.splitlines())
                 Path("shuffle.js").write_text(Path("shuffle.js").read_text().replace(old, new))
@@ -101,3 +102,36 @@ def test_the_example_of_a_start_suits_the_decks_of_its_recipe(tmp_path, capsys):
     (tmp_path / "decks.txt").write_text(" ".join(map(str, range(51, -1, -1))))
     assert main(["audit", str(tmp_path / "decks.txt"), "--start", start]) == 1
     assert "52.0 cards in each deck" in capsys.readouterr().out
+
+
+WITHOUT_THE_REST = """
+import sys
+from importlib.metadata import packages_distributions
+
+class Uninstalled:
+    names = set(packages_distributions()) - {"cardlab", "numpy", "scipy"} - sys.stdlib_module_names
+
+    def find_spec(self, name, *_):
+        if name in self.names:
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+sys.meta_path.insert(0, Uninstalled())
+import random
+from cardlab import assert_fair, compare, shuffles
+from cardlab.cli import main
+
+assert_fair(random.shuffle, cards=["land", "spell"] * 5, runs=100, seed=1)
+assert "Sattolo" in repr(compare(shuffles.sattolo, runs=100, seed=1))
+assert main(["audit", "decks.txt"]) == 1
+for option in ["--report", "page.html"], ["--plot", "plot.png"]:
+    assert main(["audit", "decks.txt", *option]) == 2
+"""
+
+
+@pytest.mark.slow
+def test_an_audit_needs_only_numpy_and_scipy(tmp_path):
+    (tmp_path / "decks.txt").write_text("2 1 3 5 4\n" * 40)
+    command = [sys.executable, "-c", WITHOUT_THE_REST]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert done.stderr.count("pip install matplotlib jinja2") == 2
