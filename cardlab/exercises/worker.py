@@ -24,7 +24,6 @@ import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -165,9 +164,8 @@ def _have_done(packed_job: bytes) -> Any:
         result = worker.do(packed_job)
     except Stopped:
         worker.end()
-        # The next one starts, and imports the checks, while the reader looks for the fault.
-        checks = [name for name in list(sys.modules) if name.startswith("cardlab.exercises.")]
-        _idle.append(Worker([*SETUP, *(partial(import_module, name) for name in checks)]))
+        # The next one starts, and imports what the job needs, while the reader looks for the fault.
+        _idle.append(Worker([*SETUP, partial(unpack, packed_job)]))
         raise
     except BaseException:  # the reader may have interrupted the kernel
         worker.end()
@@ -195,9 +193,10 @@ def serve() -> None:
             os.dup2(os.open(os.devnull, os.O_RDWR), stream)
         kernel_pid, setup = pickle.load(jobs)
         kernel = psutil.Process(kernel_pid)
+        home = Path.cwd()
         for function in setup:
             function()
-        home = Path.cwd()
+        os.chdir(home)
         while True:
             result = _do(pickle.load(jobs), notes, kernel)
             os.chdir(home)

@@ -34,6 +34,7 @@ def odd(orders):
 COSTLY = {"mended_rejection", "my_shuffle", "mended_shuffle", "can_make", "find_answer", "my_route"}
 COSTLY |= {"looks_biased", "guess_deck", "favourites", "draw_below", "deals_of", "at_least_one_six"}
 COSTLY |= {"random_hand", "crop", "position_table", "rocket_shares", "repaired_dealer"}
+COSTLY |= {"there_and_back"}
 
 RIGHT = {}
 WRONG = {}

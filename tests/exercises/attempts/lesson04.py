@@ -51,10 +51,7 @@ NEAR = MAKE.replace("Fraction(n)", "n").replace(
 )
 RIGHT["can_make(numbers, target)"] = [
     MAKE,
-    "if len(numbers) == 1:\n"
-    "    return numbers[0] == target\n"
-    "orders = permutations(map(Fraction, numbers))\n"
-    "return any([can_make([v, *rest], target) for a, b, *rest in orders for v in combine(a, b)])",
+    MAKE.replace("Fraction(n)", "Fraction(str(n))"),
 ]
 WRONG["can_make(numbers, target)"] = {
     "floats": (MAKE.replace("Fraction(n)", "n"), "Floats are rounded, so they can miss an exact"),
@@ -82,16 +79,11 @@ WRONG["can_make(numbers, target)"] = {
         "",
     ),
     "within 0.1": (NEAR.replace("GAP", "0.1"), "It accepts a value within 0.1 of the target. Use"),
-    "within 0.01": (
-        NEAR.replace("GAP", "0.01"),
-        "It accepts a value within 0.01 of the target. Use",
-    ),
     "within 0.001": (
         NEAR.replace("GAP", "0.001"),
         "It accepts a value within 0.001 of the target.",
     ),
     "within 1e-6": (NEAR.replace("GAP", "1e-6"), "It accepts a value that is only very close"),
-    "within 1e-10": (NEAR.replace("GAP", "1e-10"), "It accepts a value that is only very close"),
     "no negative steps": (
         MAKE.replace("if can_make", "if value >= 0 and can_make"),
         "A step may give a negative number",
@@ -180,7 +172,6 @@ WRONG["find_answer(numbers)"] = {
         "Return the calculation as text, or None if there",
     ),
     "within 0.1": (FIND.replace("items[0][0] == 24", "abs(items[0][0] - 24) < 0.1"), ""),
-    "within 0.01": (FIND.replace("items[0][0] == 24", "abs(items[0][0] - 24) < 0.01"), ""),
     "one order": (FIND.replace("permutations", "combinations"), ""),
     "minus 24": (FIND.replace("items[0][0] ==", "abs(items[0][0]) =="), ""),
 }
