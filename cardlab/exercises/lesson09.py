@@ -10,7 +10,6 @@ from numpy.random import Generator
 from scipy import stats
 
 from cardlab import audit_orders, shuffles
-from cardlab.adapter import adapt
 from cardlab.cards import flaw_in
 from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong, first_true
 from cardlab.exercises.dealers import Dealer, dealer_for
@@ -173,12 +172,12 @@ def _repaired_orders(attempt: Attempt, goes_wrong: bool) -> list[list[int]]:
             rng.shuffle(cards)
         calls.append((dealer, list(cards)))
 
-    repaired = adapt(attempt.function)
     rng = np.random.default_rng(0)
     orders = []
     with patch.object(Dealer, "__call__", call_dealer):
         for _ in range(REPAIR_RUNS):
-            order = attempt.run(repaired, DECK.copy(), rng)
+            cards = DECK.copy()
+            order = list(attempt(cards, rng) or cards)  # it may return the order, or work in place
             if not calls:
                 seen = f"{attempt.last} never used your dealer."
                 raise Wrong(seen, "Begin with dealer(cards, rng).")
