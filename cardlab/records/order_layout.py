@@ -31,6 +31,7 @@ from cardlab.records.places import (
     find_header,
     given_place,
     has_a_pattern,
+    has_several,
     holds,
     is_value,
     numbered_places,
@@ -204,6 +205,10 @@ def _or_refusal(table: Table, layout: Layout) -> Layout:
     """A layout whose bad rows are worth listing. Rows of quite different cards are no orders."""
     if layout.is_confirmed:
         return layout
+    if any("..." in items_of(row.cells) for row in table.head):
+        raise ValueError(
+            "some cards were printed as '...'. Print each deck whole, on its own line."
+        )
     sizes = Counter(map(len, layout.hands))
     if 2 * max(sizes.values(), default=0) <= len(table.head) and layout.notation is word_of:
         raise nothing_found(table, "Write each deck on a row of its own.", WHERE)
@@ -274,7 +279,7 @@ def _down_many_columns(table: Table) -> tuple[Table, Row | None, Layout] | None:
     """The table turned on its side, if that makes each column a deck without copies."""
     rows = list(islice(table.rows, 4 * MOST_CARDS))
     table.rows = chain(rows, table.rows)
-    if len(rows) == 4 * MOST_CARDS or table.header:
+    if len(rows) == 4 * MOST_CARDS or table.header or has_several(table.head):
         return None
     columns = zip_longest(*(row.cells for row in rows if row.cells), fillvalue="")
     turned = replace(

@@ -87,6 +87,12 @@ def holds(cell: str, is_card: IsCard) -> int:
     return len(items) if all(map(is_card, items)) else 0
 
 
+def has_several(rows: Iterable[Row]) -> bool:
+    """Is any cell a list, or several cards?"""
+    cells = (cell for row in rows for cell in row.cells)
+    return any(isinstance(cell, ListCell) or holds(cell, is_card) > 1 for cell in cells)
+
+
 def cell_at(row: Row, column: int) -> str:
     return row.cells[column] if 0 <= column < len(row.cells) else ""
 
@@ -119,7 +125,8 @@ def find_header(table: Table, is_card: IsCard, header: Any = None) -> Row | None
                 return above
             return row if header else None
         words = items_of(row.cells)
-        if not cards and 2 * sum(map(is_like_a_card, words)) < len(words):
+        values = sum(is_like_a_card(word) or is_missing(word) for word in words)
+        if not cards and 2 * values < len(words) and not has_several([row]):
             above = row
     return rows[0] if header and rows else None
 

@@ -187,7 +187,7 @@ class Reading:
             return True  # in JSON and PBN nothing is a note, and an empty list never is
         words = items_of(cells if self.place.is_given else row.cells)
         if not words:
-            return "[" in row.text and not self.place.is_given
+            return False
         if is_missing(words[-1]) or is_missing(words[0]):
             return True
         marks = "".join(
@@ -222,7 +222,7 @@ class Reading:
     def conclude(self, skip_bad: bool, deck: str, *advice: Advice, few: bool = True) -> Record:
         """Refuse the file if it has bad rows that cannot be left out. `deck` is a sentence on it.
 
-        Many bad rows show a bug or a wrong deck, which the rest would hide.
+        A few rows may be miscopied. Many show a bug or a wrong deck, which the others would hide.
         """
         bad = len(self.bad)
         rows = bad + len(set(self.lines)) if bad and self.size == 1 else bad + len(self.lines)

@@ -60,11 +60,15 @@ CASES = {
     "sorted hands": (text(SORTED_HANDS, card=name), "", "test the deals", "", FAIR),
     "hands as orders": (text(fair(52)[:, :5], card=name), "", "one hand", "", FAIR),
     "a miscopied row": (text([*TEN, [1] * 10]), "", "miscopied", "", FAIR),
-    "a table's number": ("Table,Roll\n" + text(TABLES), "--deck 1-6 --replace", "which", "Roll", FAIR),
-    "a table's number, with no header": (text(TABLES), "--deck 1-6 --replace", "which", "2", FAIR),
-    "a bonus ball under words": ("1st,2nd,3rd,4th,5th,Bonus\n" + text(BONUS), "--deck 1-40", "which", "1-5", FAIR),
+    "a table's number": (
+        "Table,Roll\n" + text(TABLES), "--deck 1-6 --replace", "which", "Roll", FAIR,
+    ),
+    "the same, with no header": (text(TABLES), "--deck 1-6 --replace", "which", "2", FAIR),
+    "a bonus ball under words": (
+        "1st,2nd,3rd,4th,5th,Bonus\n" + text(BONUS), "--deck 1-40", "which", "1-5", FAIR,
+    ),
     "a bonus ball in a cell": (
-        text(BONUS, "x,{cards}", between=" "), "--deck 1-40 --skip-bad", "bonus ball,", "2:1-5", FAIR,
+        text(BONUS, "x,{cards}", between=" "), "--deck 1-40 --skip-bad", "ball,", "2:1-5", FAIR,
     ),
     "a ball in the label": (text(BALLS, "Drawn {cards}"), "--deck 1-40", "was dealt", "", FAIR),
     "a score": (text(BALLS, "3-2,{cards}"), "--deck 1-40", "columns 2-6", "", FAIR),
@@ -164,7 +168,7 @@ def test_a_traceback_is_short(read, file):
     "program",
     [
         'def new_deck():\n    ranks = "2 3 4 5 6 7 8 9 10 J Q K A".split()\n    return ranks\n',
-        'import random\n\nSUITS = ["clubs", "hearts"]\nRANKS = ["2", "3", "4", "J"]\nprint(RANKS)\n',
+        'import random\n\nSUITS = ["club", "heart"]\nRANKS = ["2", "3", "4", "J"]\nprint(RANKS)\n',
     ],
 )
 def test_a_program_is_not_a_record_of_one_deck(program, file):

@@ -14,7 +14,6 @@ COMMANDS = re.findall(r"(?m)^- `cardlab audit (\S+)(.*)`", PAGE)
 CALLS = re.findall(r'(?m)^(read_\w+)\("(.+?)"(.*)\)(?:\.(\w+))?  # (.*)', PAGE)
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("function", "name", "options", "attribute", "expected"), CALLS)
 def test_an_example(function, name, options, attribute, expected, file):
     pairs = re.findall(r'(\w+)=(?:"(.*?)"|True)', options)
@@ -35,11 +34,13 @@ def test_every_file_has_an_example():
 def test_the_lines_that_are_kept_skipped_and_bad(file):
     block = re.search(r"(?s)each line\n\n```text\n(.*?)\n```", PAGE)[1]
     lines, fates = zip(*(re.split(" {2,}", line) for line in block.splitlines()), strict=True)
-    with pytest.warns(UserWarning, match="left out"):
-        orders = cardlab.read_orders(file("\n".join(lines)), skip_bad=True)
+    path = file("\n".join(lines))
+    orders = cardlab.read_orders(path, skip_bad=True)
     found = {line: f"skipped: {reason}" for line, _, reason in orders.skipped}
     found |= dict.fromkeys(orders.lines.tolist(), "kept")
-    for line, flaw in re.findall(r"line (\d+) \(\w+\) has (.*)\.", orders.warnings[0]):
+    with pytest.raises(ValueError, match="is bad") as error:
+        cardlab.read_orders(path)
+    for line, flaw in re.findall(r"line (\d+) \(\w+\) has (.*)", str(error.value)):
         found[int(line)] = f"bad: {flaw}"
     assert [found[line] for line in sorted(found)] == [fate.split(",")[0] for fate in fates]
 

@@ -78,7 +78,7 @@ def test_the_open_sheet_is_read_unless_another_is_named(file):
         sheet = book.create_sheet(title)
         for deck in decks:
             sheet.append(deck)
-    with pytest.raises(ValueError, match='no record was found.*sheet="Monday"'):
+    with pytest.raises(ValueError, match=r'no record was found.*sheet="Monday"'):
         read_orders(file(saved(book)))
     book.active = 2
     path = file(saved(book))

@@ -7,11 +7,11 @@ import random
 import pytest
 
 from cardlab import Card, read_deals, read_orders
-
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4))]
 from cardlab.records.places import HEADING_WORDS
 
-ONE_WORD = [w.title() for w in sorted(HEADING_WORDS)]
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4))]
+
+ONE_WORD = [word.title() for word in sorted(HEADING_WORDS)]
 WORDS = [*ONE_WORD, "Total", "Sum", "Count", "Mean", "Average", "Kim", "Red", "D", "H", "K", "7"]
 AWKWARD = [
     "None",
