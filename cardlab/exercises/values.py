@@ -52,6 +52,8 @@ def show(value: Any) -> str:
 
 def plain(value: Any) -> Any:
     """A result without numpy's types, and with any generator run to its end."""
+    if type(value) is int:  # most are, and a check may go through millions of them
+        return value
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist() if value.size < 1000 else value.copy()
     if isinstance(value, Decimal):
@@ -75,6 +77,8 @@ def same(got: Any, right: Any) -> bool:
     >>> same([0.1 + 0.2, 1], (0.3, 1)), same(1 / 3, Fraction(1, 3))
     (True, False)
     """
+    if type(got) is type(right) is int:
+        return got == right
     if isinstance(got, np.ndarray) or isinstance(right, np.ndarray):
         return np.array_equal(got, right)
     if isinstance(got, list | tuple | Set) and isinstance(right, Set):
