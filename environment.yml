@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.12  # Binder reads one version here, and not a range
   - beautifulsoup4>=4.12
   - cloudpickle>=3.0
   - ipykernel>=7.4

@@ -28,7 +28,7 @@ if TYPE_CHECKING:  # for editors; when the program runs, __getattr__ provides th
         read_orders,
     )
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Card",

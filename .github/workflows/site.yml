@@ -22,13 +22,13 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
       - name: Install
         run: |
-          python3 -m pip install -qU --target .uv uv
+          python3 -m pip install -qU --no-user --target .uv uv
           .uv/bin/uv sync --group site
           echo "$PWD/.venv/bin" >> "$GITHUB_PATH"
       - name: Build the pages
@@ -39,7 +39,7 @@ jobs:
             -D "colab_folder=$colab" \
             -D "html_theme_options.repository_url=https://github.com/$GITHUB_REPOSITORY" \
             -D html_theme_options.use_repository_button=true
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
       - name: Let git push to this repository
@@ -52,7 +52,8 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         run: |
           repository="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
-          python -m cardlab handout "$RUNNER_TEMP/notebooks" --install-from "git+$repository@$GITHUB_SHA"
+          python -m cardlab handout "$RUNNER_TEMP/notebooks" --solutions \
+            --install-from "git+$repository@$GITHUB_SHA"
           cd "$RUNNER_TEMP/notebooks"
           git init -q -b "$NOTEBOOKS_BRANCH"
           git config user.name "github-actions[bot]"
@@ -71,5 +72,5 @@ jobs:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5
         id: deployment

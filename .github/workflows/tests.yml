@@ -19,14 +19,14 @@ jobs:
         python: ["3.11", "3.13"]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - name: The README's test command
         if: github.event_name != 'schedule'
         shell: bash
-        run: python3 -m pip install -qU --target .uv uv && .uv/bin/uv run --group test pytest
+        run: python3 -m pip install -qU --no-user --target .uv uv && .uv/bin/uv run --group test pytest
       - name: The newest dependencies, since pip ignores the caps in pyproject.toml
         if: github.event_name == 'schedule'
         shell: bash
@@ -40,11 +40,11 @@ jobs:
     env:
       CARDLAB_REQUIRE_BROWSER: "1"
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
       - name: Build the site, and read it at a phone's width
         run: |
-          python3 -m pip install -qU --target .uv uv
+          python3 -m pip install -qU --no-user --target .uv uv
           .uv/bin/uv run --group site --group test pytest -n0 tests/browser/test_site.py
