@@ -1,5 +1,6 @@
-"""Build a web page. Whatever is put into one stays text, unless it is `Html`."""
+"""Keep people's text as text: in a web page, a terminal or a workbook."""
 
+import re
 from html import escape
 
 STYLE = """
@@ -12,6 +13,7 @@ pre, code { font-family: ui-monospace, Consolas, monospace; font-size: 0.9em; }
 summary { cursor: pointer; }
 .aside { color: #555; font-size: 0.9em; }
 """
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 NOTHING_FETCHED = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
@@ -20,7 +22,7 @@ class Html(str):
 
 
 def tag(name: str, *contents: str, **attributes: str) -> Html:
-    """An element. Write the attribute `class` as `class_`.
+    """An element, whose contents are escaped unless they are `Html`. Write `class` as `class_`.
 
     >>> tag("p", "1 < 2", tag("b", "!"), class_="aside")
     '<p class="aside">1 &lt; 2<b>!</b></p>'
@@ -43,3 +45,8 @@ def page(title: str, style: str, *body: str) -> bytes:
     )
     html = tag("html", head, tag("body", *body), lang="en")
     return f"<!doctype html>\n{html}\n".encode(errors="replace")
+
+
+def printable(text: str) -> str:
+    """Text without the characters that would steer a terminal or spoil a workbook."""
+    return UNPRINTABLE.sub(" ", text)

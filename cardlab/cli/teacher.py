@@ -11,7 +11,7 @@ from cardlab.classroom.marking.outputs import Outputs
 from cardlab.classroom.marking.owners import find_owners
 from cardlab.classroom.marking.roster import read_roster
 from cardlab.classroom.marking.submissions import find_submissions
-from cardlab.classroom.marking.tables import printable
+from cardlab.classroom.markup import printable
 from cardlab.files import write_whole
 from cardlab.pictures import worksheet
 from cardlab.twentyfour.hardness import LEVELS

@@ -7,8 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from cardlab.classroom.cells import read_code
 from cardlab.classroom.course import code_cells, course, has_tag, part_starts
-from cardlab.classroom.handouts import handout
-from cardlab.classroom.parts import FROM_EARLIER, cut_to_part
+from cardlab.classroom.handouts import FROM_EARLIER, cut_to_part, handout
 
 PARTS = [(lesson, part) for lesson in course() for part in part_starts(lesson.notebook)]
 LATER_PARTS = [(lesson, part) for lesson, part in PARTS if part > 1]

@@ -3,6 +3,6 @@
 1. `submissions` finds the notebooks, and `owners` says whose each is, by the `roster`.
 2. `assignment` says what was set.
 3. `marks` has `rerun` go through each notebook, and `running` gives it a `kernel` under a `guard`.
-4. `gradebook` adds up the marks. `outputs` saves the `tables` and the `pages`, and the terminal
-   gets a `summary`.
+4. `gradebook` adds up the marks. `outputs` saves its tables and the `pages`, and the terminal gets
+   a `summary`.
 """

@@ -1,4 +1,4 @@
-"""Give each notebook to its student, and add up each student's marks."""
+"""Add up each student's marks, and set them out in tables."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from cardlab.classroom.marking.owners import Claim
 from cardlab.classroom.marking.rerun import NOT_MARKED, NOT_TRIED, PASSED, Result, not_marked
 from cardlab.classroom.marking.roster import Student
 
+Table = list[list[str | int]]
 MISSING = "missing"
 
 
@@ -129,3 +130,55 @@ def _add_up(record: Record, assignment: Assignment) -> None:
 
 def name_of(lesson: Lesson | None) -> str:
     return f"lesson {lesson.number}" if lesson else "other exercises"
+
+
+def notebooks_table(book: Gradebook) -> Table:
+    names = list(dict.fromkeys(task.name for task in book.assignment.tasks))
+    table: Table = [["notebook", "lesson", "passed", "out of", *names, "remarks", "why", "student"]]
+    for work in book.works:
+        path = f"./{work.path}" if work.path[0] in "=+-@ " else work.path  # or it is a formula
+        lesson = work.lesson.number if work.lesson else ""
+        results = {task.name: result for task, result in work.results.items()}
+        score: list[str | int] = [work.passed, len(work.results)] if results else ["", ""]
+        marks = [results[name].status if name in results else "" for name in names]
+        remarks = work.shortfalls + work.notes + work.remarks
+        if not work.claim.is_certain:
+            remarks.append(book.why_nobodys(work))
+        why = [f"{name}: {result.cause}" for name, result in results.items() if result.cause]
+        table.append(
+            [path, lesson, *score, *marks, " ".join(remarks), " ".join(why), book.owner(work)]
+        )
+    return table
+
+
+def students_table(book: Gradebook) -> Table:
+    lessons = book.assignment.lessons
+    tasks = book.assignment.tasks
+    homework = book.assignment.homework
+    totals = ["total", "out of", "homework", "homework out of"]
+    table: Table = [["student", "id", *map(name_of, lessons), *totals, "remarks"]]
+    for record in book.records:
+        line: list[str | int] = [record.name, next(iter(record.student.ids), "")]
+        line += [record.score(lesson) for lesson in lessons]
+        line += [record.count(tasks), len(tasks), record.count(homework), len(homework)]
+        table.append([*line, " ".join(record.repeats() + record.remarks)])
+    return table
+
+
+def upload_table(book: Gradebook, headings: list[str]) -> Table:
+    """The roster's identifying columns, and then numbers. One that may yet rise is left blank."""
+    lessons = book.assignment.lessons
+    columns = {name_of(lesson): tasks for lesson, tasks in lessons.items()}
+    columns |= {"total": book.assignment.tasks, "homework": book.assignment.homework}
+    columns = {heading: tasks for heading, tasks in columns.items() if tasks}
+    table: Table = [[*headings, *columns]]
+    for record in book.records:
+        line: list[str | int] = list(record.student.cells)
+        for tasks in columns.values():
+            scores = {record.score(task.lesson) for task in tasks} - {MISSING}
+            is_final = scores and all(isinstance(score, int) for score in scores)
+            line.append(
+                record.count(tasks) if is_final and not record.count(tasks, NOT_MARKED) else ""
+            )
+        table.append(line)
+    return table

@@ -1,5 +1,7 @@
 """The files that a marking leaves. Nothing is lost: neither this marking, nor what it replaces."""
 
+import csv
+import io
 import re
 from dataclasses import dataclass
 from itertools import count
@@ -7,11 +9,19 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from cardlab.arguments import one_of
-from cardlab.classroom.marking.gradebook import Gradebook
+from cardlab.classroom.marking.gradebook import (
+    Gradebook,
+    Table,
+    notebooks_table,
+    students_table,
+    upload_table,
+)
 from cardlab.classroom.marking.pages import FEEDBACK_TITLE, answers_page, feedback_pages
 from cardlab.classroom.marking.roster import Roster
-from cardlab.classroom.marking.tables import as_file, notebooks_table, students_table, upload_table
+from cardlab.classroom.markup import printable
 from cardlab.files import write_whole
+
+FORMULA = re.compile(r"[=+\-@\s]")  # a spreadsheet would run a cell that starts so
 
 
 @dataclass(frozen=True)
@@ -49,12 +59,12 @@ class Outputs:
         stem = self.table.stem
         ending = self.table.suffix
         files = {
-            self.table.name: as_file(notebooks_table(book), ending),
-            f"{stem}-students{ending}": as_file(students_table(book), ending),
+            self.table.name: _as_file(notebooks_table(book), ending),
+            f"{stem}-students{ending}": _as_file(students_table(book), ending),
             f"{stem}-answers.html": answers_page(book),
         }
         if roster:
-            files[f"{stem}-upload.csv"] = as_file(upload_table(book, roster.headings), ".csv")
+            files[f"{stem}-upload.csv"] = _as_file(upload_table(book, roster.headings), ".csv")
         written = []
         detours = []
         for name, data in files.items():
@@ -110,3 +120,31 @@ def _free_name(path: Path, word: str) -> Path:
     stem, ending = (path.name, "") if path.is_dir() else (path.stem, path.suffix)
     names = (path.with_name(f"{stem}-{word}{number}{ending}") for number in count(1))
     return next(name for name in names if not name.exists())
+
+
+def _as_file(table: Table, ending: str) -> bytes:
+    """The table as a .csv or .xlsx file, in which all text stays text."""
+    safe = [[_as_text(cell) if isinstance(cell, str) else cell for cell in line] for line in table]
+    return _workbook(safe) if ending.lower() == ".xlsx" else _csv(safe)
+
+
+def _as_text(cell: str) -> str:
+    text = printable(cell)
+    return f"'{text}" if FORMULA.match(text) else text
+
+
+def _csv(table: Table) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(table)
+    return text.getvalue().encode("utf-8-sig")  # without the signature, Excel garbles accents
+
+
+def _workbook(table: Table) -> bytes:
+    from openpyxl import Workbook  # slow to import, and seldom needed
+
+    book = Workbook()
+    for line in table:
+        book.active.append(line)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()

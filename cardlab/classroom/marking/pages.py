@@ -7,13 +7,11 @@ from copy import deepcopy
 from functools import cache
 
 from cardlab.classroom.course import Cell, Lesson, part_starts
-from cardlab.classroom.handouts import without_links
+from cardlab.classroom.handouts import cut_to_part, without_links
 from cardlab.classroom.marking.gradebook import MISSING, Gradebook, Record, name_of
 from cardlab.classroom.marking.marks import Work
 from cardlab.classroom.marking.rerun import FAILED, NOT_MARKED, NOT_TRIED, PASSED
-from cardlab.classroom.marking.tables import printable
-from cardlab.classroom.markup import Html, page, tag
-from cardlab.classroom.parts import cut_to_part
+from cardlab.classroom.markup import Html, page, printable, tag
 
 FEEDBACK_TITLE = "Marks for "
 SIGNS = {PASSED: "✓", FAILED: "✗", NOT_TRIED: "○", NOT_MARKED: "?"}
