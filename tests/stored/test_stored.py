@@ -1,6 +1,6 @@
 """What users stored with each release still opens. A folder is named for its release's commit.
 
-Each lesson is cut down to two exercises, and was run and saved with that release, as were the tables
+Each lesson is cut down to two exercises, and was saved with that release, as were the tables
 of marks. names.json has all that the release's lessons import, and all that they check.
 """
 
