@@ -97,7 +97,8 @@ def test_the_24_table_reveals_the_answer_to_the_cards_that_it_shows(tmp_path):
 
 @pytest.mark.slow
 def test_the_deal_button_deals_new_cards_in_motion(tmp_path):
-    first, second = outputs_of("06", tmp_path, "deal_button.click()")
+    click = "deal_button.click()"
+    _, first, second = outputs_of("06", tmp_path, click, click)
     movies = [picture_in(first), picture_in(second)]
     assert movies[0].tobytes() == movies[1].tobytes()  # every card is face down on the pile
     for movie in movies:
