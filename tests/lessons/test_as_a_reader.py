@@ -129,7 +129,7 @@ def test_a_lesson_works_as_written(lesson, folder):
     for cell in [*steps, *changed]:
         if re.fullmatch(r"audit\w*\(.*\)|\w*report", cell.source.splitlines()[-1]):
             assert re.search(REPORT, str(cell.outputs)), cell.source
-    (passing,) = [output.text for output in copied.outputs if output.name == "stdout"]
+    (passing,) = [output.text for output in copied.outputs if output.get("name") == "stdout"]
     assert_no_answer_is_given_away(lesson, ast.literal_eval(passing))
     for name in re.findall(r'\.save\("(.*)"\)', code):
         assert (folder / name).stat().st_size > 10_000

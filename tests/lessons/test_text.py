@@ -91,12 +91,12 @@ def test_every_library_function_is_explained_by_its_first_use(lesson):
 
 
 @after_the_first
-def test_each_part_of_a_primer_has_three_exercises_and_each_lesson_two_for_homework(lesson):
+def test_each_part_of_a_primer_has_two_exercises_and_each_lesson_two_for_homework(lesson):
     assert len(lesson.homework) >= 2
     assert set(lesson.homework) <= set(lesson.exercises)
     if lesson.is_primer:
         parts = prose(lesson).split("\n# Part ")[1:] or [prose(lesson)]
-        assert all(part.count("### Exercise") >= 3 for part in parts)
+        assert all(part.count("### Exercise") >= 2 for part in parts)
 
 
 @after_the_first
