@@ -161,6 +161,7 @@ def _student(cells: list[str], names: dict[str, int], id_columns: list[int]) -> 
         name = f"{first} {full} {last}"
     # A spreadsheet may have written the id 1001 as 1001.0.
     ids = [cells[i].strip().removesuffix(".0") for i in id_columns if cells[i].strip()]
+    ids.sort(key=lambda text: "@" in text)  # the gradebook shows the first
     in_place_of_a_name = next((text for text in ids if " " not in text), "")
     return Student(" ".join(name.split()) or in_place_of_a_name, tuple(ids))
 

@@ -63,6 +63,7 @@ def test_google_classrooms_rows_are_left_out_but_not_a_student_called_date(tmp_p
         ("Ann Lee\n李明", [Student("Ann Lee"), Student("李明")]),
         ("Lee, Ann\nRay, Bo", [Student("Lee Ann"), Student("Ray Bo")]),
         ("Name,Mail\nBo,b@x.org", [Student("Bo", ("b@x.org",))]),
+        ("Email,Name,ID\nb@x.org,Bo,7", [Student("Bo", ("7", "b@x.org"))]),
         ("Username\nno2\nbo", [Student("no2", ("no2",)), Student("bo", ("bo",))]),
         ("Ann No\nBo Ray", [Student("Ann No"), Student("Bo Ray")]),
     ],
