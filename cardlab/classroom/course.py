@@ -19,7 +19,7 @@ TITLE = re.compile(r"(?m)^# (\w\w) · ")
 PART = re.compile(r"# Part (\d+)\b")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lesson:
     """One of the course's own notebooks. `homework` is those exercises that it never answers."""
 
@@ -27,7 +27,7 @@ class Lesson:
     title: str
     exercises: tuple[str, ...]
     homework: tuple[str, ...]
-    notebook: Notebook = field(compare=False, repr=False)
+    notebook: Notebook = field(repr=False)
 
     @property
     def number(self) -> str:

@@ -21,7 +21,7 @@ FORMULA = re.compile(
     re.DOTALL,
 )
 COURSE_LINK = re.compile(r'(href="\w+)\.(?:ipynb|md)\b')
-RUN_THE_CELL = re.compile(r"(○ Not tried yet\.[^<\n]*|Run (the|this) cell[^<.\n]*\.)")
+RUN_THE_CELL = re.compile(r"<div[^>]*>○ Not tried yet\.[^<]*</div>|Run (the|this) cell[^<.\n]*\.")
 ONLY_READING = "These pages are for reading. The exercises and the buttons need the notebooks."
 STYLE = """
 nav { padding-top: 12px; }

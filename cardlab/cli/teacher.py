@@ -67,13 +67,19 @@ def run_mark(args: argparse.Namespace) -> int:
     """
     seconds = whole_number(args.timeout, "The seconds for one statement", 1)
     outputs = Outputs(args.output, args.feedback)
-    given = [path.resolve() for path in (args.roster, args.exercises, args.handout) if path]
-    found = find_submissions(args.folder, lambda p: p.resolve() in given or outputs.include(p))
+    given = [args.folder, args.handout, args.roster, args.exercises]
+
+    def is_apart(path: Path) -> bool:
+        """One of these may lie inside the class's folder or the handout, and is no part of it."""
+        return path.resolve() in [one.resolve() for one in given if one] or outputs.include(path)
+
+    found = find_submissions(args.folder, is_apart)
+    handout = find_submissions(args.handout, is_apart) if args.handout else None
     roster = read_roster(args.roster) if args.roster else None
     outputs.try_now()
 
     students, claims = find_owners(found.notebooks, list(found.others), roster)
-    works, assignment = marks.mark_class(found, claims, args.handout, args.exercises, seconds)
+    works, assignment = marks.mark_class(found, claims, handout, args.exercises, seconds)
     book = make_gradebook(students, works, found.others, claims, assignment)
     saved = outputs.save(book, roster)
 

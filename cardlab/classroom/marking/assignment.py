@@ -18,9 +18,8 @@ from cardlab.classroom.course import (
     lesson_with,
     originals,
     part_of,
-    read_notebook,
 )
-from cardlab.classroom.marking.submissions import HIDDEN, is_readable_size
+from cardlab.classroom.marking.submissions import Submissions, is_readable_size, read_submission
 from cardlab.exercises.registry import EXERCISES
 
 
@@ -107,26 +106,17 @@ def sheet_of(notebook: Notebook, own: Collection[str], is_handout: bool = False)
     return Sheet(lesson, part_of(notebook), tasks, unknown, texts)
 
 
-def from_handout(folder: Path, own: Collection[str]) -> Assignment:
+def from_handout(handout: Submissions, own: Collection[str]) -> Assignment:
     """What the teacher's copy of the handout sets, with whatever they have cut or added."""
-    paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
-    sheets = []
-    files = {}
-    for name, path in paths.items():
-        if any(step.startswith(HIDDEN) for step in name.split("/")) or not is_readable_size(path):
-            continue
-        if path.suffix == ".ipynb":
-            sheets.append(_handed_out(path, own))
-        else:
-            files[name] = path
-    if not sheets:
-        raise ValueError(f"--handout must be a folder with the notebooks that were set: {folder}.")
+    sheets = [_handed_out(handout.folder / name, own) for name in handout.notebooks]
+    paths = {name: handout.folder / name for name in handout.others}
+    files = {name: path for name, path in paths.items() if is_readable_size(path)}
     return Assignment(sheets, files, is_handout=True)
 
 
 def _handed_out(path: Path, own: Collection[str]) -> Sheet:
     try:
-        notebook = read_notebook(path)
+        notebook = read_submission(path)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
     sheet = sheet_of(notebook, own, is_handout=True)

@@ -71,7 +71,7 @@ def lesson_named_in(path: str) -> Lesson | None:
 def mark_class(
     found: Submissions,
     claims: dict[str, Claim],
-    handout: Path | None,
+    handout: Submissions | None,
     module: Path | None,
     seconds: int,
 ) -> tuple[list[Work], Assignment]:

@@ -8,7 +8,7 @@ from itertools import permutations, takewhile
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from cardlab.classroom.course import ORDER
+from cardlab.classroom.course import ORDER, course
 from cardlab.classroom.marking.roster import Roster, Student, words_in
 
 # How each platform names a download, or its folder. A `serial` tells students apart, but it
@@ -98,11 +98,13 @@ def _names_in_paths(notebooks: Sequence[str], others: Sequence[str]) -> dict[str
 
 
 def _folder_of_the_class(notebooks: Sequence[str]) -> str:
-    """The folders that all the paths share, unless the last is one student's folder of lessons."""
+    """The folders that all the paths share, but for one that holds a copy each of some lessons."""
     folders = [path.split("/")[:-1] for path in notebooks]
     shared = [steps[0] for steps in takewhile(_are_alike, zip(*folders, strict=False))]
-    below = [path.split("/")[len(shared) :] for path in notebooks]
-    if all(len(steps) == 1 and re.split(r"[\W_]", steps[0])[0] in ORDER for steps in below):
+    below = [path.split("/", len(shared))[-1] for path in notebooks]
+    starts = [(f"{lesson.number}.", lesson.name.removesuffix(".ipynb")) for lesson in course()]
+    copies = [sum(path.startswith(start) for path in below if "/" not in path) for start in starts]
+    if sum(map(bool, copies)) == len(notebooks):
         shared = shared[:-1]
     return "".join(f"{step}/" for step in shared)
 
@@ -146,7 +148,7 @@ class Finder:
         if students := self._meant_by(download):
             return Claim(sorted(students), len(students) == 1)
         above = self._named_in(download.above)
-        return above if above.is_certain else self._closest(f"{download.name} {download.user}")
+        return above if above.is_certain else self._closest(path)
 
     def _meant_by(self, download: Download) -> set[int]:
         if download.user:  # the assignment's title may have had a _, and so may the user's name

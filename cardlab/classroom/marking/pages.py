@@ -27,7 +27,7 @@ section + section { border-top: 1px solid #ccc; margin-top: 2em; }
 .failed { border-color: #d55e00; }
 .message, .words { white-space: pre-wrap; }
 .words { border-color: #0072b2; background: #f2f8fc; padding: 8px 12px; }
-.words span { color: #666; }
+.words span { color: #666; font-size: 0.8em; }
 .key { background: #eee; padding: 8px 12px; }
 """
 

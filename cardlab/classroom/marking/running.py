@@ -92,6 +92,9 @@ async def guarded_kernel(
         manager: Any = client.create_kernel_manager()
         manager.kernel_spec_manager.kernel_dirs = []  # so that the kernel is this very Python
         manager.connection_file = str(scratch / "kernel.json")
+        # Kernels that start together may pick the same port. A socket's path has a limit, though.
+        if sys.platform != "win32" and len(str(scratch)) < 90:
+            manager.transport = "ipc"
         try:
             await client.async_start_new_kernel(cwd=str(work), **_process_options(scratch))
             await client.async_start_new_kernel_client()

@@ -31,28 +31,28 @@ class Submissions:
     others: dict[str, str] = field(default_factory=dict)
 
 
-def find_submissions(folder: Path, is_teachers: Callable[[Path], bool]) -> Submissions:
-    """Everything below `folder`, but for what is hidden or is the teacher's own."""
+def find_submissions(folder: Path, is_apart: Callable[[Path], bool]) -> Submissions:
+    """Everything below `folder`, but for what is hidden or set apart."""
     if not folder.is_dir():
         raise ValueError(f"{folder} is not a folder. If it is a zip file, unpack it first.")
     found = Submissions(folder)
-    _search(folder, found, is_teachers)
+    _search(folder, found, is_apart)
     if not 1 <= len(found.notebooks) <= MOST_NOTEBOOKS:
         limit = f"1 to {MOST_NOTEBOOKS:,} notebooks"
         raise ValueError(f"{folder} must hold {limit}, not {len(found.notebooks):,}.")
     return found
 
 
-def _search(folder: Path, found: Submissions, is_teachers: Callable[[Path], bool]) -> None:
+def _search(folder: Path, found: Submissions, is_apart: Callable[[Path], bool]) -> None:
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(HIDDEN) or is_teachers(path):
+        if path.name.startswith(HIDDEN) or is_apart(path):
             continue
         name = path.relative_to(found.folder).as_posix()
         try:
             if path.is_dir() and path.is_symlink():  # it could lead to another student's work
                 found.others[name] = "is a link to a folder: copy that folder here to mark it"
             elif path.is_dir():
-                _search(path, found, is_teachers)
+                _search(path, found, is_apart)
             elif _is_notebook(path):
                 found.notebooks.append(name)
             elif path.suffix.lower() == ".zip":

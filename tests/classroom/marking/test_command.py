@@ -88,7 +88,7 @@ def test_a_link_to_a_folder_is_named_and_not_followed(tmp_path):
         ("--output marks.pdf", "The ending of --output"),
         ("--feedback taken", "taken cannot be written"),
         ("--feedback .", "a folder of its own"),
-        ("--handout absent", "--handout must be a folder"),
+        ("--handout absent", "absent is not a folder"),
         ("--handout own", "checks is_red, which is no known exercise"),
         ("--roster absent.csv", "absent.csv"),
         ("--roster taken", "names no student"),
@@ -125,6 +125,15 @@ def test_the_outputs_folder_is_made_and_is_not_taken_for_a_submission(ann, capsy
     assert "Other files" not in capsys.readouterr().out
     assert Path("in/a/b-students.xlsx").exists()
     assert [path.name for path in Path("in/back").iterdir()] == ["ann.html"]
+
+
+def test_a_notebook_is_given_no_roster_and_no_marks(ann):
+    write(Path("01.ipynb"), RIGHT)
+    for name in "class.csv", "marks.csv", "data.csv", "in/list.csv", "in/Bo Ray/notes.csv":
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text("Name\nAnn\nBo Ray")
+    assert main(["mark", "in", "--handout", ".", "--roster", "class.csv"]) == 0
+    assert [list(job.files) for job in ann] == [["data.csv"]]
 
 
 def test_the_feedback_folder_keeps_no_superseded_page(ann):

@@ -85,6 +85,7 @@ def test_whose_a_path_is(path, fitting):
         ("homework 2026-10-05.ipynb", []),
         ("Week 1_xy9_attempt_2026-10-05-14-11-09_01.ipynb", []),
         ("Bo Chen Park_7_assignsubmission_file/01.ipynb", [10]),
+        ("homework_01_2026_Bo Chen.ipynb", [10]),
         ("smithjo_2026_4567_01.ipynb", []),
     ],
 )
@@ -97,6 +98,7 @@ def test_a_path_that_leaves_a_doubt_is_nobodys(path, fitting):
     [
         {"ann/x/1.ipynb": "ann", "ann/2.ipynb": "ann", "Bo.ipynb.txt": "Bo"},
         {"submissions/ann.ipynb": "ann", "submissions/bo.ipynb": "bo"},
+        {"submissions/01_ann.ipynb": "01_ann", "submissions/02_bo.ipynb": "02_bo"},
         {"a/submissions/ann/01.ipynb": "ann", "a/submissions/bo/01.ipynb": "bo"},
         {"Ann Lee/01_cards_as_numbers.ipynb": "Ann Lee", "Ann Lee/P1.ipynb": "Ann Lee"},
         {"all/leeann_1_456_01.ipynb": "leeann", "all/leeann_LATE_1_457_02.ipynb": "leeann"},
