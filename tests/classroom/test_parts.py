@@ -1,4 +1,5 @@
 import builtins
+import re
 
 import nbformat
 import pytest
@@ -56,6 +57,7 @@ def test_every_part_is_whole_and_has_no_other_parts_exercises(lesson, part):
     for cell in code_cells(notebook):
         code = read_code(cell.source)
         known |= {name for statement in code.statements for name in statement.binds}
+        known |= set(re.findall(r"except \w+ as (\w+)", cell.source))
         assert {name for one in code.statements for name in one.uses} <= known, cell.source
         assert set(code.checked) <= checked
     assert not known & set(lesson.exercises) - checked

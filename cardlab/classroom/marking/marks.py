@@ -27,7 +27,7 @@ from cardlab.classroom.marking.rerun import NOT_MARKED, PASSED, Job, Result, rer
 from cardlab.classroom.marking.submissions import Submissions, is_readable_size, read_submission
 from cardlab.exercises.registry import EXERCISES
 
-MOST_KERNELS = 8
+MOST_KERNELS = 8  # each takes 26 open files, and macOS allows 256
 NO_NAME = "Your Name"  # what the capstone gives to dealer_for, until the student changes it
 INTERRUPTED = "the marking was interrupted."
 SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # no system has all four
