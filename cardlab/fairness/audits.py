@@ -56,7 +56,6 @@ def audit(
     `alpha` is how often a fair shuffle may be called biased, over all the tests together.
     A `seed` also seeds `random` and `numpy.random` while the audit runs.
 
-    >>> from cardlab import shuffles
     >>> audit(shuffles.cut, runs=100, seed=1).verdict
     'biased'
     """
@@ -207,7 +206,7 @@ def audit_orders(
 
     batches = (partial(renumbered, part) for part in parts_of(len(after), len(first)))
     report = _run(record.source, _order_tests(sample), tests, batches, alpha)
-    notes = (assumed, *([COPIES] if has_copies and not sample.kinds else []), *record.notes)
+    notes = (assumed, *record.notes)
     origin = Origin(record.file_name, record.sha256, (*record.how_read, *notes))
     return replace(report, notes=report.notes + notes, origin=origin)
 
@@ -235,6 +234,7 @@ def _sample_of_steps(record: Orders, steps: int) -> Sample:
         unit="step",
         lines=record.lines[-steps:],
         line_word=record.unit,
+        kinds=range(cards) if len(record.faces) < cards else (),  # no two places are alike
     )
 
 

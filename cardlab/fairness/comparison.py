@@ -121,7 +121,7 @@ def compare(
 
     >>> from cardlab.shuffles import fisher_yates, sattolo
     >>> [report.runs_to_catch for report in compare(fisher_yates, sattolo, runs=500, seed=1)]
-    [None, 11]
+    [None, 8]
     """
     check_how_many(shuffles)
     if isinstance(tests, Iterator):

@@ -342,8 +342,13 @@ class FixedPoints(Test):
         return 2 * min(tails)
 
     def power(self, runs: int, threshold: float) -> float:
+        """The totals that fail are Poisson's, since the normal limits promise too much."""
         mean, variance = mean_and_variance(self.counts)
-        return normal_power(mean - 1, variance**0.5, runs, threshold)
+        low, high = stats.poisson.ppf(threshold / 2, runs), stats.poisson.isf(threshold / 2, runs)
+        spread = max(runs * variance, 1e-9)  # Sattolo's algorithm has none
+        below, _ = normal_tails(runs * mean, spread, low - 1)
+        _, above = normal_tails(runs * mean, spread, high + 1)
+        return float(below + above)
 
     def finding(self, failed: Failed) -> str:
         unit = self.sample.unit

@@ -30,7 +30,10 @@ def test_a_record_is_caught_and_always_gets_the_same_report():
     decks = record(shuffles.naive_swap, range(1, 7), 4, 3000)
     assert "position" in audit_orders(decks).failed
     assert audit_orders(decks) == audit_orders(decks)
-    assert "told apart at random" in " ".join(audit_orders(decks).notes)
+    for chained in False, True:
+        report = audit_orders(decks, chained=chained)
+        assert "told apart at random" in " ".join(report.notes)
+        assert ("parity" in report.tests, report.resembles) == (False, "")
 
 
 @pytest.mark.slow

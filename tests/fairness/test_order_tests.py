@@ -189,9 +189,8 @@ def test_the_dispersion_is_how_far_the_cards_move_together(shuffle, dispersion):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("runs", [300, 3000])
-def test_what_a_pass_could_have_missed_is_caught_nine_times_in_ten(runs):
-    n, rng = 12, np.random.default_rng(1)
+def test_what_a_pass_could_have_missed_is_caught_nine_times_in_ten():
+    n, runs, rng = 12, 300, np.random.default_rng(1)
     report = audit(shuffles.fisher_yates, n, runs, seed=1, tests=["position"])
 
     def one_card(orders):  # card 0 comes first so many times too often

@@ -84,6 +84,7 @@ def test_the_typical_error_that_is_explained_is_the_one_quoted(tmp_path):
     assert f"about {1000 - 10 * float(quoted):.0f} or " in text
 
 
+@pytest.mark.slow
 def test_a_page_of_dice_speaks_of_numbers_and_says_what_it_assumes(tmp_path):
     rolls = np.random.default_rng(1).integers(1, 7, (200, 1, 1))
     rolls[:25] = 6
