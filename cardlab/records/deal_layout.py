@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from statistics import mode
 
+from cardlab.cards import Card
 from cardlab.records.decks import deck_text
 from cardlab.records.faces import Face, ListCell, bare, face_of, is_name, items_in
 from cardlab.records.places import (
@@ -55,10 +56,15 @@ def find_place(
         deck = f"{deck_text(numbering.positions.keys()):.100}"
         raise nothing_found(table, f"No column holds cards of the deck: {deck}.", WHERE)
 
-    def fits(place: Place) -> bool:
-        return usual_size(place, sample, numbering) in (sum(sizes), *sizes)
+    def holding(*wanted: int) -> list[Place]:
+        return [place for place in places if usual_size(place, sample, numbering) in wanted]
 
-    places = list(filter(fits, places)) or places
+    # No label is written as a card's name, so the hands may also be all the columns of names.
+    are_names = any(isinstance(face, Card) for face in numbering.positions)
+    if are_names and not holding(sum(sizes)) and sum(counts.values()) == sum(sizes):
+        return Place(tuple(counts))
+    fitting = holding(sum(sizes)) or holding(*sizes)
+    places = fitting or places
     if len(places) > 1:
         advice = one_of(places, header or sample[0])
         raise Refusal("more than one place could hold the cards.", *advice)
@@ -66,7 +72,7 @@ def find_place(
     are_numbers = all(numbers_in(sample, column) for column in place.columns)
     if are_numbers and len(place.columns) > 1 and not numbered:
         _refuse_mixed_columns(place, header, sample)
-    if not numbered and not fits(place):
+    if not numbered and not fitting:
         _refuse_a_card_in_the_label(place, sample, numbering)
     return place
 
@@ -111,21 +117,18 @@ def _refuse_mixed_columns(place: Place, header: Row | None, rows: list[Row]) -> 
 def _refuse_a_tally(header: Row | None, rows: list[Row], numbering: Numbering) -> None:
     """Refuse a table that lists each card once, with how often it came beside it or below it."""
     kinds = len(numbering.positions)
-    pairs = [row.cells for row in rows if row.cells[1:] and not TOTAL.match(row.text)]
-    if header and len(pairs) == 1:
-        pairs = [[card, count] for card, count in zip(header.cells, pairs[0], strict=False)]
-        pairs = [pair for pair in pairs if numbering.has(pair[0])]
-        pairs = pairs if len(pairs) == kinds else []
+    pairs = [row.cells for row in rows if len(row.cells) in (2, 3) and not TOTAL.match(row.text)]
     pairs = [pair for pair in pairs if isinstance(face_of(pair[1]), int)]
     cards = [numbering.spellings[pair[0]] for pair in pairs if numbering.has(pair[0])]
     # Six throws of two dice may start with six different numbers, but seldom in order.
     is_no_chance = header or cards == sorted(cards) or not all(numbering.has(p[1]) for p in pairs)
-    is_tally = is_no_chance and len(set(cards)) == len(pairs) > kinds / 2
-    if is_tally:
+    is_beside = is_no_chance and len(set(cards)) == len(pairs) > kinds / 2
+    is_below = header and sum(map(numbering.has, set(header.cells))) == kinds
+    if is_beside or is_below:
         raise Refusal(
             "these look like counts of how often each card came, and an audit needs each draw in "
             "its turn. Test the counts with scipy.stats.chisquare.",
-            Advice("If one column does hold the draws,", "columns"),
+            Advice("If they are the draws after all,", "columns"),
         )
 
 

@@ -36,7 +36,15 @@ from cardlab.records.faces import (
 )
 from cardlab.records.formats import FilePath, name_of, open_record
 from cardlab.records.pbn import COMPASS
-from cardlab.records.places import Place, described, find_header, given_place, holds, rows_below
+from cardlab.records.places import (
+    WHERE,
+    Place,
+    described,
+    find_header,
+    given_place,
+    holds,
+    rows_below,
+)
 from cardlab.records.refusal import Advice, Refusal, about, counted
 from cardlab.records.rows import Flaw, Numbering, Reading, Record
 from cardlab.records.table import Row, Table
@@ -45,6 +53,7 @@ Cards = NDArray[np.int16]
 BY_CHANCE = 0.001  # how seldom fair deals may be refused for looking odd
 CARD_NAMES = {str(card.number): card.name for card in WITH_JOKERS}
 HIGHEST_NUMBER = 9999  # of a card in an array that is checked all at once
+ROULETTE = 38  # numbers; with more, a game is a lottery, whose balls are not put back
 DEALS_AT_ONCE = 2048
 IF_PUT_BACK = Advice("If each card is put back before the next, as with dice,", "replace", True)
 
@@ -80,7 +89,7 @@ class Game:
     is_assumed: bool
     sizes: Sequence[int] = ()
     replace: bool = False
-    overdrawn: int = 0  # how many rows held a card more often than the deck does
+    overdrawn: int = 0  # how many rows ended in a card that they held too often
 
     def __post_init__(self) -> None:
         self.numbering = Numbering(self.deck, face_of)
@@ -106,7 +115,7 @@ class Game:
         if not self.replace and len(set(cards)) < len(cards):
             for card, count in Counter(cards).items():
                 if count > self.copies[card]:
-                    self.overdrawn += 1
+                    self.overdrawn += card == cards[-1]
                     name = name_for(list(self.deck)[card])
                     raise Flaw(f"{count} of {name}, but the deck has {self.copies[card]}")
         return cards
@@ -206,15 +215,18 @@ def _read(reading: Reading, game: Game, skip_bad: bool, seats: Sequence[str] = (
         fact = "the rows have both 0 and 00, but the deck has only one of them."
         raise Refusal(fact, Advice("For American roulette,", "deck", "0-36 00"))
 
-    # A bonus ball or a die shows as rows with a card twice. Without those, the rest look biased.
-    is_systematic = game.overdrawn > max(1, len(reading.lines) / 100) and not game.is_assumed
-    advice = [Advice("If a column is no card, such as a bonus ball,", "columns"), IF_PUT_BACK]
-    if not is_systematic:
-        advice = [Advice("For another deck,", "deck")]
+    # A bonus ball or a die shows as rows with a number twice. Without them the rest look biased.
+    is_systematic = game.overdrawn > 0 and not game.is_assumed
+    advice = [Advice("For another deck,", "deck"), WHERE]
+    if is_systematic:
+        advice = [_without_bonus(reading.place, reading.size - 1)]
+        advice += [IF_PUT_BACK] if len(game.deck) <= ROULETTE else []
     cards = "the usual 52 cards" if game.is_assumed else f"{deck_text(game.deck):.300}"
     deck = f"The deck is taken to be {cards}."
     record = reading.conclude(skip_bad, deck, *advice, few=not is_systematic)
     dealt = np.frombuffer(reading.cards, np.int16).reshape(-1, reading.size)
+    if len(game.sizes) == 1 and not game.replace:
+        _refuse_a_bonus_ball(dealt, reading.place, game.deck)
     return _deals(dealt, game, record, seats)
 
 
@@ -294,6 +306,25 @@ def _refuse_cards_that_never_came(cards: Cards, size: int) -> None:
     )
 
 
+def _refuse_a_bonus_ball(cards: Cards, place: Place, deck: Counter[Face]) -> None:
+    """Lotteries list their balls in order, and then any others, which may have their own drum."""
+    in_order = (np.diff(cards[:100]) > 0).all(axis=0)
+    balls = 1 + int(np.argmin(np.append(in_order, False)))
+    is_chosen = place.items or (place.is_given and len(place.columns) > 1)
+    are_numbers = all(isinstance(face, int) for face in deck)
+    if are_numbers and not is_chosen and 2 < balls < cards.shape[1] and len(cards) > 5:
+        raise Refusal(
+            f"the first {balls} numbers of each row are in order, and the rest are not.",
+            _without_bonus(place, balls),
+        )
+
+
+def _without_bonus(place: Place, balls: int) -> Advice:
+    is_one_cell = len(place.columns) == 1
+    columns = f"{place}:1-{balls}" if is_one_cell else str(Place(place.columns[:balls]))
+    return Advice("To leave out a bonus ball,", "columns", columns)
+
+
 def _refuse_hands_of_one_deal(deals: Deals, labels: Mapping[int, str]) -> None:
     """Refuse rows that come in groups, if rows share cards across groups but never within one."""
     cards = deals.cards[:5000]
@@ -308,14 +339,18 @@ def _refuse_hands_of_one_deal(deals: Deals, labels: Mapping[int, str]) -> None:
     groupings = [np.arange(1, len(cards)) % k != 0 for k in range(MOST_SEATS, 1, -1)]
     groupings += [np.diff(lines) == 1, np.array([a == b for a, b in pairwise(firsts)], bool)]
     for together in groupings:
-        within = clash[: len(together)][together]
-        across = clash[: len(together)][~together]
-        if len(across) and not within.any() and len(within) * across.mean() > 9:
+        clashes = clash[: len(together)]
+        if together.all() or clashes[together].any():
+            continue
+        if (1 - together.mean()) ** clashes.sum() < BY_CHANCE / len(groupings):
             rows = 1 + mode(len(list(run)) for joined, run in groupby(together) if joined)
+            is_whole = rows * cards.shape[1] == deals.deck.total()
             raise Refusal(
                 f"the {deals.unit}s come in groups of {rows} that never share a card, so they "
-                "seem to be hands of one deal.",
-                Advice("To read each group as one deal,", "hands", list(deals.sizes) * rows),
+                "come from one shuffle."
+                + " If each group is one shuffled deck, write it on one line."
+                * is_whole,
+                Advice("If they are the hands of one deal,", "hands", list(deals.sizes) * rows),
             )
 
 

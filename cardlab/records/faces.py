@@ -65,7 +65,7 @@ def face_of(text: str) -> Face | None:
         return None
     if word in MISSING or word.endswith(":") or DATE_OR_TIME.match(word):
         return None
-    return find_card(word) or find_rank(word) or word
+    return find_card(word.removesuffix(".")) or find_rank(word) or word
 
 
 def word_of(text: str) -> Face | None:

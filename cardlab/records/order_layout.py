@@ -205,10 +205,6 @@ def _or_refusal(table: Table, layout: Layout) -> Layout:
     """A layout whose bad rows are worth listing. Rows of quite different cards are no orders."""
     if layout.is_confirmed:
         return layout
-    if any("..." in items_of(row.cells) for row in table.head):
-        raise ValueError(
-            "some cards were printed as '...'. Print each deck whole, on its own line."
-        )
     sizes = Counter(map(len, layout.hands))
     if 2 * max(sizes.values(), default=0) <= len(table.head) and layout.notation is word_of:
         raise nothing_found(table, "Write each deck on a row of its own.", WHERE)

@@ -33,7 +33,7 @@ from cardlab.records.faces import (
 )
 from cardlab.records.formats import FilePath, name_of, open_record
 from cardlab.records.order_layout import Layout, find_decks, if_not_decks
-from cardlab.records.places import Place, one_of
+from cardlab.records.places import Place, kind_of_label, one_of
 from cardlab.records.refusal import Advice, Refusal, about
 from cardlab.records.rows import Flaw, Numbering, Reading, Record
 from cardlab.records.table import Row, Table
@@ -247,12 +247,25 @@ def _doubt_decks_in_order(orders: Orders, reading: Reading, is_stated: bool) -> 
             "headers, delete all but the first.",
             Advice("If they are decks that were not shuffled,", "header", False),
         )
-    if list(in_order) == [orders.lines[0]] and len(decks) > 1 and not is_stated:
+    if is_stated or len(decks) < 2:
+        return
+    rows = [row for row in reading.table.head if row.number in orders.lines[:2]]
+    have_two_labels = len({kind_of_label(reading.place.label(row)) for row in rows}) > 1
+    alternates = len(decks) > 4 and (decks[::2] == decks[0]).all() and (decks != decks[0]).any()
+    unshuffled = np.flatnonzero(_are_unshuffled(decks[:100]))
+    if list(unshuffled) == [0] or (alternates and have_two_labels):
+        which = "every second deck is the same" if alternates else "the first deck is in order"
         raise Refusal(
-            f"the first deck, at {unit} {in_order[0]}, is in order. If it is an example, or the "
-            "order before shuffling, delete it.",
+            f"{which}, at {unit} {orders.lines[0]}. If that is an example, or the order before "
+            "shuffling, delete it wherever it stands.",
             Advice("If it is the result of a shuffle,", "header", header is not None),
         )
+
+
+def _are_unshuffled(decks: Decks) -> NDArray[np.bool_]:
+    """Which decks go up or down by one at nearly every card, as a new pack does in each suit?"""
+    steps = (abs(np.diff(decks)) == 1).mean(axis=1)
+    return np.asarray(steps >= (0.8 if decks.shape[1] > 20 else 1))
 
 
 # Orders for an audit.

@@ -37,7 +37,7 @@ from cardlab.records.refusal import Advice, Refusal, counted, quoted
 from cardlab.records.table import Row, Skipped, Table
 
 LISTED = 20  # bad rows in one message
-TOTAL = re.compile(r"(?i)\W*(grand )?(totals?|sums?|counts?|means?|averages?)\b")
+TOTAL = re.compile(r"(?i)\W*(grand )?(totals?|sums?|counts?|means?|averages?|min|max)\b")
 EXPECTED = ("empty", "a header", "no cards")  # reasons to skip a row that need no mention
 
 
@@ -105,6 +105,7 @@ class Reading:
     skipped: list[Skipped] = field(default_factory=list)
     bad: list[str] = field(default_factory=list)
     first: Row | None = None  # the first record
+    starts_badly: bool = False
 
     def __post_init__(self) -> None:
         below = rows_below(self.table, self.header)
@@ -216,6 +217,7 @@ class Reading:
     def _add_bad(self, row: Row, flaw: str) -> None:
         label = quoted(self.place.label(row._replace(cells=row.cells[: self.end])))[1:-1]
         where = self.table.where(row) + (f" ({label})" if label else "")
+        self.starts_badly |= not (self.first or self.header or self.table.header)
         self.bad.append(f"{where} has {flaw}")
         self.skipped.append(Skipped(row.number, row.text, "a bad row"))
 
@@ -236,6 +238,8 @@ class Reading:
             if can_skip:
                 when = "Fix them if you can. To go on without rows that were only miscopied,"
                 advice = (Advice(when, "skip_bad", True),)
+            if self.starts_badly and self.table.is_a_file:
+                advice += (Advice("If the first of them is the header,", "header", True),)
             raise Refusal("\n".join([*fact, deck]), *advice)
         if not self.lines:
             raise nothing_found(self.table)

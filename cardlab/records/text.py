@@ -5,9 +5,18 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, pairwise
 
-from cardlab.records.faces import BRIDGE_SUIT, WORD, ListCell, is_card, items_in
+from cardlab.records.faces import (
+    BRIDGE_SUIT,
+    MONTH,
+    WORD,
+    ListCell,
+    as_cell,
+    is_card,
+    is_name,
+    items_in,
+)
 from cardlab.records.table import HEAD, Row, Table
 
 Line = tuple[int, str]  # with its number
@@ -22,7 +31,10 @@ DEAL = re.compile(r"\[\s*\[[^\[\]]*+\](?:[\s,]*\[[^\[\]]*+\])*+[\s,]*\]")  # a l
 ITEM = re.compile(r"\[[^\[\]]*+(?:\]|$)|\([^\[\]()]*+\)|\bnull\b|\bNone\b|\.\.\.")
 A_LIST = "\x01"  # stands for a list while its line is cut
 R_MARGIN = re.compile(r" *\[([0-9]+)\] ")  # R starts a line with the position of its first item
-LABEL = re.compile(r"([^\"]*?\w[^\"]*?(?:=|(?<![0-9]):|:(?![0-9]))) *(.+)")  # not in 10:30
+LABEL = re.compile(r"[0-9]+[.)](?= )|[^\"]*?\w[^\"]*?(?:=|(?<![0-9]):|:(?![0-9]))")  # not 10:30
+CUT_SHORT = re.compile(r"\.\.\. \d+ more item|^[\W\d]*?(?:(?:^| )\.\.\.?(?: |$)| \.\.\.,)[\W\d]*$")
+CARD_OBJECT = re.compile(r"\w*[({]([^(){}]*)[)}]")  # Card(rank='K', suit='S'), or ('K', 'S')
+LISTED = re.compile(r"""'[^']*'|"[^"]*"|[^\s,][^,]*""")
 NOISE = re.compile(
     r"""
     \x1b\[[0-9;]*m | np\.\w+\(([^()]*)\) | ,\ *(?:dtype|shape)=(?:\([^)]*\)|[^),]*)
@@ -74,6 +86,8 @@ def _tidied(line: str) -> str:
         line = JSON_ESCAPE.sub(lambda code: chr(int(code[1], 16)), line)
     if "(" in line or "=" in line or "\x1b" in line or "#" in line:
         line = NOISE.sub(r"\1", line)
+    if ", 20" in line:
+        line = re.sub(rf"(?i)({MONTH} \d\d?), (?=20\d\d)", r"\1 ", line)
     if line.isascii():
         return line
     return unicodedata.normalize("NFKC", line).replace("、", ",")
@@ -113,20 +127,27 @@ def _unwrapped(lines: Iterable[Line]) -> Iterator[Line]:
             continues = margin[1] != "1"
             r_items = int(margin[1]) - 1 + len(text.split())
         else:
-            continues = depth > 0 and text[:1] in " \t]"
+            continues = depth > 0 and text[:1] in " \t]}"
         if not continues:
             if held:
                 yield start, " ".join(held)
             start, held, depth = number, [], 0
         held.append(text)
-        depth += text.count("[") - text.count("]")
+        depth += text.count("[") + text.count("{") - text.count("]") - text.count("}")
     if held:
         yield start, " ".join(held)
 
 
 def _rows(lines: Iterator[Line], separator: str) -> Iterator[Row]:
     """A row for each line. But if all the lists are on one line, each of them is a row."""
+    lines = ((number, _with_card_names(text)) for number, text in lines)
     first = list(islice(lines, HEAD))
+    for number, text in first:
+        if CUT_SHORT.search(text[:LONGEST_ROW]):
+            raise ValueError(
+                f"line {number} has dots in place of cards, as when a program shortens what it "
+                "prints. Print each deck or hand whole, on a line of its own."
+            )
     with_lists = [number for number, text in first if _without_lists(text[:LONGEST_ROW])[1]]
     for number, text in chain(first, lines):
         if with_lists == [number] and _is_a_whole_table(text):
@@ -139,6 +160,17 @@ def _rows(lines: Iterator[Line], separator: str) -> Iterator[Row]:
             yield Row(number, _cut(separator, text), text)
 
 
+def _with_card_names(text: str) -> str:
+    """A text with a name, such as K_of_S, in place of each card that is printed as an object."""
+
+    def named(found: re.Match[str]) -> str:
+        parts = dict(re.findall(r"""(\w+)['"]?[:=] ?['"]?([^\s,'"]+)""", found[1]))
+        name = as_cell(parts) if parts else re.sub(r"['\" ]", "", found[1]).replace(",", "_of_", 1)
+        return name if is_name(name) else found[0]
+
+    return CARD_OBJECT.sub(named, text) if "(" in text or "{" in text else text
+
+
 def _is_a_whole_table(text: str) -> bool:
     return bool(NESTED.search(text[:200])) or len(_without_lists(text[:LONGEST_ROW])[1]) > 2
 
@@ -148,18 +180,31 @@ def _is_a_whole_table(text: str) -> bool:
 
 def _cut(separator: str, text: str) -> list[str]:
     text, lists = _without_lists(text)
-    if separator == " " or separator not in text:  # someone else may have typed this line
-        separator = max([" ", *SEPARATORS], key=lambda mark: text.count(mark) * (mark != " "))
+    if separator != " " and separator not in text:  # someone else may have typed this line
+        if not lists and all(map(is_card, items_in(text))):
+            return [text] if text.strip() else []
+        separator = next((mark for mark in SEPARATORS if mark in text), " ")
     if separator == " ":
         return list(lists) or _cut_at_spaces(text)
 
     cells = _cut_at(separator, text)
     if lists:
         return _with_lists(cells, iter(lists))
-    label = LABEL.fullmatch(cells[0]) if cells and re.search("[:=]", cells[0]) else None
-    if label and all(map(is_card, items_in(label[2]))):  # "Ann: 3" in "Ann: 3, 1, 2"
-        cells[:1] = label.groups()
+    label, rest = _label_of(cells[0]) if cells else ("", "")
+    if label and all(map(is_card, items_in(rest))):  # "Ann: 3" in "Ann: 3, 1, 2"
+        cells[:1] = label, rest
     return cells
+
+
+def _label_of(text: str) -> tuple[str, str]:
+    """A label such as "Ann:", "deck=" or "1)", and the rest. "7 14 25 Bonus:" is no label."""
+    found = LABEL.match(text) if re.search("[:=.)]", text) else None
+    if not found or not text[found.end() :].strip():
+        return "", text
+    words = items_in(found[0])
+    if any(is_card(one) and is_card(other) for one, other in pairwise(words)):
+        return "", text
+    return found[0].strip(), text[found.end() :].strip()
 
 
 def _cut_at(separator: str, text: str) -> list[str]:
@@ -174,10 +219,10 @@ def _cut_at(separator: str, text: str) -> list[str]:
 
 def _cut_at_spaces(text: str) -> list[str]:
     """Each word is a cell. But a label is one cell, so that the cards keep their columns."""
-    label = LABEL.fullmatch(text) if ":" in text or "=" in text else None
-    cells = [label[1].strip()] if label else []
+    label, rest = _label_of(text)
+    cells = [label] if label else []
     words = []
-    for word in WORD.findall(label[2] if label else text):
+    for word in WORD.findall(rest):
         if BRIDGE_SUIT.fullmatch(word):
             words += items_in(word)
         elif items_in(word):
@@ -200,11 +245,8 @@ def _without_lists(text: str) -> tuple[str, list[ListCell]]:
 
     def marked(found: re.Match[str]) -> str:
         inside = found[1] or found[2] or ""
-        items = re.findall(r"'([^']*)'|\"([^\"]*)\"", inside) if inside.strip()[:1] in "'\"" else []
-        items = ["".join(item) for item in items]
-        if "," in inside:
-            items = [item.strip(" '\"") for item in inside.rstrip(", ").split(",")]
-        elif not items and inside.strip():
+        items = [item.strip(" '\"") for item in LISTED.findall(inside)]
+        if len(items) == 1:
             items = items_in(inside)
             if not any(map(is_card, items)):  # as in [INFO] or (by hand)
                 return found[0]

@@ -35,6 +35,7 @@ DICE = np.random.default_rng(1).integers(1, 7, (200, 2))
 TABLES = np.column_stack([np.arange(200) % 3 + 1, DICE[:, 0]])
 BALLS = np.sort(fair(40)[:, :5]) + 1
 BONUS = np.column_stack([BALLS, DICE[:, 0]])
+UNMATCHED = [row for row in BONUS if row[5] not in row[:5]]
 PAIRS = fair(52)[:, :10].reshape(-1, 5)
 EUCHRE = np.array([n for n in range(52) if not 1 <= n % 13 <= 7])[fair(24)[:, :5]]
 NO_KING = fair(51)[:, :5]
@@ -68,13 +69,17 @@ CASES = {
         "1st,2nd,3rd,4th,5th,Bonus\n" + text(BONUS), "--deck 1-40", "which", "1-5", FAIR,
     ),
     "a bonus ball in a cell": (
-        text(BONUS, "x,{cards}", between=" "), "--deck 1-40 --skip-bad", "ball,", "2:1-5", FAIR,
+        text(BONUS, "x,{cards}", between=" "), "--deck 1-40 --skip-bad", "bonus", "", FAIR,
     ),
+    "a bonus ball that never clashed": (
+        text(UNMATCHED[:40]), "--deck 1-40", "bonus", "", FAIR,
+    ),
+    "an odd header": ("Top,2,3,4,5,6,7,8,9,End\n" + text(TEN), "", "header,", "", FAIR),
     "a ball in the label": (text(BALLS, "Drawn {cards}"), "--deck 1-40", "was dealt", "", FAIR),
     "a score": (text(BALLS, "3-2,{cards}"), "--deck 1-40", "columns 2-6", "", FAIR),
     "dice": (text(DICE), "--deck 1-6", "put back", "", FAIR),
     "a lottery's deck": (text(fair(49)[:, :6] + 1), "--hands 6", "1 to 49", "", FAIR),
-    "two hands of a deal": (text(PAIRS, card=name), "--hands 5", "each group", "", FAIR),
+    "two hands of a deal": (text(PAIRS, card=name), "--hands 5", "hands of one", "", FAIR),
     "euchre": (text(EUCHRE, card=name), "--hands 5", "only 24", "", FAIR),
     "a king that never comes": (text(NO_KING, card=name), "--hands 5", "all 52", "", "biased"),
     "blocks of hands": (
@@ -121,11 +126,34 @@ def test_advice_that_does_not_fit_is_refused_again(content, flags, file, capsys)
         "side,count\n" + text([[side, 3 + side % 4] for side in range(1, 7)]) + "Total,27",
         text([[side, 100 + side] for side in (3, 1, 6, 2, 5, 4)]),
         "1,2,3,4,5,6\n3,5,4,2,6,4",
+        "Face,1,2,3,4,5,6\nAnn,3,5,4,2,6,4\nBob,4,4,6,5,2,3",
     ],
 )
 def test_counts_are_not_draws(content, file):
     with pytest.raises(ValueError, match=r"counts.*scipy\.stats\.chisquare"):
         read_deals(file(content), deck="1-6", replace=True)
+
+
+def test_a_new_pack_above_the_shuffles_is_no_shuffle(file):
+    pack = [*range(13, 26), *range(13), *range(51, 25, -1)]
+    with pytest.raises(ValueError, match="first deck is in order"):
+        read_orders(file(text([pack, *fair(52, 12)], card=name)))
+
+
+@pytest.mark.parametrize("form", ["{cards} Bonus: 7", "{i}. {cards}", "{i},{cards}"])
+def test_the_balls_are_read_beside_other_numbers(form, file):
+    content = text(BALLS[:30], form, between="," if "," in form else " ")
+    assert (read_deals(file(content), deck="1-40").cards + 1 == BALLS[:30]).all()
+
+
+def test_all_the_columns_of_names_can_be_the_hands(file):
+    deals = read_deals(file("Hole,Flop,Turn,River\n9C JH,10S 5C 4D,8C,6H"), hands=[2, 3, 1, 1])
+    assert (len(deals), deals.seats) == (1, ("Hole", "Flop", "Turn", "River"))
+
+
+def test_fair_single_cards_are_not_taken_for_groups(file):
+    for cards in fair(52, 40 * 60)[:, :1].reshape(40, 60, 1):
+        assert len(read_deals(file(text(cards, card=name)), deck="standard")) == 60
 
 
 def test_a_dealer_who_never_repeats_a_card_is_not_taken_for_hands_of_one_deal(file):

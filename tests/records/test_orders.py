@@ -208,6 +208,16 @@ FORMS |= {
     "console.log": lines("[\n  {cards}\n]", sep=", ").replace("3, ", "3,\n  "),
     "console.log of a table": "[\n" + lines("  [\n    {cards}\n  ],", sep=", ") + "]",
     "console.log of an object": lines("{{ run: {i}, deck: [ {cards} ] }}", sep=", "),
+    "printed objects": lines("[{cards}]", ", ", lambda n: f"Card(rank={n + 1}, suit='clubs')"),
+    "printed pairs": lines("[{cards}]", ", ", lambda n: repr((str(n + 1), "C"))),
+    "objects in Node": lines(
+        "[\n  {cards}\n]", ",\n  ", lambda n: f"{{ suit: 'C', rank: {n + 1} }}"
+    ),
+    "a deck in an object in Node": lines("{{\n  run: {i},\n  deck: [\n    {cards}\n  ]\n}}", ", "),
+    "commas in names": lines("[{cards}]", ", ", lambda n: repr(f"{'bcdefghilm'[n]}ox, the old")),
+    "American dates": lines("Jan 0{run}, 2026 {cards}", sep=" "),
+    "numbered with brackets": lines("{run}) {cards}.", ", ", club),
+    "a note after a comma": lines(sep=" ").replace("\n", ", dropped one\n", 1),
     "down a column": lines("{cards}", sep="\n"),
     "down a column, with titles": lines("Shuffle {run}\n{cards}\n", sep="\n", card=club),
     "down a column, with positions": "".join(
@@ -410,7 +420,9 @@ def test_names_and_skipped_lines_are_kept_and_stay_text(read):
         (lines("{name},{cards}") + "Total,0,1,2,3,4,5,6,7,9,8\nKim,1", "line 8 has 1 card, not 10"),
         (lines() + ",".join(["-858993460"] * 10), "line 7 has '-858993460'"),
         (",".join(["undefined"] * 10) + "\n" + lines(), "line 1 has 'undefined'"),
-        (lines("[{cards}]") + "... 900 more items", "line 7 has '...'"),
+        (lines("[{cards}]") + "... 900 more items", "dots in place of cards"),
+        ("  0 1 2\n0 3 1 2\n.. .. .. ..\n99 2 3 1", "dots in place of cards"),
+        (lines("Before: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\nAfter: [{cards}]"), "every second deck"),
         ("Kim,3,1,,,x,,,,,\n" + lines("{name},{cards}"), "line 1 has 'x'"),
         (lines("{cards},undefined"), "line 1 has 'undefined'"),
         (lines("{name},{cards}") + "Kim,0-1-2-3-4-5-6-7-9", "line 7 has"),
@@ -426,7 +438,7 @@ def test_names_and_skipped_lines_are_kept_and_stay_text(read):
         ),
         (lines("{cards},3"), 'every deck has card 3 twice.*give columns="1-10"'),
         (json.dumps([*ROWS, [0] * 10]), "record 7 has 10 of card 0"),
-        (np.array2string(np.tile(CLEAN, (200, 1))), "printed as '...'"),
+        (np.array2string(np.tile(CLEAN, (200, 1))), "dots in place of cards"),
         ('{"orders": [[0, 1]', "line 1 is not valid JSON"),
         ("", "no record was found"),
         (
