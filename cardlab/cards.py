@@ -138,6 +138,8 @@ def flaw_in(order: Sequence[Any], deck: Sequence[Any], name: Callable[[Any], str
     >>> flaw_in([7, 7, 9], [7, 8, 9], "card {}".format)
     'card 7 twice and no card 8'
     """
+    if all(type(card) is int for card in order) and Counter(order) == Counter(deck):
+        return None  # a check asks this of thousands of sound decks, so answer them quickly
     strangers = []
     counts: Counter[Any] = Counter()
     for card in order:
