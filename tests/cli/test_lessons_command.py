@@ -38,6 +38,14 @@ def test_a_handouts_folder_stays_what_the_teacher_made_it(run, tmp_path, monkeyp
     assert opened == ["--LabApp.default_url=/lab/tree/P1_what_are_the_odds.ipynb", "--port", "8890"]
 
 
+def test_a_handout_of_one_part_opens_at_that_part(run, monkeypatch):
+    run("handout week --lessons 02:2")
+    opened = []
+    monkeypatch.setattr(server, "open_lessons", lambda folder, options: opened.extend(options))
+    run("lessons week")
+    assert opened == ["--LabApp.default_url=/lab/tree/02_four_shuffles_part2.ipynb"]
+
+
 def test_nor_are_lessons_added_to_a_handout_of_pages(run, tmp_path):
     (tmp_path / "02_four_shuffles.html").touch()
     assert "nothing was added" in run("lessons . --copy-only")[1]
