@@ -62,11 +62,11 @@ def _with_rng(shuffle: Shuffle) -> Callable[[list[Any], Any], Any]:
         raise ValueError("Options must be given by name, as in partial(riffle, times=7).")
 
     named = "rng" in names[1:] and _takes_a_generator(signature.parameters["rng"])
+    is_second = names[1] == "rng" if named else not _accepts(signature, "cards")
+    if is_second and _accepts(signature, "cards", "rng"):
+        return shuffle
     if named and _accepts(signature, "cards", rng="rng"):
         return lambda cards, rng: shuffle(cards, rng=rng)
-    required = not _accepts(signature, "cards")
-    if (required or (named and names[1] == "rng")) and _accepts(signature, "cards", "rng"):
-        return shuffle
     if _accepts(signature, "cards"):
         return lambda cards, rng: shuffle(cards)
     advice = "Fill in any other options with functools.partial." if names[1:] else HOW_TO_WRAP

@@ -6,7 +6,7 @@ import traceback
 from collections import Counter
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, wraps
 from itertools import accumulate, combinations, pairwise
 
 import numpy as np
@@ -421,3 +421,8 @@ def test_the_verdict_on_random_swaps_says_that_it_depends_on_their_number():
     table = compare(shuffles.random_swaps, cards=20, runs=50, seed=1)
     for shown in table, table[0]:
         assert "for 20 swaps. It depends on the number" in " ".join(repr(shown).split())
+
+
+def test_a_decorator_that_takes_no_keywords_is_given_none():
+    wrapped = wraps(shuffles.sattolo)(lambda *arguments: shuffles.sattolo(*arguments))
+    assert audit(wrapped, cards=10, runs=100, seed=1).resembles == "sattolo"
