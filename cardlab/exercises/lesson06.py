@@ -16,7 +16,7 @@ from cardlab.doudizhu import deal
 from cardlab.exercises.attempt import NO_RETURN, Attempt, Function, Mistakes, Wrong, first_true
 from cardlab.exercises.registry import exercise
 from cardlab.exercises.values import show
-from cardlab.pictures import Picture, card_pixels, deal_movie, movie
+from cardlab.pictures import Picture, card_pixels, deal_movie
 from cardlab.pictures.deal import PILE, Point
 
 # On a slant, straight below the pile, level with it, and above it.
@@ -222,7 +222,7 @@ def there_and_back(start: Sequence[float], end: Sequence[float]) -> Any:
     "Only t is different. It must be 0 in frame 0, 1 in frame 10, and 0 again in frame 20.",
     "Up to frame 10, t is frame / 10. After that, it is (20 - frame) / 10.",
 )
-def _(attempt: Attempt) -> tuple[str, Picture]:
+def _(attempt: Attempt) -> str:
     for start, end in (PILE, SEATS[0]), ((100, 100), (700, 300)), (SEATS[1], PILE):
         trail = _trail(attempt, start, end)
         for frame, place in enumerate(trail):
@@ -233,8 +233,7 @@ def _(attempt: Attempt) -> tuple[str, Picture]:
                     f"({place[0]:.0f}, {place[1]:.0f}), not ({right[0]:.0f}, {right[1]:.0f}).",
                     _why_off_course(trail, start, end),
                 )
-    film = movie(attempt(PILE, SEATS[0]), "A card goes from the pile to seat A, and back.")
-    return "Your card reaches the end in frame 10, and is back at the start in frame 20.", film
+    return "Your card reaches the end in frame 10, and is back at the start in frame 20."
 
 
 def _trail(attempt: Attempt, start: Point, end: Point) -> list[Point]:

@@ -22,12 +22,12 @@ class Called(BaseException):
 
 def first_call(exercise):
     @wraps(exercise.solution)
-    def as_the_attempt(*arguments):
-        raise Called(arguments, False)
+    def as_the_attempt(*arguments, **named):
+        raise Called((*arguments, *named.values()), False)
 
     @wraps(exercise.solution)
-    def as_the_solution(*arguments):
-        raise Called(arguments, True)
+    def as_the_solution(*arguments, **named):
+        raise Called((*arguments, *named.values()), True)
 
     try:
         exercise.test(Attempt(as_the_attempt, as_the_solution, Notes()))
