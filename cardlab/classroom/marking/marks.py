@@ -59,8 +59,11 @@ class Work:
         """A sentence about whatever in it has no mark."""
         if self.why_not_marked:
             return [f"Not marked: {self.why_not_marked}"]
-        results = {task: r for task, r in self.results.items() if r.status == NOT_MARKED}
-        return [f"{task.name} could not be marked. {r.cause}" for task, r in results.items()]
+        return [
+            f"{task.name} could not be marked. {result.cause}"
+            for task, result in self.results.items()
+            if result.status == NOT_MARKED
+        ]
 
 
 def lesson_named_in(path: str) -> Lesson | None:
@@ -169,11 +172,8 @@ async def _until_stopped(
         while waiting:
             work, sheet = waiting.pop()
             if sys.stderr.isatty():
-                print(
-                    f"Marking {len(works) - len(waiting)} of {len(works)}",
-                    end="\r",
-                    file=sys.stderr,
-                )
+                begun = len(works) - len(waiting)
+                print(f"Marking {begun} of {len(works)}", end="\r", file=sys.stderr)
             with _noting_why_not(work):
                 await mark(work, sheet)
 

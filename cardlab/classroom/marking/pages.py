@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import cache
+from itertools import chain, count
 
 from cardlab.classroom.course import Cell, Lesson, part_starts
 from cardlab.classroom.handouts import cut_to_part, without_links
@@ -35,17 +36,16 @@ section + section { border-top: 1px solid #ccc; margin-top: 2em; }
 def feedback_pages(book: Gradebook) -> dict[str, bytes]:
     """Each page's file name and content. It has one student's marks, and nothing else."""
     pages = {}
-    taken: Counter[str] = Counter()
+    taken = set()  # Windows and macOS take ann and Ann for one file
     for record in book.records:
         stem = re.sub(r'[<>:"/\\|?*]', "_", printable(record.name))[:LONGEST_NAME]
         stem = stem.strip(". ") or "student"
-        while taken[stem.casefold()]:  # Windows and macOS take ann and Ann for one file
-            taken[stem.casefold()] += 1
-            stem += f" {taken[stem.casefold()]}"
-        taken[stem.casefold()] += 1
+        names = chain([stem], (f"{stem} {number}" for number in count(2)))
+        name = next(name for name in names if name.casefold() not in taken)
+        taken.add(name.casefold())
         title = FEEDBACK_TITLE + record.name
         body = [part for lesson in book.assignment.lessons for part in _marks(book, record, lesson)]
-        pages[f"{stem}.html"] = page(title, STYLE, tag("h1", title), _totals(book, record), *body)
+        pages[f"{name}.html"] = page(title, STYLE, tag("h1", title), _totals(book, record), *body)
     return pages
 
 
@@ -57,9 +57,7 @@ def _totals(book: Gradebook, record: Record) -> Html:
     lessons = " and ".join(dict.fromkeys(name_of(task.lesson) for task in tasks))
     text = f"In {lessons}, you passed {record.count(tasks)} of {len(tasks)} exercises."
     if homework := [task for task in tasks if task in book.assignment.homework]:
-        text += (
-            f" Of the homework among them, you passed {record.count(homework)} of {len(homework)}."
-        )
+        text += f" In the homework, you passed {record.count(homework)} of {len(homework)}."
     if open_questions := record.count(tasks, NOT_MARKED):
         text += f" Your teacher still has to mark {open_questions} of the {len(tasks)}."
     return tag("p", text)
@@ -69,9 +67,7 @@ def _marks(book: Gradebook, record: Record, lesson: Lesson | None) -> Iterator[H
     yield tag("h2", lesson.title if lesson else "Other exercises")
     score = record.score(lesson)
     if score == MISSING:
-        yield tag(
-            "p", "No notebook of yours was found. If this was set for you, tell your teacher."
-        )
+        yield tag("p", "No notebook of yours was found. If you handed one in, tell your teacher.")
     elif isinstance(score, str):
         yield tag("p", "This lesson has not been marked. Ask your teacher.")
     else:
@@ -125,14 +121,9 @@ def _answers(book: Gradebook, work: Work, copies: Counter[str]) -> Iterator[Html
             question = FOLDED.sub("", without_links(above)).strip().split("\n\n")[-1]
             yield tag("p", re.sub(r"^#+ |\*\*", "", question), class_="aside")
         words = _as_typed(cell, set(original.splitlines()))
-        if copies[_plain(cell)] > 2:
-            yield tag(
-                "details",
-                tag("summary", f"The same text is in {copies[_plain(cell)]} notebooks"),
-                words,
-            )
-        else:
-            yield words
+        if (times := copies[_plain(cell)]) > 2:
+            words = tag("details", tag("summary", f"The same text is in {times} notebooks"), words)
+        yield words
         above = ""
 
 
@@ -154,10 +145,10 @@ def _as_typed(cell: Cell, given_lines: set[str]) -> Html:
     """Markdown would lose the stars of 17/54*16/53, so only pasted pictures are rendered."""
     lines = PICTURE.sub("the picture below", cell.source).split("\n")
     text = [tag("span", f"{line}\n") if line in given_lines else f"{line}\n" for line in lines]
-    attached = [
-        pair for picture in cell.get("attachments", {}).values() for pair in picture.items()
-    ]
-    addresses = [f"data:{kind};base64,{''.join(''.join(data).split())}" for kind, data in attached]
+    addresses = []
+    for picture in cell.get("attachments", {}).values():
+        for kind, data in picture.items():
+            addresses.append(f"data:{kind};base64," + "".join(data).replace("\n", ""))
     pictures = PICTURE.findall(" ".join([cell.source, *addresses]))
     images = [tag("img", src=address, alt="A pasted picture") for address in pictures]
     return tag("div", *text, *images, class_="words")

@@ -17,7 +17,7 @@ def how_many(works: list[Work]) -> str:
 
 def to_look_at(book: Gradebook, roster: Roster | None) -> list[str]:
     """What was set, and whatever has not reached the gradebook, under a heading for each kind."""
-    source = "the handout" if book.assignment.is_handout else "any copy (or name a --handout)"
+    source = "the handout" if book.assignment.is_handout else "any copy, as there is no --handout"
     finished = [work for work in book.works if work.why_not_marked != INTERRUPTED]
     kinds = {
         f"Everyone is marked out of the exercises in {source}:": _what_was_set(book),
