@@ -119,9 +119,10 @@ REFUSED = [
     "sqlite3.connect(PLACE + '/a.db').execute('create table a(b)')",
     "Path(PLACE, 'touched').touch()",
     "os.truncate(PLACE + '/kept.txt', 0)",
-    "os.symlink(PLACE, 'link')\nopen('link/kept.txt', 'w')",
     "os.chdir(PLACE)\nopen('kept.txt', 'w')",
 ]
+if sys.platform != "win32":  # there, making a link needs special rights
+    REFUSED.insert(0, "os.symlink(PLACE, 'link')\nopen('link/kept.txt', 'w')")
 
 
 @pytest.mark.slow
