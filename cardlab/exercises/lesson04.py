@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import combinations_with_replacement, permutations, product
 from math import comb, perm, prod
 from random import Random
@@ -74,10 +74,20 @@ def _search(
     numbers: list[Any], target: int, combine: Function = my_combine, tolerance: float = 0
 ) -> bool:
     """A solver that uses floats."""
+    return any(abs(value - target) <= tolerance for value in _values(tuple(numbers), combine))
+
+
+@cache
+def _values(numbers: tuple[Any, ...], combine: Function) -> set[Any]:
+    """Everything that the numbers can make. Several mistakes ask for it, for the same hands."""
     if len(numbers) == 1:
-        return bool(abs(numbers[0] - target) <= tolerance)
-    steps = {(value, *rest) for a, b, *rest in permutations(numbers) for value in combine(a, b)}
-    return any(_search(list(step), target, combine, tolerance) for step in steps)
+        return set(numbers)
+    made = set()
+    for a, b, *rest in permutations(numbers):
+        if a <= b and rest == sorted(rest):  # another order would only repeat this
+            for value in combine(a, b):
+                made |= _values((value, *rest), combine)
+    return made
 
 
 def _in_a_chain(numbers: list[int], target: int) -> bool:
@@ -108,7 +118,7 @@ SOLVER_MISTAKES: Mistakes = {
         _search, tolerance=1e-9
     ),
     "A step may give a negative number, so keep both a - b and b - a.": (
-        lambda numbers, target: target >= 0 and can_make(numbers, target)
+        lambda numbers, target: target >= 0 and bool(solve(numbers, target))
     ),
 }
 

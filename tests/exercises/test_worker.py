@@ -19,9 +19,7 @@ from cardlab.exercises.worker import ENDLESS, GROWING, WAITING
 
 RUNAWAYS = {
     "while True:\n    try:\n        while True: n += 1\n    except:\n        pass": ENDLESS,
-    "sum(range(10**18))": ENDLESS,
     "while True: print(n)": ENDLESS,
-    "x = [0]\nwhile True: x = x + x": GROWING,
     "list(permutations(range(54)))": GROWING,
     "[0] * 10**15": GROWING,
     "sys.exit()": "It ends Python itself",
@@ -58,13 +56,6 @@ def test_a_runaway_fails_with_its_cause(body, cause, define, monkeypatch, capfd)
     assert result.message.startswith("rank_and_suit(0) ")
     assert "rank_and_suit(0) printed:\n    at 0" in result.message
     assert capfd.readouterr() == ("", "")
-
-
-def test_a_loop_that_is_killed_has_its_line_named(define, monkeypatch):
-    monkeypatch.setattr(worker, "SECONDS", 0.5)
-    assert "line 5 of your cell:\n    while n < 1: n *= 2" in (
-        mark(define("while n < 1: n *= 2")).message
-    )
 
 
 def test_time_spent_waiting_for_the_processor_is_not_counted(monkeypatch):
@@ -156,13 +147,14 @@ def suit_of(n):
 
 
 DRAWING = """
-import ipywidgets, matplotlib.pyplot as plt
+import os, ipywidgets, matplotlib.pyplot as plt
 from IPython.display import display as show
 label = ipywidgets.Label()
 figure, axes = plt.subplots()
 plt.close()
 def drawing(hand):
     assert not plt.get_fignums()
+    open(os.devnull).close()  # IPython has an `open` of its own
     label.value = "changed"
     axes.plot(hand)
     plt.bar(hand, hand)

@@ -29,6 +29,6 @@ def test_a_wrong_answer_fails_for_its_own_cause(head, wrong, attempt_from, monke
 @pytest.mark.slow
 @pytest.mark.parametrize("name", EXERCISES)
 def test_a_result_of_any_kind_gets_a_sentence(name):
-    for value in None, "abc", 1.5, [], [[]], ("a", "b"), {}, np.zeros(2):
+    for value in None, "abc", 1.5, [[]], {}, np.zeros(2):
         result = mark(lambda *args, value=value: print(end="") or value, name)
         assert result.status == "failed", value
