@@ -1,5 +1,6 @@
 """The notebooks that a class is given: some of the lessons, fitted to where they will run."""
 
+import os
 import re
 from collections.abc import Collection
 from copy import deepcopy
@@ -31,9 +32,12 @@ if importlib.util.find_spec("cardlab") is None:
     address = {address!r}
     subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--", address], check=True)
     importlib.invalidate_caches()"""
+ONE_PART = "**This copy has only one part of the lesson.**"
 FROM_EARLIER = "This part uses some code from earlier in the lesson. Run it first."
 STAMP = "cardlab_handout"  # in a notebook's metadata
 SOLUTIONS = "cardlab_solutions"  # there too: while it is false, no check in that folder shows any
+SIGNS_OF_SOLUTIONS = (">Show solution<", f'"{SOLUTIONS}": true')
+SIGNS_OF_A_HANDOUT = (STAMP, '"id": "install"', "hide_solutions()")  # the last two are older
 LINK = re.compile(r"\[([^\[\]]*)\]\((\w+\.(?:ipynb|md|csv))(?:#[^)\s]*)?\)")  # to a course's file
 SOLUTION = re.compile(r"<details[^>]*>\s*<summary[^>]*>Show solution<.*?</details>", re.DOTALL)
 CHECK = re.compile(r"\bcheck\((\w+)\)")
@@ -77,19 +81,12 @@ def handout(
     }
 
 
-def is_handout(notebook: Notebook) -> bool:
-    """Was it written by `handout`? One from before the stamp is known by what it gained."""
-    has_install_cell = any(cell.get("id") == "install" for cell in notebook.cells)
-    hides_solutions = any("hide_solutions()" in cell.source for cell in code_cells(notebook))
-    return STAMP in notebook.metadata or has_install_cell or hides_solutions
-
-
-def files_with_solutions(folder: Path) -> list[str]:
-    """The notebooks and pages that show a solution, or were written to show them when run."""
-    signs = (b">Show solution<", f'"{SOLUTIONS}": true'.encode())
-    paths = [path for path in folder.glob("*") if path.suffix in (".ipynb", ".html")]
-    contents = {path.name: path.read_bytes() for path in sorted(paths) if path.is_file()}
-    return [name for name, data in contents.items() if any(sign in data for sign in signs)]
+def files_with(signs: Collection[str], folder: Path) -> list[str]:
+    """The notebooks and pages of a folder that hold any of these texts."""
+    paths = [path for path in sorted(folder.glob("*")) if path.suffix in (".ipynb", ".html")]
+    readable = [path for path in paths if path.is_file() and os.access(path, os.R_OK)]
+    contents = {path.name: path.read_bytes() for path in readable}
+    return [name for name, data in contents.items() if any(x.encode() in data for x in signs)]
 
 
 def _choose(lessons: str | None) -> list[tuple[Lesson, int | None]]:
@@ -153,7 +150,7 @@ def cut_to_part(notebook: Notebook, part: int) -> None:
     earlier = _cells_needed(own, notebook.cells[starts[1] : starts[part]], opening)
     if earlier:
         earlier.insert(0, new_markdown_cell(FROM_EARLIER, id="from-earlier"))
-    opening[0].source += f"\n\n**This copy has only part {part}.**"
+    opening.insert(1, new_markdown_cell(ONE_PART, id="one-part"))
     notebook.cells = opening + earlier + own
 
 

@@ -1,13 +1,12 @@
 """A learner's own folder of lessons."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 import nbformat
 
-from cardlab.classroom.course import course, originals, read_notebook, without_spoilers
-from cardlab.classroom.handouts import is_handout
+from cardlab.classroom.course import course, originals, without_spoilers
+from cardlab.classroom.handouts import SIGNS_OF_A_HANDOUT, files_with
 from cardlab.classroom.server import StillContents
 from cardlab.files import write_whole
 
@@ -35,10 +34,7 @@ def copy_lessons(folder: Path) -> list[str]:
 
 def holds_handout(folder: Path) -> bool:
     """Did a teacher choose what is in this folder? Then no lesson or solution may be added."""
-    for path in folder.glob("*.ipynb"):
-        with suppress(OSError, ValueError):
-            if is_handout(read_notebook(path)):
-                return True
     lessons = [folder / path.name for path in originals() if path.suffix == ".ipynb"]
     has_pages = any(any(folder.glob(f"{lesson.stem}*.html")) for lesson in lessons)
-    return has_pages and not any(lesson.exists() for lesson in lessons)
+    has_only_pages = has_pages and not any(lesson.exists() for lesson in lessons)
+    return has_only_pages or bool(files_with(SIGNS_OF_A_HANDOUT, folder))

@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import dataclass
-from html import escape
+from html import escape, unescape
 from pathlib import Path
 from urllib.parse import quote
 
@@ -51,23 +51,6 @@ class Saved:
 
 
 @dataclass(frozen=True)
-class Line:
-    """A line of the progress. Its middle, if it has one, is a link."""
-
-    before: str
-    title: str = ""
-    after: str = ""
-    address: str = ""
-
-    def __str__(self) -> str:
-        return self.before + self.title + self.after
-
-    def html(self) -> str:
-        link = f'<a href="{self.address}">{escape(self.title)}</a>' if self.title else ""
-        return escape(self.before) + link + escape(self.after)
-
-
-@dataclass(frozen=True)
 class Progress:
     """How far each saved lesson has come, and where to go on."""
 
@@ -75,14 +58,11 @@ class Progress:
     unreadable: list[str]
 
     def __repr__(self) -> str:
-        return "\n".join(str(line) for line in self._lines())
+        return unescape(re.sub(r"</?a\b.*?>", "", self._repr_html_().replace("<br>", "\n")))
 
     def _repr_html_(self) -> str:
-        return "<br>".join(line.html() for line in self._lines())
-
-    def _lines(self) -> list[Line]:
         counts = [_count(copy) for copy in self.saved]
-        return counts + [Line(text) for text in self.unreadable] + _advice(self.saved)
+        return "<br>".join([*counts, *map(escape, self.unreadable), *_advice(self.saved)])
 
 
 def show_progress(folder: str | os.PathLike[str] = ".") -> Progress:
@@ -95,9 +75,7 @@ def show_progress(folder: str | os.PathLike[str] = ".") -> Progress:
     for path in sorted(Path(folder).glob("[!.]*.ipynb")):
         try:
             notebook = read_notebook(path)
-        except OSError as error:
-            unreadable.append(f"{path.name} could not be read. {error.strerror}.")
-        except ValueError as error:
+        except (OSError, ValueError) as error:
             unreadable.append(f"{path.name} could not be read. {error}")
         else:
             if lesson := lesson_of(notebook):
@@ -160,36 +138,37 @@ def _marks_shown(cell: Cell, checked: list[str]) -> list[tuple[str, str]]:
     return named or list(zip(checked, unnamed, strict=False))
 
 
-def _link(before: str, copy: Saved, after: str, heading: str = "") -> Line:
+def _link(before: str, copy: Saved, after: str, heading: str = "") -> str:
+    """A line of HTML, with a link to a saved lesson in its middle."""
     address = quote(copy.file, errors="replace")
     if heading:
         address += "#" + quote(heading.replace(" ", "-"), safe=":()")
     title = f"{copy.lesson.title}, part {copy.part}" if copy.part else copy.lesson.title
-    return Line(before, title, after, address)
+    return f'{before}<a href="{address}">{escape(title)}</a>{escape(after)}'
 
 
-def _count(copy: Saved) -> Line:
+def _count(copy: Saved) -> str:
     if copy.lesson.is_primer and not copy.is_begun:
         return _link("", copy, ": a primer (skip it only if you know its subject)")
     signs = "".join(copy.signs.values())
     return _link("", copy, f": {signs} {copy.passed} of {len(signs)} passed")
 
 
-def _advice(saved: list[Saved]) -> list[Line]:
+def _advice(saved: list[Saved]) -> list[str]:
     """Go on from the furthest lesson that was begun. Only then go back, and never to a primer."""
     if not saved:
-        return [Line("No lesson is here.")]
+        return ["No lesson is here."]
     furthest = max((i for i, copy in enumerate(saved) if copy.is_begun), default=0)
     behind = [copy for copy in saved[:furthest] if not copy.lesson.is_primer]
     unfinished = [copy for copy in saved[furthest:] + behind if copy.to_do]
     if unfinished:
         return _go_on(unfinished)
     if any(copy.to_do for copy in saved):
-        return [Line("Every exercise outside the primers is passed.")]
-    return [Line("Every exercise is passed.")]
+        return ["Every exercise outside the primers is passed."]
+    return ["Every exercise is passed."]
 
 
-def _go_on(unfinished: list[Saved], opening: str = "Go on with ") -> list[Line]:
+def _go_on(unfinished: list[Saved], opening: str = "Go on with ") -> list[str]:
     """Where to take up the first of these lessons, and what follows it if it may be skipped."""
     if not unfinished:
         return []
@@ -198,7 +177,7 @@ def _go_on(unfinished: list[Saved], opening: str = "Go on with ") -> list[Line]:
         heading = copy.headings.get(copy.to_do[0], copy.to_do[0])
         return [
             _link(opening, copy, f", at “{heading}”.", heading),
-            Line("There, click on its code, and choose Run → Run All Above Selected Cell."),
+            "There, click on its code, and choose Run → Run All Above Selected Cell.",
         ]
     if copy.lesson.is_primer:
         offer = _link(opening, copy, f", or skip it if you know {PRIMERS[copy.lesson.number]}.")

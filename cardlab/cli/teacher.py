@@ -37,7 +37,8 @@ def handout_arguments(parser: argparse.ArgumentParser) -> None:
 def run_handout(args: argparse.Namespace) -> None:
     """Write the notebooks that a class is given. Nothing is overwritten."""
     files = handouts.handout(args.lessons, args.install_from, args.solutions, args.html)
-    if not args.solutions and (leaks := handouts.files_with_solutions(args.folder)):
+    leaks = handouts.files_with(handouts.SIGNS_OF_SOLUTIONS, args.folder)
+    if leaks and not args.solutions:
         advice = "Name a new folder, or move those files away, or add --solutions."
         raise ValueError(f"{args.folder} has solutions already, in {', '.join(leaks)}. {advice}")
     written = lessons.write_missing(args.folder, files)

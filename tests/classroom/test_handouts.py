@@ -9,8 +9,8 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
 from cardlab.classroom.course import code_cells, course, has_tag
-from cardlab.classroom.handouts import handout, is_handout
-from cardlab.classroom.lessons import copy_lessons
+from cardlab.classroom.handouts import handout
+from cardlab.classroom.lessons import copy_lessons, holds_handout
 from cardlab.cli import main
 
 
@@ -100,7 +100,9 @@ def test_no_copy_gives_a_prediction_away(tmp_path):
         assert [cell.outputs for cell in cells] == expected
 
 
-def test_a_handout_from_before_the_stamp_is_known_by_its_code():
+def test_a_handout_from_before_the_stamp_is_known_by_its_code(tmp_path):
+    copy_lessons(tmp_path)
+    assert not holds_handout(tmp_path)
     for cell in new_code_cell(id="install"), new_code_cell("hide_solutions()"):
-        assert is_handout(nbformat.v4.new_notebook(cells=[cell]))
-    assert not any(is_handout(lesson.notebook) for lesson in course())
+        nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "old.ipynb")
+        assert holds_handout(tmp_path)

@@ -40,7 +40,7 @@ def test_a_part_gets_just_the_earlier_cells_that_it_uses():
     notebook = new_notebook(cells=[*cells, new_markdown_cell("# Part 3: three")])
     cut_to_part(notebook, 2)
     sources = [cell.source for cell in notebook.cells]
-    assert sources[1:-1] == [FROM_EARLIER, "from math import sqrt", *needed, "# Part 2: two"]
+    assert sources[2:-1] == [FROM_EARLIER, "from math import sqrt", *needed, "# Part 2: two"]
 
 
 @pytest.mark.parametrize(("lesson", "part"), PARTS, ids=name_of)

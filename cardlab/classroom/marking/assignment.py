@@ -1,6 +1,6 @@
 """What was set: the teacher's own handout, or else whatever any of the class's copies has."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -106,8 +106,10 @@ def sheet_of(notebook: Notebook, own: Collection[str], is_handout: bool = False)
     return Sheet(lesson, part_of(notebook), tasks, unknown, texts)
 
 
-def from_handout(handout: Submissions, own: Collection[str]) -> Assignment:
-    """What the teacher's copy of the handout sets, with whatever they have cut or added."""
+def what_was_set(handout: Submissions | None, copies: list[Sheet], own: list[str]) -> Assignment:
+    if handout is None:
+        files = {path.name: path for path in originals() if path.suffix != ".ipynb"}
+        return Assignment(copies, files, is_handout=False)
     sheets = [_handed_out(handout.folder / name, own) for name in handout.notebooks]
     paths = {name: handout.folder / name for name in handout.others}
     files = {name: path for name, path in paths.items() if is_readable_size(path)}
@@ -125,8 +127,3 @@ def _handed_out(path: Path, own: Collection[str]) -> Sheet:
         advice = "Name the module that sets it, with --exercises."
         raise ValueError(f"{path} checks {sheet.unknown[0]}, which is no known exercise. {advice}")
     return sheet
-
-
-def from_copies(copies: Iterable[Sheet]) -> Assignment:
-    files = {path.name: path for path in originals() if path.suffix != ".ipynb"}
-    return Assignment(list(copies), files, is_handout=False)

@@ -14,14 +14,7 @@ from typing import Any
 
 from cardlab.classroom.cells import read_code
 from cardlab.classroom.course import Lesson, code_cells, course
-from cardlab.classroom.marking.assignment import (
-    Assignment,
-    Sheet,
-    Task,
-    from_copies,
-    from_handout,
-    sheet_of,
-)
+from cardlab.classroom.marking.assignment import Assignment, Sheet, Task, sheet_of, what_was_set
 from cardlab.classroom.marking.owners import Claim, as_download
 from cardlab.classroom.marking.rerun import NOT_MARKED, PASSED, Job, Result, rerun
 from cardlab.classroom.marking.submissions import Submissions, is_readable_size, read_submission
@@ -30,7 +23,6 @@ from cardlab.exercises.registry import EXERCISES
 MOST_KERNELS = 8  # each takes 26 open files, and macOS allows 256
 NO_NAME = "Your Name"  # what the capstone gives to dealer_for, until the student changes it
 INTERRUPTED = "the marking was interrupted."
-SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # no system has all four
 
 
 @dataclass
@@ -84,8 +76,7 @@ def mark_class(
     for work in works:
         with _noting_why_not(work):
             work.sheet = sheet_of(read_submission(found.folder / work.path), own)
-    copies = [work.sheet for work in works if work.sheet]
-    assignment = from_handout(handout, own) if handout else from_copies(copies)
+    assignment = what_was_set(handout, [work.sheet for work in works if work.sheet], own)
 
     files_of = defaultdict(list)
     for path in found.others:
@@ -178,27 +169,13 @@ async def _until_stopped(
                 await mark(work, sheet)
 
     kernels = min(os.cpu_count() or 1, MOST_KERNELS)
-    tasks = [asyncio.create_task(mark_one_by_one()) for _ in range(kernels)]
-    with _catching_signals() as caught:
-        while not caught and not all(task.done() for task in tasks):
-            await asyncio.wait(tasks, timeout=0.1)  # Windows notices Ctrl-C only between two waits
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
+    marking = asyncio.gather(*(mark_one_by_one() for _ in range(kernels)), return_exceptions=True)
 
+    def stop(*_: object) -> None:
+        marking.get_loop().call_soon_threadsafe(marking.cancel)
 
-@contextmanager
-def _catching_signals() -> Iterator[list[int]]:
-    """A list of the signals that have come. One that is ignored, as under nohup, stays so."""
-    caught: list[int] = []
-    numbers = [getattr(signal, name) for name in SIGNALS if hasattr(signal, name)]
-    before = {}
-    with suppress(ValueError):  # only the main thread may catch any
-        for number in numbers:
-            if signal.getsignal(number) != signal.SIG_IGN:
-                before[number] = signal.signal(number, lambda number, _: caught.append(number))
-    try:
-        yield caught
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    with suppress(asyncio.CancelledError):
+        await marking
+    for number, handler in before.items():
+        signal.signal(number, handler)

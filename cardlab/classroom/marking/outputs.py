@@ -2,11 +2,11 @@
 
 import csv
 import io
+import os
 import re
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from cardlab.arguments import one_of
 from cardlab.classroom.marking.gradebook import (
@@ -38,9 +38,10 @@ class Outputs:
             raise ValueError(f"{self.table} is a folder: name a file for the marks.")
         if self.feedback and self.table.resolve().is_relative_to(self.feedback.resolve()):
             raise ValueError(f"--feedback needs a folder of its own, without {self.table} in it.")
-        _try_folder(self.table.parent, self.table)
-        if self.feedback:
-            _try_folder(self.feedback, self.feedback)
+        for folder in self.table.parent, self.feedback or self.table.parent:
+            if folder.exists() and not (folder.is_dir() and os.access(folder, os.W_OK)):
+                raise ValueError(f"{folder} must be a folder that can be written in.")
+            folder.mkdir(parents=True, exist_ok=True)
 
     def include(self, path: Path) -> bool:
         """Is this file or folder one that an earlier marking left?"""
@@ -82,16 +83,6 @@ class Outputs:
         return lines
 
 
-def _try_folder(folder: Path, wanted: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
-    except OSError as error:
-        is_file = isinstance(error, FileExistsError | NotADirectoryError)
-        why = "a file stands where a folder must" if is_file else error.strerror
-        raise ValueError(f"{wanted} cannot be written: {why}.") from None
-
-
 def _replace(path: Path, data: bytes) -> None:
     """Write a file. An older one is kept, as marks-old1.csv."""
     if path.is_file() and path.read_bytes() != data:
@@ -124,27 +115,22 @@ def _free_name(path: Path, word: str) -> Path:
 
 def _as_file(table: Table, ending: str) -> bytes:
     """The table as a .csv or .xlsx file, in which all text stays text."""
-    safe = [[_as_text(cell) if isinstance(cell, str) else cell for cell in line] for line in table]
-    return _workbook(safe) if ending.lower() == ".xlsx" else _csv(safe)
+    lines = [[_as_text(cell) if isinstance(cell, str) else cell for cell in line] for line in table]
+    if ending.lower() == ".csv":
+        text = io.StringIO()
+        csv.writer(text).writerows(lines)
+        return text.getvalue().encode("utf-8-sig")  # without the signature, Excel garbles accents
+
+    from openpyxl import Workbook  # slow to import, and seldom needed
+
+    book = Workbook()
+    for line in lines:
+        book.active.append(line)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
 
 
 def _as_text(cell: str) -> str:
     text = printable(cell)
     return f"'{text}" if FORMULA.match(text) else text
-
-
-def _csv(table: Table) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(table)
-    return text.getvalue().encode("utf-8-sig")  # without the signature, Excel garbles accents
-
-
-def _workbook(table: Table) -> bytes:
-    from openpyxl import Workbook  # slow to import, and seldom needed
-
-    book = Workbook()
-    for line in table:
-        book.active.append(line)
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()

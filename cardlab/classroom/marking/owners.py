@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import permutations, takewhile
+from itertools import chain, islice, permutations
+from os.path import commonprefix
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å":
 HYPHEN = re.compile(r"(?<=[^\W\d_]{2})-(?=[^\W\d_]{2})")  # as in Lee-Smith, but not in Lee-P3
 # Among other words, a shorter id could be a year, a time or the number of a lesson.
 LONG_ID = re.compile(r"\d{5,}|(?!\d+$).{4,}")
-MOST_WORDS_TO_REORDER = 5
+MOST_ORDERS = 120  # of the words of a name: all, for up to five
 
 
 class Claim(NamedTuple):
@@ -100,17 +101,13 @@ def _names_in_paths(notebooks: Sequence[str], others: Sequence[str]) -> dict[str
 def _folder_of_the_class(notebooks: Sequence[str]) -> str:
     """The folders that all the paths share, but for one that holds a copy each of some lessons."""
     folders = [path.split("/")[:-1] for path in notebooks]
-    shared = [steps[0] for steps in takewhile(_are_alike, zip(*folders, strict=False))]
+    shared = commonprefix(folders)  # noqa: RUF071 (these are lists of whole names)
     below = [path.split("/", len(shared))[-1] for path in notebooks]
     starts = [(f"{lesson.number}.", lesson.name.removesuffix(".ipynb")) for lesson in course()]
     copies = [sum(path.startswith(start) for path in below if "/" not in path) for start in starts]
     if sum(map(bool, copies)) == len(notebooks):
         shared = shared[:-1]
     return "".join(f"{step}/" for step in shared)
-
-
-def _are_alike(steps: tuple[str, ...]) -> bool:
-    return len(set(steps)) == 1
 
 
 def _stem(file: str) -> str:
@@ -241,10 +238,6 @@ def _spellings(name: str) -> set[str]:
     ascii_only = words_in(name.encode("ascii", "ignore").decode())  # as some platforms have it
     if len(ascii_only) == len(forms[0]):
         forms.append(ascii_only)
-    spellings: set[str] = set()
-    for words in forms:
-        if len(words) <= MOST_WORDS_TO_REORDER:
-            spellings.update("".join(order) for order in permutations(words))
-        else:
-            spellings.update("".join(words[i:] + words[:i]) for i in range(len(words)))
-    return spellings
+    orders = [islice(permutations(words), MOST_ORDERS) for words in forms]
+    turns = [words[i:] + words[:i] for words in forms for i in range(len(words))]
+    return {"".join(order) for order in chain(*orders, turns)}

@@ -3,12 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from copy import deepcopy
-from functools import cache
 from itertools import chain, count
 
-from cardlab.classroom.course import Cell, Lesson, part_starts
-from cardlab.classroom.handouts import cut_to_part, without_links
+from cardlab.classroom.course import Cell, Lesson
+from cardlab.classroom.handouts import FROM_EARLIER, ONE_PART, without_links
 from cardlab.classroom.marking.gradebook import MISSING, Gradebook, Record, name_of
 from cardlab.classroom.marking.marks import Work
 from cardlab.classroom.marking.rerun import FAILED, NOT_MARKED, NOT_TRIED, PASSED
@@ -108,8 +106,8 @@ def _answers(book: Gradebook, work: Work, copies: Counter[str]) -> Iterator[Html
     if book.assignment.is_handout:
         given = [cell for sheet in book.assignment.originals_of(work.sheet) for cell in sheet.texts]
     else:
-        given = _texts_of(work.lesson, work.sheet.part) if work.lesson else []
-    given_texts = {_plain(cell) for cell in given}
+        given = work.lesson.notebook.cells if work.lesson else []
+    given_texts = {ONE_PART, FROM_EARLIER, *map(_plain, given)}
     by_id = {cell.get("id"): cell.source for cell in given}
     above = ""
     for cell in work.sheet.texts:
@@ -125,15 +123,6 @@ def _answers(book: Gradebook, work: Work, copies: Counter[str]) -> Iterator[Html
             words = tag("details", tag("summary", f"The same text is in {times} notebooks"), words)
         yield words
         above = ""
-
-
-@cache
-def _texts_of(lesson: Lesson, part: int | None) -> list[Cell]:
-    """The text cells that `cardlab handout` would write today."""
-    notebook = deepcopy(lesson.notebook)
-    if part and part in part_starts(notebook):
-        cut_to_part(notebook, part)
-    return [cell for cell in [*lesson.notebook.cells, *notebook.cells] if cell.cell_type != "code"]
 
 
 def _plain(cell: Cell) -> str:

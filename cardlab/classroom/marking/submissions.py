@@ -69,20 +69,14 @@ def _is_notebook(path: Path) -> bool:
         return True
     if not is_readable_size(path):
         return False
-    data = path.read_bytes()
-    if _is_json(data):
-        return b'"cell_type"' in data
-    if _is_script(path) and b"cardlab" in data:
-        return bool(read_code(data.decode("utf-8-sig", "replace")).checked)
-    return False
+    text = path.read_text("utf-8-sig", "replace")
+    if _is_script(path, text):
+        return "cardlab" in text and bool(read_code(text).checked)
+    return text.lstrip().startswith("{") and '"cell_type"' in text
 
 
-def _is_json(data: bytes) -> bool:
-    return data[:100].decode("utf-8-sig", "replace").lstrip().startswith("{")
-
-
-def _is_script(path: Path) -> bool:
-    return path.suffix.lower() == ".py"
+def _is_script(path: Path, text: str) -> bool:
+    return path.suffix.lower() == ".py" and not text.lstrip().startswith("{")
 
 
 def is_readable_size(path: Path) -> bool:
@@ -94,15 +88,14 @@ def read_submission(path: Path) -> Notebook:
     """The notebook in a file, which may have been exported as a script."""
     if not is_readable_size(path):
         raise ValueError(f"This is not a file within the limit of {MOST_BYTES // 10**6} MB.")
-    if _is_script(path) and not _is_json(data := path.read_bytes()):
-        return _as_notebook(data.decode("utf-8-sig", "replace"))
-    return read_notebook(path)
+    text = path.read_text("utf-8-sig", "replace")
+    return _as_notebook(text) if _is_script(path, text) else read_notebook(path)
 
 
 def _as_notebook(script: str) -> Notebook:
     """The whole script as one code cell, followed by the text cells that it holds."""
     cells = [new_code_cell(script)]
-    without_markers = CELL_MARKER.sub("", script.replace("\r\n", "\n"))
+    without_markers = CELL_MARKER.sub("", script)
     for match in TEXT_CELL.finditer(f"\n\n{without_markers}\n\n"):
         if match["string"]:
             cells.append(new_markdown_cell(match["string"]))

@@ -12,7 +12,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from cardlab.classroom.marking import running, submissions
+from cardlab.classroom.marking import rerun, submissions
 from cardlab.classroom.marking.submissions import find_submissions
 from cardlab.cli import main
 
@@ -54,14 +54,14 @@ def test_nothing_that_is_handed_in_vanishes(tmp_path, monkeypatch):
     (tmp_path / "export.py").write_text(RIGHT)
     for name in "helper.py", "report.md", "work.zip", "locked.csv", "~$a.xlsx":
         (tmp_path / name).write_text("import cardlab")
-    read_bytes = Path.read_bytes
+    read_text = Path.read_text
 
-    def refuse(path):
+    def refuse(path, *options):
         if path.name == "locked.csv":
             raise PermissionError(13, "Permission denied")
-        return read_bytes(path)
+        return read_text(path, *options)
 
-    monkeypatch.setattr(Path, "read_bytes", refuse)
+    monkeypatch.setattr(Path, "read_text", refuse)
     found = find_submissions(tmp_path, lambda path: False)
     notebooks = ["__init__/x.JSON", "bo.txt", "cy/no ending", "export.py", "notepad.txt"]
     assert found.notebooks == notebooks
@@ -83,10 +83,10 @@ def test_a_link_to_a_folder_is_named_and_not_followed(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--output taken/marks.csv", "marks.csv cannot be written"),
+        ("--output taken/marks.csv", "taken must be a folder"),
         ("--output folder.csv", "folder.csv is a folder"),
         ("--output marks.pdf", "The ending of --output"),
-        ("--feedback taken", "taken cannot be written"),
+        ("--feedback taken", "taken must be a folder"),
         ("--feedback .", "a folder of its own"),
         ("--handout absent", "absent is not a folder"),
         ("--handout own", "checks is_red, which is no known exercise"),
@@ -176,7 +176,7 @@ def test_on_windows_a_table_that_is_really_open_is_kept(ann, table):
 
 @pytest.mark.slow
 def test_a_kernel_that_cannot_start_fails_nobody(tmp_path, table, monkeypatch):
-    monkeypatch.setattr(running, "OPTIONS", ["--version"])
+    monkeypatch.setattr(rerun, "OPTIONS", ["--version"])
     monkeypatch.chdir(tmp_path)
     write(tmp_path / "ann.ipynb", RIGHT)
     assert main(["mark", "."]) == 0
