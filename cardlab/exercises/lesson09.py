@@ -148,8 +148,8 @@ def _(attempt: Attempt) -> str:
     if not _looks_fair(_repaired_orders(attempt, goes_wrong=True)):
         raise Wrong(
             "When your dealer goes wrong, the repaired deck is still biased.",
-            "Do you move every card that the dealer fails to shuffle? And does each one have the "
-            "same probability of every position? Try it on paper, with a deck of three cards.",
+            "Do you move every card that the dealer fails to shuffle? If there are several, do you "
+            "take them all out before any goes back? Try it on paper, with a deck of three cards.",
         )
     if not _looks_fair(_repaired_orders(attempt, goes_wrong=False)):
         raise Wrong(
