@@ -69,6 +69,14 @@ def might_pass(function, arguments, right, is_compared):
     return got is None or kind_of(got) == kind_of(right)
 
 
+def is_worth_trying(function, solution):
+    """Drawing is slow, and a callback or a drawing is no answer to an exercise in calculation."""
+    code = inspect.unwrap(function).__code__
+    if is_stub(function) or code.co_varnames[:1] == ("button",):
+        return False
+    return "plt" not in code.co_names or "plt" in solution.__code__.co_names
+
+
 def passing(names, functions):
     """Each exercise that one of the functions passes, with that function's name."""
     found = []
@@ -77,7 +85,9 @@ def passing(names, functions):
         arguments, is_compared = first_call(exercise)
         right = plain(exercise.solution(*deepcopy(arguments)))
         for function in functions:
-            if is_stub(function) or not might_pass(function, arguments, right, is_compared):
+            if not is_worth_trying(function, exercise.solution):
+                continue
+            if not might_pass(function, arguments, right, is_compared):
                 continue
             if mark(function, name).status == "passed":
                 found.append((name, function.__name__))

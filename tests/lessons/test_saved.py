@@ -36,7 +36,8 @@ def test_a_lesson_is_saved_clean(name):
 
 
 def test_an_export_has_every_picture_described_and_the_deal_moving():
-    page, _ = HTMLExporter(template_name="basic").from_filename(str(FILES["06_dealing_in_motion.ipynb"]))
+    exporter = HTMLExporter(template_name="basic")  # the one that handouts use
+    page, _ = exporter.from_filename(str(FILES["06_dealing_in_motion.ipynb"]))
     images = re.findall(r'<img alt="([^"]*)"[^>]*base64,([^"]+)"', page)
     assert len(images) == page.count("<img ")
     assert not any("No description" in alt for alt, _ in images)
