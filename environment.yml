@@ -4,16 +4,13 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12  # Binder reads one version here, and not a range
-  - beautifulsoup4>=4.12
   - cloudpickle>=3.0
   - ipykernel>=7.4
   - ipywidgets>=8.1.5
   - jinja2>=3.1
-  - jupyter_client>=7.4.9
   - jupyter_server>=2.4
   - jupyterlab>=4.4
   - matplotlib-base>=3.9
-  - mistune>=3.0
   - nbclient>=0.10
   - nbconvert>=7.16
   - nbformat>=5.10
@@ -22,10 +19,7 @@ dependencies:
   - openpyxl>=3.1
   - pillow>=11.0
   - psutil>=5.9.5
-  - pygments>=2.16
   - scipy>=1.13
-  - tqdm>=4.66.3
-  - traitlets>=5.7.1
   - pip
   - pip:
       - -e .

@@ -76,7 +76,8 @@ def test_a_layer_imports_only_from_those_before_it(layer):
             if library == "cardlab":
                 assert part in [*allowed, "__version__"], (path.name, name)
             assert FIRST_USER.get(library, layer) in allowed, (path.name, name)
-            assert not name.startswith("matplotlib.pyplot"), path.name
+            # Only a check needs pyplot, to look at what a reader drew with it.
+            assert layer == "exercises" or not name.startswith("matplotlib.pyplot"), path.name
 
 
 def test_every_part_has_a_layer():

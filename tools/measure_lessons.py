@@ -1,4 +1,4 @@
-"""Run each lesson in a fresh kernel, and print its time and its peak memory. Linux only."""
+"""Run each lesson in a fresh kernel, and print its time and the memory that it ends with."""
 
 import time
 from pathlib import Path
@@ -6,14 +6,18 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-PEAK = "print(next(line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line))"
+LESSONS = Path(__file__).parent.parent / "notebooks"
+MEMORY = """\
+import psutil
+kernel = psutil.Process()
+print(sum(each.memory_info().rss for each in [kernel, *kernel.children()]))"""
 
 if __name__ == "__main__":
-    for path in sorted((Path(__file__).parent.parent / "notebooks").glob("*.ipynb")):
+    for path in sorted(LESSONS.glob("*.ipynb")):
         notebook = nbformat.read(path, as_version=4)
-        notebook.cells.append(nbformat.v4.new_code_cell(PEAK))
+        notebook.cells.append(nbformat.v4.new_code_cell(MEMORY))
         start = time.perf_counter()
-        NotebookClient(notebook).execute()
-        seconds, peak = time.perf_counter() - start, int(notebook.cells[-1].outputs[0].text) * 1024
-        size = path.stat().st_size
-        print(f"{path.name}: {seconds:.0f} s, {peak / 1e6:.0f} MB, file {size / 1e6:.2f} MB")
+        NotebookClient(notebook, resources={"metadata": {"path": LESSONS}}).execute()
+        seconds = time.perf_counter() - start
+        memory = int(notebook.cells[-1].outputs[0].text)
+        print(f"{path.name}: {seconds:.0f} s, {memory / 1e6:.0f} MB")

@@ -61,7 +61,6 @@ def lesson(name: str) -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lessons", nargs="*", type=lesson, help="such as 03, or a path")
-    os.environ["TQDM_DISABLE"] = "1"
     for path in parser.parse_args().lessons or sorted(LESSONS.glob("*.ipynb")):
         start = time.perf_counter()
         refresh(path)

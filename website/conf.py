@@ -8,7 +8,7 @@ sys.path.append(str(Path(__file__).parent))  # for course_pages.py
 project = html_title = "cardlab"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "course_pages"]
 root_doc = "README"
-include_patterns = ["README.md", "notebooks/*", "docs/*.md", "website/api.rst"]
+include_patterns = ["README.md", "CHANGELOG.md", "notebooks/*", "docs/*.md", "website/api.rst"]
 exclude_patterns = [".*", "build"]
 
 nb_execution_mode = "off"

@@ -25,7 +25,7 @@ def add_navigation(app: Sphinx, page: str, source: list[str]) -> None:
         return
     lessons = [f"notebooks/{lesson.name}" for lesson in course()]
     source[0] += _toctree("Lessons", [*lessons, "notebooks/glossary"])
-    source[0] += _toctree("Documentation", ["docs/*", "website/api"])
+    source[0] += _toctree("Documentation", ["docs/*", "website/api", "CHANGELOG"])
 
 
 def _toctree(caption: str, pages: list[str]) -> str:
