@@ -13,7 +13,7 @@ from math import inf
 from typing import Any
 
 from cardlab.adapter import name_of
-from cardlab.exercises.notes import Notes, place, work_done
+from cardlab.exercises.notes import Notes, place
 from cardlab.exercises.values import contrast, kind_of, plain, same, show
 from cardlab.exercises.worker import GROWING
 
@@ -82,8 +82,8 @@ class Attempt:
         arguments = ", ".join(map(show, args))
         self.notes.call = f"{name_of(self.function)}({arguments})"[:900]
         self.notes.place = "."
+        self.notes.calls += 1
         self.notes.call_seconds = self.seconds
-        self.notes.call_started = work_done()
         try:
             with redirect_stdout(_Printer(self.notes)):
                 return plain(call(*args))
@@ -98,7 +98,7 @@ class Attempt:
                 cause = NOT_FOR_MASKS
             raise Wrong(f"{self.last} raised {what}{where}", cause) from error
         finally:
-            self.notes.call_started = inf
+            self.notes.call_seconds = 0
 
     def is_quick(self, *args: Any) -> bool:
         """Does it use a formula here? One that lists all the outcomes cannot take large inputs."""

@@ -37,7 +37,8 @@ def must_be_fair(attempt: Attempt) -> str:
         shuffle(list(range(54 - cards, 54)), rng)  # so that a card differs from its position
     all_exact = True
     for cards in SMALL_SIZES:
-        odds = _odds_of(shuffle, cards)
+        # If the paths of a small deck are too many to list, so are those of a larger one.
+        odds = _odds_of(shuffle, cards) if all_exact or cards < 4 else Odds()
         seen = _too_likely(odds, cards)
         if not odds or odds.unexplored:
             all_exact = False
@@ -128,9 +129,11 @@ def _is_naive(shuffle: Function) -> bool:
 
         return naive
 
-    def odds(method: Function) -> list[Odds]:
-        return [_odds_of(method, cards) for cards in (3, 4)]
-
     ways = [lambda p: p, lambda p: p[:-1], lambda p: p[1:]]
     ways += [lambda p: p[::-1], lambda p: p[:0:-1]]
-    return odds(shuffle) in (odds(naive_swap(steps)) for steps in ways)
+    for cards in 3, 4:
+        odds = _odds_of(shuffle, cards)
+        ways = [steps for steps in ways if _odds_of(naive_swap(steps), cards) == odds]
+        if not ways:
+            return False
+    return True

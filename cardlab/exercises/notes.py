@@ -5,7 +5,6 @@ import inspect
 import linecache
 import os
 from collections.abc import Callable, Iterable
-from math import inf
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -28,8 +27,8 @@ class Notes(ctypes.Structure):
         ("done", ctypes.c_bool),  # set once the result has been written whole
         ("started", ctypes.c_double),  # the processor time used before the check began
         ("memory", ctypes.c_int64),  # the bytes in use before the check began
-        ("call_started", ctypes.c_double),  # infinite while the reader's code is not running
-        ("call_seconds", ctypes.c_double),  # the exercise's own limit for this call
+        ("calls", ctypes.c_int64),  # how many calls of the reader's code have begun
+        ("call_seconds", ctypes.c_double),  # this call's own limit, or 0 between calls
         ("cell", ctypes.c_wchar * 2000),  # the file name of the code that is being checked
         ("call", ctypes.c_wchar * 2000),
         ("place", ctypes.c_wchar * 2000),
@@ -37,13 +36,7 @@ class Notes(ctypes.Structure):
     )
 
     def __init__(self) -> None:
-        super().__init__(call_started=inf, call_seconds=inf, place=".")
-
-
-def work_done() -> float:
-    """The seconds of processor time that this process has used."""
-    times = os.times()
-    return times.user + times.system
+        super().__init__(place=".")
 
 
 def cell_of(function: Callable[..., Any]) -> str:

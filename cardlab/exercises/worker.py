@@ -30,7 +30,7 @@ from typing import Any
 import psutil
 
 from cardlab.exercises.copies import pack, unpack
-from cardlab.exercises.notes import Notes, place, work_done
+from cardlab.exercises.notes import Notes, place
 
 # Times are processor time, so that a busy machine fails no right answer.
 SECONDS = 10.0  # for one call of the reader's function
@@ -83,6 +83,7 @@ class Worker:
         self.shared[:] = bytes(Notes())
         self._send(packed_job)
         began = time.monotonic()
+        self.call = self.call_started = 0  # the latest call that was seen, and the clock then
         while self.is_alive() and not self._notes().done:
             time.sleep(0.005)
             if self._notes().pid:
@@ -122,14 +123,15 @@ class Worker:
 
     def _enforce_limits(self, waited: float) -> None:
         process = psutil.Process(self._notes().pid)
-        times = process.cpu_times()
-        clock = times.user + times.system
+        clock = sum(process.cpu_times()[:2])  # the user's time and the system's
         memory = process.memory_info().rss
         notes = self._notes()
         used = max(0, clock - notes.started)
+        if notes.calls != self.call or not notes.call_seconds:
+            self.call, self.call_started = notes.calls, clock
         if memory - notes.memory > MEGABYTES * 1e6:
             raise Stopped(f"was stopped for using over {MEGABYTES} MB of memory", GROWING, notes)
-        if clock - notes.call_started > min(SECONDS, notes.call_seconds) or used > TOTAL_SECONDS:
+        if clock - self.call_started > min(SECONDS, notes.call_seconds) or used > TOTAL_SECONDS:
             raise Stopped(f"was stopped after {used:.0f} s of work", ENDLESS, notes)
         if waited > IDLE_SECONDS + 30 * used:  # no machine is that busy
             raise Stopped("was stopped for doing nothing", WAITING, notes)
@@ -213,7 +215,7 @@ def _do(packed_job: bytes, notes: Notes, kernel: psutil.Process) -> Any:
     except Exception as error:  # unpickling can raise anything
         return NotRun(f"Something that your function uses could not be copied ({error}).")
     _start_afresh()
-    notes.started = work_done()
+    notes.started = sum(psutil.Process().cpu_times()[:2])
     notes.memory = psutil.Process().memory_info().rss
     notes.pid = os.getpid()
     finished = threading.Event()

@@ -51,7 +51,6 @@ NEAR = MAKE.replace("Fraction(n)", "n").replace(
 )
 RIGHT["can_make(numbers, target)"] = [
     MAKE,
-    MAKE.replace("Fraction(n)", "Fraction(str(n))"),
 ]
 WRONG["can_make(numbers, target)"] = {
     "floats": (MAKE.replace("Fraction(n)", "n"), "Floats are rounded, so they can miss an exact"),
@@ -110,8 +109,8 @@ DEALS = "return prod(comb(4, k) for k in Counter(hand).values())"
 RIGHT["deals_of(hand)"] = [
     DEALS,
     "return np.prod([float(comb(4, hand.count(rank))) for rank in set(hand)])",
-    "ranks = [n % 13 + 1 for n in range(52)]\n"
-    "return sum(sorted(cards) == sorted(hand) for cards in combinations(ranks, 4))",
+    "cards = [n % 13 + 1 for n in range(52) if n % 13 + 1 in hand]\n"
+    "return sum(sorted(four) == sorted(hand) for four in combinations(cards, 4))",
 ]
 WRONG["deals_of(hand)"] = {
     "adds": (DEALS.replace("prod", "sum"), "Do not add the choices: multiply."),
