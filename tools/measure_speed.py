@@ -12,17 +12,15 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 
 from cardlab import audit, audit_deals, hints, shuffles, solutions, solve
-from cardlab.fairness import testing
 from cardlab.twentyfour import distinct, solver
 from cardlab.widgets import DouDizhuTable, TwentyFourTable
 
 HANDS = list(combinations_with_replacement(range(1, 14), 4))
 Work = Callable[[], object]
-Clock = Callable[[], float]
 RNG = np.random.default_rng(1)
 
 
-def seconds(work: Work, repeats: int = 1, clock: Clock = time.process_time) -> float:
+def seconds(work: Work, repeats: int = 1) -> float:
     """The median processor time, each from a cold start: the solver remembers nothing."""
     times = []
     for _ in range(repeats):
@@ -30,9 +28,9 @@ def seconds(work: Work, repeats: int = 1, clock: Clock = time.process_time) -> f
             if hasattr(function, "cache_clear"):
                 function.cache_clear()
         gc.collect()
-        start = clock()
+        start = time.process_time()
         work()
-        times.append(clock() - start)
+        times.append(time.process_time() - start)
     return float(np.median(times))
 
 
@@ -79,8 +77,6 @@ def auditing() -> None:
     million = seconds(testing, 3)
     print(f"A million decks made and tested: {million:.2f} s of processor time")
     print(f"  {ratio(testing, making, 7):.2f} times what Generator.permuted needs to shuffle them")
-    waiting = ratio(testing, making, 7, time.perf_counter)
-    print(f"  {waiting:.2f} times by the clock, on {testing.THREADS} threads")
     ten_million = seconds(lambda: audit(shuffles.fisher_yates, 54, 10**7))
     peak = allocated(lambda: audit(shuffles.fisher_yates, 54, 10**7))
     print(
@@ -99,11 +95,9 @@ def auditing() -> None:
     print(f"Auditing a Python function adds {extra / 200_000 * 1e6:.1f} µs a run to a bare loop")
 
 
-def ratio(work: Work, baseline: Work, rounds: int = 3, clock: Clock = time.process_time) -> float:
+def ratio(work: Work, baseline: Work, rounds: int = 3) -> float:
     """Taking turns keeps a change in the machine's load from favouring either."""
-    return float(
-        np.median([seconds(work, 1, clock) / seconds(baseline, 1, clock) for _ in range(rounds)])
-    )
+    return float(np.median([seconds(work) / seconds(baseline) for _ in range(rounds)]))
 
 
 def dealing() -> None:

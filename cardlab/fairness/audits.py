@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from copy import copy
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from cardlab import shuffles
 from cardlab.adapter import HOW_TO_WRAP, Shuffle, name_of
 from cardlab.arguments import Seed, checked_cards, generator, whole_number, yes_or_no
 from cardlab.cards import Card
-from cardlab.fairness.batched import Decks, MakeBatch, parts_of, shuffled_batches, twin_of
+from cardlab.fairness.batched import Decks, parts_of, shuffled_batches, twin_of
 from cardlab.fairness.deal_tests import DEAL_TESTS, Dealing
 from cardlab.fairness.functions import (
     OwnCards,
@@ -90,14 +89,13 @@ def _audit_function(
         shuffle = own.on_numbers(shuffle)
     moved = False
 
-    def batches() -> Iterator[MakeBatch]:
+    def batches() -> Iterator[Decks]:
         nonlocal moved
-        for make in shuffled_batches(shuffle, cards, runs, rng):
-            decks = make()
+        for decks in shuffled_batches(shuffle, cards, runs, rng):
             moved = moved or bool(np.any(kinds[decks.T] != kinds))
             if sample.kinds:
                 decks = _from_start(kinds[np.newaxis], kinds[decks.T], rng)
-            yield decks.view
+            yield decks
 
     report = _run(name, _order_tests(sample), tests, batches(), alpha)
     if report.biased and not moved:
@@ -196,15 +194,11 @@ def audit_orders(
             "began from the deck before it, give chained=True. The tests then see more, and may "
             "name a flaw."
         )
-    has_copies = len(record.faces) < len(first)
-    # The record seeds its own numbering of copies, so that its verdict never changes.
-    seed = zlib.crc32(after.astype("<i2").tobytes()) if has_copies else 0
-
-    def renumbered(part: slice) -> Decks:
-        rng = np.random.default_rng([seed, part.start]) if has_copies else None
-        return _from_start(before[part], after[part], rng)
-
-    batches = (partial(renumbered, part) for part in parts_of(len(after), len(first)))
+    rng = None
+    if sample.kinds:  # the record seeds the numbering of its copies, so its verdict never changes
+        rng = np.random.default_rng(zlib.crc32(after.astype("<i2").tobytes()))
+    parts = parts_of(len(after), len(first))
+    batches = (_from_start(before[part], after[part], rng) for part in parts)
     report = _run(record.source, _order_tests(sample), tests, batches, alpha)
     notes = (assumed, *record.notes)
     origin = Origin(record.file_name, record.sha256, (*record.how_read, *notes))
@@ -280,7 +274,7 @@ def audit_deals(deals: Any, deck: Any = None, alpha: float = 0.01, tests: Keys =
     )
     refuse_a_change_of_deck(sample, record.source)
     parts = parts_of(len(record), sample.size)
-    batches = (partial(np.ascontiguousarray, record.cards[part].T) for part in parts)
+    batches = (np.ascontiguousarray(record.cards[part].T) for part in parts)
     known = [test(sample) for test in (*DEAL_TESTS, *PLAYER_TESTS)]
     report = _run(record.source, known, tests, batches, alpha)
     assumed = [sample.assumption()] if sample.assumption() else []
@@ -305,7 +299,7 @@ def _words_for(record: Deals) -> tuple[str, str]:
 
 
 def _run(
-    name: str, known: Sequence[Test], keys: Keys, batches: Iterable[MakeBatch], alpha: float
+    name: str, known: Sequence[Test], keys: Keys, batches: Iterable[Decks], alpha: float
 ) -> Report:
     """Put every batch through the tests named in `keys`, and report what they find."""
     alpha = checked_alpha(alpha)

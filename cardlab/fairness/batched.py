@@ -5,7 +5,7 @@ at a time.
 """
 
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -18,7 +18,6 @@ from cardlab.arguments import Seed, checked_cards, generator, whole_number
 from cardlab.fairness.twins import TWINS, Twin, flat_places
 
 Decks = NDArray[Any]
-MakeBatch = Callable[[], Decks]
 BATCH_RUNS = (2048, 16_384)
 MOST_KEPT = 250_000_000  # cards, at two bytes each
 
@@ -53,8 +52,8 @@ def many_orders(shuffle: Shuffle, cards: int, runs: int, seed: Seed = None) -> N
     runs = whole_number(runs, "The number of runs to keep", 1, MOST_KEPT // cards)
     orders = np.empty((runs, cards), np.int16)
     batches = shuffled_batches(shuffle, cards, runs, generator(seed))
-    for part, make in zip(parts_of(runs, cards), batches, strict=True):
-        orders[part] = make().T
+    for part, decks in zip(parts_of(runs, cards), batches, strict=True):
+        orders[part] = decks.T
     return orders
 
 
@@ -64,24 +63,18 @@ def parts_of(runs: int, cards: int) -> list[slice]:
     return [slice(start, min(start + size, runs)) for start in range(0, runs, size)]
 
 
-def shuffled_batches(
-    shuffle: Shuffle, cards: int, runs: int, rng: Generator
-) -> Iterator[MakeBatch]:
-    """For each batch, a function that gives its decks, and that any thread may call."""
+def shuffled_batches(shuffle: Shuffle, cards: int, runs: int, rng: Generator) -> Iterator[Decks]:
+    """So many shuffles of a sorted deck, a batch at a time."""
     twin = twin_of(shuffle)
     if twin:
         shuffle([0, 1], np.random.default_rng(0))  # the plain version refuses bad options
     for part in parts_of(runs, cards):
         if twin:
-            (own_rng,) = rng.spawn(1)  # so that the threads cannot change the result
-            yield partial(_by_twin, twin, sorted_decks(cards, part.stop - part.start), own_rng)
-        else:  # other people's code stays on the thread that called us
-            yield _one_by_one(shuffle, cards, range(runs)[part], rng).view
-
-
-def _by_twin(twin: Twin, decks: Decks, rng: Generator) -> Decks:
-    twin(decks, rng)
-    return decks
+            decks = sorted_decks(cards, part.stop - part.start)
+            twin(decks, *rng.spawn(1))
+            yield decks
+        else:
+            yield _one_by_one(shuffle, cards, range(runs)[part], rng)
 
 
 def _one_by_one(shuffle: Shuffle, cards: int, runs: range, rng: Generator) -> Decks:

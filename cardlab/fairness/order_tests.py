@@ -278,7 +278,7 @@ class RisingSteps(Rising):
 
     key = "rising_steps"
     topic = "Sequences of cards that keep their order from one deck to the next"
-    _last: Decks | None = None
+    looks_back = True
 
     def by_default(self) -> bool:
         return self.sample.recorded
@@ -286,22 +286,11 @@ class RisingSteps(Rising):
     def fewest_runs(self) -> int:
         return 2
 
-    def tally(self, batch: Batch) -> Any:
-        """The counts of the steps inside the batch, and the decks at its ends."""
-        return self._count_steps(batch), batch.decks[:, 0].copy(), batch.decks[:, -1].copy()
-
-    def _count_steps(self, batch: Batch) -> Counts:
+    def tally(self, batch: Batch) -> Counts:
         """Each card of a deck is numbered by its position in the deck before."""
         before = np.ascontiguousarray(batch.places[:, :-1]).ravel()
         steps = np.array([before.take(flat_places(cards)) for cards in batch.decks[:, 1:]])
         return super().tally(Batch(steps))
-
-    def add(self, tally: Any) -> None:
-        counts, first, last = tally
-        if self._last is not None:  # the step from one batch into the next
-            counts = counts + self._count_steps(Batch(np.column_stack([self._last, first])))
-        self.counts = self.counts + counts
-        self._last = last
 
     def power(self, runs: int, threshold: float) -> float:
         return super().power(runs - 1, threshold)
@@ -518,33 +507,20 @@ class Steps(TableTest):
     key = "steps"
     topic = "Where cards move from one deck to the next"
     counted = "how often a card moves from each position in one deck to each in the next"
-    _last: Decks | None = None
+    looks_back = True
 
     def fewest_runs(self) -> int:
         return MANY_RUNS
 
-    def tally(self, batch: Batch) -> tuple[Counts, Decks, Decks]:
-        """[a, b]: how often the card at a in one deck was at b in the next. And the end decks."""
-        places = batch.places
-        counts = count_pairs(places[:, :-1], places[:, 1:], self.cards)
-        return counts, places[:, 0].copy(), places[:, -1].copy()
-
-    def add(self, tally: tuple[Counts, Decks, Decks]) -> None:
-        counts, first, last = tally
-        if self._last is not None:  # the step from one batch into the next
-            counts[self._last, first] += 1
-        self.counts = self.counts + counts
-        self._last = last
+    def tally(self, batch: Batch) -> Counts:
+        """[a, b]: how often the card at a in one deck was at b in the next."""
+        return count_pairs(batch.places[:, :-1], batch.places[:, 1:], self.cards)
 
     def freedom(self) -> int:
         return (self.cards - 1) ** 2
 
     def statistic(self) -> float:
         return table_statistic(self.counts, (self.runs - 1) / self.cards, self.cards)
-
-    def cells(self, batch: Batch) -> Counts:
-        counts, _, _ = self.tally(batch)
-        return counts
 
     def extreme(self) -> Cell:
         n = self.cards

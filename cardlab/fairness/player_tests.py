@@ -11,7 +11,7 @@ import numpy as np
 from scipy import stats
 
 from cardlab.cards import BIG_JOKER, RANK_WORDS, RANKS, SMALL_JOKER, Card
-from cardlab.fairness.batched import Batch, Decks
+from cardlab.fairness.batched import Batch
 from cardlab.fairness.deal_tests import FEWEST_DEALS, Dealing, Seats, numbered
 from cardlab.fairness.distributions import POWER, Counts, Total, gamma_tails, normal_power
 from cardlab.fairness.testing import BlindSpot, Failed, Test
@@ -328,33 +328,23 @@ class Overlap(PlayerTest):
 
     key = "overlap"
     topic = "How often a {thing} came again in the next {unit}"
-    _last: Decks | None = None
+    looks_back = True
 
     def applies(self) -> bool:
         """With copies in the deck, the expected overlap depends on the hand before."""
         return super().applies() and self.sample.size == self.cards
 
-    def tally(self, batch: Batch) -> tuple[Counts, Decks, Decks]:
-        """[hand]: how many cards stayed in each hand. And who held each card at either end."""
+    def tally(self, batch: Batch) -> Counts:
+        """[hand]: how many cards stayed in each hand."""
         shape = self.cards, batch.runs
         holders = np.zeros(shape, np.min_scalar_type(len(self.sample.sizes)))  # 0 is nobody
         for seat, hand in enumerate(self.sample.hands, 1):
             for cards in batch.decks[hand]:
                 holders.ravel()[flat_places(cards)] = seat
-        counts = self._stayed(holders[:, :-1], holders[:, 1:])
-        return counts, holders[:, 0].copy(), holders[:, -1].copy()
-
-    def _stayed(self, before: Decks, after: Decks) -> Counts:
+        before, after = holders[:, :-1], holders[:, 1:]
         kept_by = after * (before == after)
         seats = range(1, len(self.sample.sizes) + 1)
         return np.array([np.count_nonzero(kept_by == seat) for seat in seats])
-
-    def add(self, tally: tuple[Counts, Decks, Decks]) -> None:
-        counts, first, last = tally
-        if self._last is not None:  # from one batch into the next
-            counts = counts + self._stayed(self._last, first)
-        self.counts = self.counts + counts
-        self._last = last
 
     def fair(self, hand: int) -> Total:
         """Whatever the last hand was, it marks as many cards as a hand holds."""

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import partial
 from math import comb
 
 import numpy as np
-from numpy.random import Generator
 from scipy import stats
 
 from cardlab.fairness import twins
@@ -26,18 +24,18 @@ def simulated(tests: Iterable[Test], twin: twins.Twin, runs: int) -> dict[str, T
     sample = replace(tests[0].sample, runs=runs, lines=())
     cards = sample.size if isinstance(sample, Dealing) else len(sample.names)
 
-    def make(size: int, rng: Generator) -> Decks:
+    rng = np.random.default_rng(SEED)
+
+    def batch(size: int) -> Decks:
         decks = sorted_decks(cards, size)
-        twin(decks, rng)
+        twin(decks, *rng.spawn(1))
         if isinstance(sample, Dealing):
             kinds = np.arange(len(sample.deck), dtype=np.int16).repeat(sample.copies)
             return kinds.take(decks[: sum(sample.sizes)])
         return decks
 
-    sizes = [part.stop - part.start for part in parts_of(runs, cards)]
-    rngs = np.random.default_rng(SEED).spawn(len(sizes))
     fresh = [type(test)(sample) for test in tests]
-    count(fresh, [partial(make, size, rng) for size, rng in zip(sizes, rngs, strict=True)])
+    count(fresh, (batch(part.stop - part.start) for part in parts_of(runs, cards)))
     return {test.key: test for test in fresh}
 
 

@@ -1,10 +1,8 @@
 """What a statistical test is given and must be able to say, and how the tests are run."""
 
-import os
 import reprlib
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -14,12 +12,11 @@ import numpy as np
 from scipy import stats
 
 from cardlab.arguments import one_of
-from cardlab.fairness.batched import Batch, Decks, MakeBatch
+from cardlab.fairness.batched import Batch, Decks
 from cardlab.fairness.distributions import Counts, chi_square_power
 from cardlab.fairness.wording import percent, too_often
 
 Failed = Mapping[str, bool]  # for each test that was run, did it find bias?
-THREADS = min(4, os.cpu_count() or 1)
 Keys = Iterable[str] | None
 FIRST_RUNS = 600  # are kept, to measure how far the cards move together
 GROUPS = 30  # into which those are split
@@ -77,6 +74,7 @@ class Test:
 
     key: ClassVar[str]
     topic: ClassVar[str]  # for a reader who knows no statistics
+    looks_back: ClassVar[bool] = False  # does it compare each run with the one before?
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
@@ -102,7 +100,7 @@ class Test:
         return True
 
     def tally(self, batch: Batch) -> Any:
-        """The counts of one batch. Batches are tallied on several threads at once."""
+        """The counts of one batch."""
         raise NotImplementedError
 
     def add(self, tally: Any) -> None:
@@ -285,27 +283,15 @@ def _asked_for(known: Sequence[Test], keys: Keys) -> list[Test]:
     return [test for test in known if test.key in wanted]
 
 
-def count(tests: Sequence[Test], batches: Iterable[MakeBatch]) -> None:
-    """Make each batch, and add its tallies to the tests."""
-
-    def tally(make: MakeBatch) -> tuple[Decks, list[Any]]:
-        batch = Batch(make())
-        return batch.decks, [test.tally(batch) for test in tests]
-
-    for decks, tallies in _on_threads(tally, batches):
-        for test, counts in zip(tests, tallies, strict=True):
-            test.add(counts)
-            if not test.first_runs.size:
+def count(tests: Sequence[Test], batches: Iterable[Decks]) -> None:
+    """Put each batch through the tests."""
+    last = None
+    for decks in batches:
+        batch = Batch(decks)
+        for test in tests:
+            test.add(test.tally(batch))
+            if last is None:
                 test.first_runs = decks[:, :FIRST_RUNS]
-
-
-def _on_threads(work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
-    """Like `map`. Only a few jobs wait at a time, so that an interrupt is obeyed at once."""
-    with ThreadPoolExecutor(THREADS) as pool:
-        waiting: deque[Future[Any]] = deque()
-        for job in jobs:
-            waiting.append(pool.submit(work, job))
-            if len(waiting) > THREADS:
-                yield waiting.popleft().result()
-        for future in waiting:
-            yield future.result()
+            elif test.looks_back:  # at the step from one batch into the next
+                test.add(test.tally(Batch(np.column_stack([last, decks[:, 0]]))))
+        last = decks[:, -1]
