@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from cardlab.adapter import Shuffle, adapt, checked, name_of
 from cardlab.arguments import Seed, checked_cards, generator, whole_number
-from cardlab.fairness.twins import TWINS, Twin, flat_places
+from cardlab.fairness.twins import TWINS, Twin
 
 Decks = NDArray[Any]
 BATCH_RUNS = (2048, 16_384)
@@ -36,8 +36,10 @@ class Batch:
         """The inverse of each deck, [card, run]: where each card has landed."""
         if self._places is None:
             self._places = np.empty(self.decks.shape, self.decks.dtype)
-            for position, cards in enumerate(self.decks):
-                self._places.ravel()[flat_places(cards)] = position
+            cells = self.decks * np.int32(self.runs)  # each card's cell in the flat array
+            cells += np.arange(self.runs, dtype=np.int32)
+            for position, row in enumerate(cells):
+                self._places.ravel()[row.astype(np.intp)] = position
         return self._places
 
 

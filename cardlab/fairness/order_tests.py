@@ -580,7 +580,9 @@ def count_pairs(first: Decks, second: Decks, size: int) -> Counts:
     codes: Decks = first.astype(np.uint16 if size <= 256 else np.intp)
     codes *= size
     codes += second
-    return np.bincount(codes.ravel(), minlength=size * size).reshape(size, size)
+    pieces = np.array_split(codes.ravel(), 1 + codes.size // 2**16)  # that fit the cache
+    counts = np.sum([np.bincount(piece, minlength=size * size) for piece in pieces], axis=0)
+    return np.reshape(counts, (size, size))
 
 
 @cache
