@@ -272,11 +272,12 @@ def audit_deals(deals: Any, deck: Any = None, alpha: float = 0.01, tests: Keys =
         seats=["the draw"] if unit == "draw" else record.seats,
         dealt=record.cards,
     )
-    refuse_a_change_of_deck(sample, record.source)
+    name = f"recorded {unit}s" if record.unit == "deal" else record.source
+    refuse_a_change_of_deck(sample, name)
     parts = parts_of(len(record), sample.size)
     batches = (np.ascontiguousarray(record.cards[part].T) for part in parts)
     known = [test(sample) for test in (*DEAL_TESTS, *PLAYER_TESTS)]
-    report = _run(record.source, known, tests, batches, alpha)
+    report = _run(name, known, tests, batches, alpha)
     assumed = [sample.assumption()] if sample.assumption() else []
     return replace(
         report,
