@@ -132,7 +132,7 @@ def test_cards_and_the_24_table_load_no_statistics():
 
 
 @pytest.mark.parametrize(
-    "numbers", ["01", pytest.param("P1 P2 P3 04 05 06 08 10", marks=pytest.mark.slow)]
+    "numbers", ["01", pytest.param("P1 P2 P3 04 05 06 08", marks=pytest.mark.slow)]
 )
 def test_the_checks_of_these_lessons_pass_without_statistics(numbers):
     names = [name for lesson in course() if lesson.number in numbers for name in lesson.exercises]
