@@ -9,8 +9,8 @@
 A guess about a file stands only if the data confirm it. Otherwise the reader raises a `Refusal`,
 which names the cause and the option that settles it.
 
-1. formats.py turns a file into rows of cells, with text.py, json_rows.py and pbn.py.
-2. places.py lists the places in a row where the cards could be, and finds the header.
+1. formats.py turns a file into the rows of cells of table.py, with text.py and pbn.py.
+2. places.py finds the header, and lists the places in a row where the cards could be.
 3. orders.py or deals.py chooses one of those places, and says what a record must hold.
 4. rows.py keeps each row, skips it, or refuses the file.
 
@@ -18,8 +18,8 @@ faces.py reads one card, such as "Th", and decks.py a deck, such as "1-49".
 """
 
 from cardlab.records.deals import Deals, as_deals, read_deals
-from cardlab.records.decks import deck_text, listed_cards
-from cardlab.records.faces import Face, phrase_for
+from cardlab.records.decks import deck_text, listed_cards, phrase_for
+from cardlab.records.faces import Face
 from cardlab.records.orders import Orders, as_orders, read_orders
 from cardlab.records.refusal import Advice, Refusal
 

@@ -1,8 +1,11 @@
-"""Recorded deals: hands from a known deck, which may hold copies, with other cards unseen."""
+"""Recorded deals: hands from a known deck, which may hold copies, with other cards unseen.
+
+Deals do not confirm a guess about where the cards are, so there must be only one place for them.
+"""
 
 import dataclasses
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, groupby, pairwise
 from math import comb
@@ -14,39 +17,23 @@ from numpy.typing import NDArray
 
 from cardlab.arguments import kind_of, whole_number, yes_or_no
 from cardlab.cards import Card
-from cardlab.records.deal_layout import (
-    MOST_SEATS,
-    find_place,
-    hand_in,
-    joined_into_deals,
-    like_the_deck,
-    sizes_in_blocks,
-    usual_size,
-)
-from cardlab.records.decks import MOST_CARDS, STANDARD, WITH_JOKERS, deck_text, read_deck
+from cardlab.records import places
+from cardlab.records.decks import MOST_CARDS, STANDARD, WITH_JOKERS, deck_text, name_for, read_deck
 from cardlab.records.faces import (
     Face,
     ListCell,
     as_cell,
+    bare,
     face_of,
     is_name,
     items_in,
     items_of,
-    name_for,
 )
 from cardlab.records.formats import FilePath, name_of, open_record
 from cardlab.records.pbn import COMPASS
-from cardlab.records.places import (
-    WHERE,
-    Place,
-    described,
-    find_header,
-    given_place,
-    holds,
-    rows_below,
-)
-from cardlab.records.refusal import Advice, Refusal, about, counted
-from cardlab.records.rows import Flaw, Numbering, Reading, Record
+from cardlab.records.places import WHERE, Place, most
+from cardlab.records.refusal import Advice, Refusal, about, counted, quoted
+from cardlab.records.rows import TOTAL, Flaw, Numbering, Reading, Record, nothing_found
 from cardlab.records.table import Row, Table
 
 Cards = NDArray[np.int16]
@@ -55,6 +42,7 @@ CARD_NAMES = {str(card.number): card.name for card in WITH_JOKERS}
 HIGHEST_NUMBER = 9999  # of a card in an array that is checked all at once
 ROULETTE = 38  # numbers; with more, a game is a lottery, whose balls are not put back
 DEALS_AT_ONCE = 2048
+MOST_SEATS = 12
 IF_PUT_BACK = Advice("If each card is put back before the next, as with dice,", "replace", True)
 
 
@@ -81,33 +69,35 @@ class Deals(Record):
         return "\n".join([f"{self.source}: {count}", *self.notes])
 
 
-@dataclass
-class Game:
+class Game(Numbering):
     """What a deal must be. Without `sizes`, a row of dice may have any length."""
 
-    deck: Counter[Face]
-    is_assumed: bool
-    sizes: Sequence[int] = ()
-    replace: bool = False
-    overdrawn: int = 0  # how many rows ended in a card that they held too often
-
-    def __post_init__(self) -> None:
-        self.numbering = Numbering(self.deck, face_of)
+    def __init__(self, deck: Any, sizes: Sequence[int] = (), replace: bool = False) -> None:
+        self.is_assumed = deck is None  # jokers are then allowed, until none has come
+        self.deck = Counter[Face](WITH_JOKERS) if deck is None else read_deck(deck)
         self.copies = list(self.deck.values())
+        self.kinds = set(map(type, self.deck)) - {str}
+        self.sizes = sizes
+        self.replace = replace
+        self.has_a_bonus = False  # a row ended in a card that it held too often
+        super().__init__(self.deck, face_of)
 
-    @classmethod
-    def of(cls, deck: Any, sizes: Sequence[int] = (), replace: bool = False) -> "Game":
-        """Without a deck, the jokers are allowed until the last row shows that none came."""
-        cards = Counter[Face](WITH_JOKERS) if deck is None else read_deck(deck)
-        return cls(cards, deck is None, sizes, replace)
+    def is_like_a_card(self, text: str) -> bool:
+        """What counts as a card in finding the columns: a number out of range is only a fault."""
+        return self.has(text) or type(face_of(text)) in self.kinds
+
+    def shape_of(self, cells: list[str]) -> tuple[int, ...]:
+        """How many cards each cell holds; or no sizes, if any cell holds something else."""
+        sizes = tuple(places.holds(cell, self.has) for cell in cells)
+        return sizes if all(sizes) else ()
 
     def check(self, cells: list[str]) -> list[int]:
         """The cards of one deal, from a cell for each card or for each hand."""
-        cards = self.numbering.cards_in(cells)
+        cards = self.cards_in(cells)
         if not cards:
             raise Flaw("no cards")
         if 1 < len(cells) == len(self.sizes) < sum(self.sizes) and len(cards) > len(cells):
-            sizes = [len(self.numbering.cards_in([cell])) for cell in cells]
+            sizes = [len(self.cards_in([cell])) for cell in cells]
             if sizes != list(self.sizes):
                 raise Flaw(f"{_as_sum(sizes)} cards, not {_as_sum(self.sizes)}")
         if self.sizes and len(cards) != sum(self.sizes):
@@ -115,7 +105,7 @@ class Game:
         if not self.replace and len(set(cards)) < len(cards):
             for card, count in Counter(cards).items():
                 if count > self.copies[card]:
-                    self.overdrawn += card == cards[-1]
+                    self.has_a_bonus |= card == cards[-1]
                     name = name_for(list(self.deck)[card])
                     raise Flaw(f"{count} of {name}, but the deck has {self.copies[card]}")
         return cards
@@ -149,37 +139,32 @@ def deals_in(
     table: Table, hands: Any, deck: Any, columns: Any, skip_bad: Any, replace: Any, has_header: Any
 ) -> Deals:
     """The deals in a table."""
-    game = Game.of(deck, _sizes_of(hands), yes_or_no(replace, "replace"))
+    game = Game(deck, _sizes_of(hands), yes_or_no(replace, "replace"))
     if game.is_assumed and table.head:
         _refuse_unless_named(items_of(cell for row in table.head for cell in row.cells))
-    numbering = game.numbering
-    header = find_header(table, like_the_deck(numbering), has_header)
+    table.header = places.find_header(table, game.is_like_a_card, has_header)
     columns = table.hand_columns if columns is None else columns
-    if columns is None:
-        place = find_place(table, header, numbering, game.sizes)
-    else:
-        place = given_place(columns, table)
+    place = _only_place(table, game) if columns is None else places.given_place(columns, table)
+    seats = place.cells(table.header) if table.header else []
 
-    rows = rows_below(table, header)
-    in_a_row = usual_size(place, rows, numbering)
+    shapes = [shape for row in table.body if (shape := game.shape_of(place.cells(row)))]
+    in_a_row = mode(list(map(sum, shapes)) or [len(place.columns)])
     if not game.sizes and not game.replace:
-        game.sizes = _sizes_in(table, place, rows, game) or [in_a_row]
-    reading = Reading(table, place, header, numbering, in_a_row)
-    seats = place.cells(header) if header else []
+        shape = mode(shapes or [()])
+        has_a_cell_for_each_hand = len(shape) > 1 and min(shape) > 1
+        game.sizes = shape if has_a_cell_for_each_hand else _sizes_in_blocks(table, place, game)
+        game.sizes = game.sizes or [in_a_row]
     if len(game.sizes) > 1 and in_a_row in game.sizes:
-        table, seats = joined_into_deals(reading, len(game.sizes))
-        reading = Reading(table, Place(tuple(range(len(game.sizes)))), None, numbering, 1)
-    elif (
-        game.sizes
-        and sum(game.sizes) != in_a_row
-        and any(hand_in(r, place, numbering) for r in rows)
-    ):
+        table, seats = _joined_into_deals(Reading(table, place, game), len(game.sizes))
+        place = Place(tuple(range(len(game.sizes))))
+    elif shapes and game.sizes and sum(game.sizes) != in_a_row:
         raise Refusal(
             f"most {table.unit}s hold {counted(in_a_row, 'card')} in "
-            f"{described(place, header or rows[-1])}, but the hands need {sum(game.sizes)}.",
+            f"{place.described(table.example)}, but the hands need "
+            f"{sum(game.sizes)}.",
             Advice("To read other columns, or only some items as in 2:1-5,", "columns"),
         )
-    deals = _read(reading, game, yes_or_no(skip_bad, "skip_bad"), seats)
+    deals = _read(table, place, game, yes_or_no(skip_bad, "skip_bad"), seats)
     _refuse_hands_of_one_deal(deals, {row.number: row.cells[0] for row in table.head})
     return deals
 
@@ -193,40 +178,33 @@ def _sizes_of(hands: Any) -> list[int]:
     return [whole_number(size, "The size of a hand", 1, MOST_CARDS) for size in sizes]
 
 
-def _sizes_in(table: Table, place: Place, rows: Sequence[Row], game: Game) -> list[int]:
-    """The sizes of the hands, if each has a cell or a line of its own."""
-    numbering = game.numbering
-    cells = [place.cells(row) for row in rows if hand_in(row, place, numbering)]
-    sizes = mode([tuple(holds(cell, numbering.has) for cell in row) for row in cells] or [()])
-    if len(sizes) > 1 and min(sizes) > 1:
-        return list(sizes)
-    return sizes_in_blocks(table, place, numbering, game.deck)
-
-
-def _read(reading: Reading, game: Game, skip_bad: bool, seats: Sequence[str] = ()) -> Deals:
+def _read(
+    table: Table, place: Place, game: Game, skip_bad: bool, seats: Sequence[str] = ()
+) -> Deals:
     total = game.deck.total()
     if sum(game.sizes) > total and not game.replace:
         fact = f"the hands need {sum(game.sizes)} cards, but the deck has {total}."
         raise Refusal(fact, IF_PUT_BACK)
-    reading.size = 1 if game.replace else sum(game.sizes)
-    reading.read(reading.table.rows, game.check)
-    spellings = game.numbering.spellings
+    size = 1 if game.replace else sum(game.sizes)
+    reading = Reading(table, place, game)
+    reading.read(table.rows, game.check, size)
+    spellings = game.spellings
     if "00" in spellings and spellings.get("0") == spellings["00"] and "01" not in spellings:
         fact = "the rows have both 0 and 00, but the deck has only one of them."
         raise Refusal(fact, Advice("For American roulette,", "deck", "0-36 00"))
 
     # A bonus ball or a die shows as rows with a number twice. Without them the rest look biased.
-    is_systematic = game.overdrawn > 0 and not game.is_assumed
+    is_systematic = game.has_a_bonus and not game.is_assumed
     advice = [Advice("For another deck,", "deck"), WHERE]
     if is_systematic:
-        advice = [_without_bonus(reading.place, reading.size - 1)]
+        advice = [_without_bonus(place, size - 1)]
         advice += [IF_PUT_BACK] if len(game.deck) <= ROULETTE else []
     cards = "the usual 52 cards" if game.is_assumed else f"{deck_text(game.deck):.300}"
     deck = f"The deck is taken to be {cards}."
-    record = reading.conclude(skip_bad, deck, *advice, few=not is_systematic)
-    dealt = np.frombuffer(reading.cards, np.int16).reshape(-1, reading.size)
+    record = reading.conclude(skip_bad, deck, *advice, slips=not is_systematic)
+    dealt = np.frombuffer(reading.cards, np.int16).reshape(-1, size)
     if len(game.sizes) == 1 and not game.replace:
-        _refuse_a_bonus_ball(dealt, reading.place, game.deck)
+        _refuse_a_bonus_ball(dealt, place, game.deck)
     return _deals(dealt, game, record, seats)
 
 
@@ -263,6 +241,151 @@ def _deals(cards: Cards, game: Game, record: Record, seats: Sequence[str] = ()) 
             notes.append("The hands are taken to be North, East, South and West, in that order.")
     record = dataclasses.replace(record, notes=(*notes, *record.notes), how_read=how_read)
     return Deals(cards, sizes, deck, tuple(seats), game.replace, **vars(record))
+
+
+# Where the hands are.
+
+
+def _only_place(table: Table, game: Game) -> Place:
+    """The one place that could hold the cards."""
+    _refuse_a_tally(table, game)
+    sample = places.sample_of(table.body, game.is_like_a_card)
+    columns = places.card_columns(sample, game.is_like_a_card)
+    numbered = [p for p in places.numbered_places(table.header) if columns.keys() & set(p.columns)]
+    is_aligned = most(len(row.cells) == len(table.example.cells) for row in sample)
+    if table.separator == " " and not is_aligned:
+        numbered = []  # a label of two words has moved the cards from under their headings
+    if len(numbered) == 1:
+        return numbered[0]
+    if Card in game.kinds and sum(columns.values()) == sum(game.sizes) > 0:
+        return Place(tuple(columns))  # no label is written as a card's name
+
+    found = numbered or _places_of_hands(columns, sample)
+    if not found:
+        deck = f"{deck_text(game.deck.keys()):.100}"
+        raise nothing_found(table, f"No column holds cards of the deck: {deck}.", WHERE)
+    if len(found) > 1:
+        advice = places.one_of(found, table.example)
+        raise Refusal("more than one place could hold the cards.", *advice)
+    _refuse_mixed_columns(found[0], table.header, sample)
+    _refuse_a_card_in_the_label(found[0], sample, game)
+    return found[0]
+
+
+def _places_of_hands(columns: dict[int, int], sample: list[Row]) -> list[Place]:
+    """Cells of several cards are hands of one deal. A lone number, such as a prize, is no rival."""
+    counters = places.counters(columns, sample) if len(sample) >= 5 else []
+    hands = tuple(column for column, cards in columns.items() if cards > 1)
+    runs = places.places_in(columns, without=[*counters, *hands])
+    wide = [run for run in runs if len(run.columns) > 1]
+    return [Place(hands), *wide] if hands else wide or runs
+
+
+def _refuse_mixed_columns(place: Place, header: Row | None, rows: list[Row]) -> None:
+    """Numbers side by side need not be of one kind: one may be a table's, or a bonus ball."""
+    numbers = {c: places.numbers_in(row.at(c) for row in rows) for c in place.columns}
+    if len(numbers) < 2 or not all(numbers.values()):
+        return
+    if header and len({bare(heading) for heading in place.cells(header)}) > 1:
+        columns = ", ".join(Place((column,)).described(header) for column in place.columns)
+        raise Refusal(f"the numbers are under different headings: {columns}.", WHERE)
+    for column in place.columns:
+        if len(numbers[column]) >= 20 and _have_a_pattern(numbers[column]):
+            raise Refusal(f"column {column + 1} follows a pattern, as a label would.", WHERE)
+
+
+def _refuse_a_card_in_the_label(place: Place, rows: list[Row], game: Game) -> None:
+    """In "Won 12, 14, 24" the 12 is a card, and in "Game 12, 14, 24" it is not."""
+    ends = places.label_ends(place, rows)
+    numbers = places.numbers_in(ends)
+    if all(map(game.has, ends)) and not (numbers and _have_a_pattern(numbers)):
+        column = place.columns[0]
+        label = rows[0].at(column - 1)
+        raise Refusal(
+            f"each label ends in a card, as {quoted(label)} does.",
+            Advice("If it was dealt,", "columns", f"{column}:{len(items_in(label))},{place}"),
+            Advice("If it is only part of the label,", "columns", str(place)),
+        )
+
+
+def _have_a_pattern(numbers: list[int]) -> bool:
+    """Do they never fall, or never rise, or go round, as the number of a table might?"""
+    goes_round = any(numbers[k:] == numbers[:-k] for k in range(1, 1 + len(numbers) // 3))
+    return goes_round or sorted(numbers) in (numbers, numbers[::-1])
+
+
+def _refuse_a_tally(table: Table, game: Game) -> None:
+    """Refuse a table that lists each card once, with how often it came beside it or below it."""
+    header = table.header
+    pairs = [r.cells for r in table.body if len(r.cells) in (2, 3) and not TOTAL.match(r.text)]
+    pairs = [pair for pair in pairs if isinstance(face_of(pair[1]), int)]
+    cards = [game.spellings[pair[0]] for pair in pairs if game.has(pair[0])]
+    # Six throws of two dice may start with six different numbers, but seldom in order.
+    is_no_chance = header or cards == sorted(cards) or not all(game.has(p[1]) for p in pairs)
+    is_beside = is_no_chance and len(set(cards)) == len(pairs) > len(game.deck) / 2
+    is_below = header and sum(map(game.has, set(header.cells))) == len(game.deck)
+    if is_beside or is_below:
+        raise Refusal(
+            "these look like counts of how often each card came, and an audit needs each draw in "
+            "its turn. Test the counts with scipy.stats.chisquare.",
+            Advice("If they are the draws after all,", "columns"),
+        )
+
+
+# A line for each hand.
+
+
+def _sizes_in_blocks(table: Table, place: Place, game: Game) -> list[int]:
+    """The sizes of the hands, if most lines stand in blocks that could be deals; or else none."""
+    blocks = list(_blocks((r for r in table.head if game.shape_of(place.cells(r))), MOST_SEATS + 1))
+    deals = [[game.cards_in(place.cells(row)) for row in block] for block in blocks]
+    usual = mode([tuple(sorted(map(len, deal))) for deal in deals] or [()])
+    copies = Counter(dict(enumerate(game.copies)))
+    alike = [deal for deal in deals if tuple(sorted(map(len, deal))) == usual]
+    sound = [deal for deal in alike if Counter(chain(*deal)) <= copies]
+    if len(sound) < max(2, 0.6 * len(blocks)) or not 1 < len(usual) <= MOST_SEATS:
+        return []
+    sizes = [len(hand) for hand in sound[0]]
+    if max(game.copies) > 1 and len(set(sizes)) == 1 and not _seats(blocks[0], place):
+        raise Refusal(
+            f"the {table.unit}s stand in blocks of {len(sizes)}.",
+            Advice("If each block is one deal,", "hands", sizes),
+            Advice(f"If each {table.unit} comes from a new shuffle,", "hands", sizes[:1]),
+        )
+    return sizes
+
+
+def _blocks(rows: Iterable[Row], longest: int) -> Iterator[list[Row]]:
+    """Rows that follow each other with no line between, at most so many at a time."""
+    block: list[Row] = []
+    for row in rows:
+        if block and (row.number > block[-1].number + 1 or len(block) == longest):
+            yield block
+            block = []
+        block.append(row)
+    if block:
+        yield block
+
+
+def _seats(block: list[Row], place: Place) -> list[str]:
+    """The labels of a block's lines, such as "North", if each has one of its own."""
+    labels = [place.label(row).rstrip(":= ") for row in block]
+    are_names = all(label and not any(map(str.isdigit, label)) for label in labels)
+    return labels if are_names and len(set(labels)) == len(labels) else []
+
+
+def _joined_into_deals(lines: Reading, hands: int) -> tuple[Table, list[str]]:
+    """A table in which each deal is a row with a cell for each hand, and the seats' names."""
+    blocks = list(_blocks(lines.without_notes(), hands))
+    named = [_seats(block, lines.place) for block in blocks]
+    usual = mode(map(frozenset, named))
+    seats = next(names for names in named if frozenset(names) == usual)
+    rows = []
+    for block, names in zip(blocks, named, strict=True):
+        is_seated = seats and sorted(names) == sorted(seats)
+        in_turn = [block[names.index(seat)] for seat in seats] if is_seated else block
+        rows.append(Row.of(block[0].number, [ListCell(lines.cells(row)) for row in in_turn]))
+    return lines.table.rearranged(rows), seats
 
 
 # What was only assumed must be borne out by the cards.
@@ -362,7 +485,7 @@ def as_deals(deals: Any, deck: Any = None) -> Deals:
     if isinstance(deals, Deals) and deck is None:
         return deals
     with about("recorded deals", ["deck"]):
-        game = Game.of(deck)
+        game = Game(deck)
         if (cards := _sound_array(deals, game.deck)) is not None:
             game.sizes = [deals.shape[2]] * deals.shape[1]
             lines = range(1, len(cards) + 1)
@@ -406,9 +529,9 @@ def _read_lists(deals: Any, game: Game) -> Deals:
     rows = (
         Row.of(n, [*map(ListCell, deal)] or [ListCell([])]) for n, deal in enumerate(written, 1)
     )
-    table = Table(rows, "a table", "deal", header=Row.of(0, []), name="recorded deals")
+    table = Table(rows, "a table", "deal", is_strict=True, name="recorded deals")
     place = Place(tuple(range(max(map(len, written)))))
-    return _read(Reading(table, place, None, game.numbering, 1), game, skip_bad=False)
+    return _read(table, place, game, skip_bad=False)
 
 
 def _hands_of(deal: Any) -> list[list[str]]:

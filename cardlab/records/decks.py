@@ -8,16 +8,7 @@ from typing import Any
 
 from cardlab.arguments import kind_of, whole_number
 from cardlab.cards import Card
-from cardlab.records.faces import (
-    WORD,
-    Face,
-    as_cell,
-    bare,
-    face_of,
-    is_card,
-    name_for,
-    natural_order,
-)
+from cardlab.records.faces import WORD, Face, as_cell, bare, face_of, is_card, natural_order
 from cardlab.records.refusal import counted
 
 MOST_CARDS = 1000
@@ -91,6 +82,16 @@ def is_complete(deck: Counter[Face]) -> bool:
     numbers = [set(range(low, low + deck.total())) for low in (0, 1)]
     are_names = all(isinstance(face, Card) for face in deck)
     return deck.keys() in numbers or (are_names and len(deck) == deck.total())
+
+
+def name_for(face: Face) -> str:
+    """A face in a message about a row: "card 7", "7♥" or "fire"."""
+    return f"card {face}" if isinstance(face, int) else str(face)
+
+
+def phrase_for(face: Face) -> str:
+    """A face in a report: "card 7", "the seven of hearts" or "fire"."""
+    return f"the {face.name}" if isinstance(face, Card) else name_for(face)
 
 
 def flaw_in(cards: Counter[Face], deck: Counter[Face]) -> str:

@@ -85,23 +85,28 @@ def bare(text: str) -> str:
     return text.strip(WRAPPING).lower()
 
 
+def has_a_face(text: str) -> bool:
+    """Could it be a card, in a deck of words?"""
+    return face_of(text) is not None
+
+
 def is_card(text: str) -> bool:
     """Is it a number or a card's name? Whether a word is a card depends on the deck."""
     return isinstance(face_of(text), int | Card)
 
 
+def is_value(text: str) -> bool:
+    """Is it a card, or what a program prints in place of one, such as None?"""
+    return is_card(text) or bare(text) in MISSING
+
+
 def is_like_a_card(text: str) -> bool:
-    """Is it a card, or a slip for one, such as -1, Kx or AKs?"""
-    return is_card(text) or bool(re.fullmatch("-?[0-9]+|[0-9TJQKA]{1,3}[a-z]?", text))
+    """Is it a value, or a slip for one, such as -1, Kx or AKs?"""
+    return is_value(text) or bool(re.fullmatch("-?[0-9]+|[0-9TJQKA]{1,3}[a-z]?", text))
 
 
 def is_name(text: str) -> bool:
     return isinstance(face_of(text), Card)
-
-
-def is_missing(text: str) -> bool:
-    """Is it what a program prints where it has no value?"""
-    return bare(text) in MISSING
 
 
 def items_in(cell: str) -> list[str]:
@@ -127,7 +132,7 @@ def items_of(cells: Iterable[str]) -> list[str]:
 
 @lru_cache(maxsize=8192)
 def _cards_in(word: str) -> list[str]:
-    if is_card(word) or is_missing(word):
+    if is_value(word):
         return [word]
     if POKER_HAND.fullmatch(word):
         return re.findall(f"{RANK}.", word)
@@ -170,16 +175,6 @@ def _part(card: Any, *names: str) -> Any:
     else:
         part = getattr(card, names[0], None)
     return getattr(part, "name", part)
-
-
-def name_for(face: Face) -> str:
-    """A face in a message about a row: "card 7", "7♥" or "fire"."""
-    return f"card {face}" if isinstance(face, int) else str(face)
-
-
-def phrase_for(face: Face) -> str:
-    """A face in a report: "card 7", "the seven of hearts" or "fire"."""
-    return f"the {face.name}" if isinstance(face, Card) else name_for(face)
 
 
 def natural_order(face: Face) -> list[Any]:

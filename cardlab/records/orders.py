@@ -1,46 +1,58 @@
-"""Recorded orders: a row for each shuffled deck."""
+"""Recorded orders: a row for each shuffled deck.
+
+Orders confirm a guess about where the cards are, because most rows then hold the same cards.
+"""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import permutations, takewhile
+from itertools import chain, groupby, islice, permutations, takewhile, zip_longest
 from math import factorial
+from statistics import mode
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.arguments import checked_cards, kind_of, yes_or_no
+from cardlab.arguments import MOST_CARDS, checked_cards, kind_of, yes_or_no
 from cardlab.cards import Card
+from cardlab.records import places
 from cardlab.records.decks import (
     STANDARD,
     deck_text,
     flaw_in,
     is_complete,
     listed_cards,
+    name_for,
     runs_in,
     with_aces_high,
 )
 from cardlab.records.faces import (
     Face,
+    ListCell,
     as_cell,
     face_of,
+    has_a_face,
+    is_card,
+    is_name,
+    is_value,
     items_in,
-    name_for,
+    items_of,
     natural_order,
     rank_of,
     word_of,
 )
 from cardlab.records.formats import FilePath, name_of, open_record
-from cardlab.records.order_layout import Layout, find_decks, if_not_decks
-from cardlab.records.places import Place, kind_of_label, one_of
+from cardlab.records.places import WHERE, Place, most
 from cardlab.records.refusal import Advice, Refusal, about
-from cardlab.records.rows import Flaw, Numbering, Reading, Record
+from cardlab.records.rows import Flaw, Numbering, Reading, Record, nothing_found
 from cardlab.records.table import Row, Table
 from cardlab.records.text import read_text
 
 Decks = NDArray[np.int16]
 BY_CHANCE = 1000  # a coincidence is one that comes less often than once in so many records
+LARGEST_HAND = 27
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -115,116 +127,307 @@ def orders_in(
     """The decks in a table. If the caller has stated the deck, an odd one is not doubted."""
     if table.hand_columns:
         raise ValueError("this is a PBN file of bridge deals: read it with read_deals.")
-    table, header, layout = find_decks(table, columns, has_header)
-    size = checked_cards(layout.deck.total())
-    faces = sorted(layout.deck, key=natural_order)
-    wanted = sorted(map(faces.index, layout.deck.elements()))
-    numbering = _numbering(faces, layout)
-
-    def check(cells: list[str]) -> list[int]:
-        cards = numbering.cards_in(cells)
-        if sorted(cards) != wanted:
-            held = Counter(faces[card] for card in cards)
-            raise Flaw(flaw_in(held, layout.deck) if cards else "no cards")
-        return cards
-
-    reading = Reading(table, layout.place, header, numbering, size)
-    if not _read_plain_numbers(reading, check, faces, wanted):
-        reading.read(table.rows, check)
-    deck = f"The deck is taken to be these {size} cards: {deck_text(layout.deck):.300}."
-    record = reading.conclude(yes_or_no(skip_bad, "skip_bad"), deck, *if_not_decks(size))
-    decks = np.frombuffer(reading.cards, np.int16).reshape(-1, size)
-    orders = Orders(decks, tuple(faces), **vars(record))
+    table.header = places.find_header(table, is_card, has_header)
+    table, guess = _find_decks(table, columns)
+    orders = _read(table, guess, yes_or_no(skip_bad, "skip_bad"))
 
     if not is_stated:
-        _doubt_the_columns(orders, layout, table, header)
+        if _is_a_bare_run(orders, guess.place, table):
+            _refuse_two_decks_in_a_row(orders, guess.place, table)
+            _refuse_a_fixed_column(orders, guess.place, table)
         _refuse_a_doubled_card(orders.deck)
-    if has_header is None and table.is_a_file:
-        _doubt_decks_in_order(orders, reading, is_stated)
+    # A fair shuffle now and then leaves a small deck in order.
+    is_small = factorial(len(orders.faces)) < BY_CHANCE * len(orders)
+    if has_header is None and table.is_a_file and not is_small:
+        _refuse_a_second_header(orders, table.header)
+        if not is_stated and len(orders) > 1:
+            _refuse_an_example(orders, guess.place, table)
     return orders
 
 
-def _numbering(faces: list[Face], layout: Layout) -> Numbering:
-    """If the deck is of one suit, a row may have another, or none."""
-    suits = {face.suit if isinstance(face, Card) else None for face in faces}
-    if len(suits) == 1 and None not in suits:
-        return Numbering([face.rank or 0 for face in faces if isinstance(face, Card)], rank_of)
-    is_ranks = layout.notation is face_of and layout.deck.keys() <= set(range(1, 14))
-    return Numbering(faces, rank_of if is_ranks else layout.notation)
+def _read(table: Table, guess: "Guess", skip_bad: bool) -> Orders:
+    size = checked_cards(guess.deck.total())
+    faces = sorted(guess.deck, key=natural_order)
+    wanted = sorted(map(faces.index, guess.deck.elements()))
+    reading = Reading(table, guess.place, Numbering(faces, guess.notation))
+
+    def check(cells: list[str]) -> list[int]:
+        cards = reading.numbering.cards_in(cells)
+        if sorted(cards) != wanted:
+            held = Counter(faces[card] for card in cards)
+            raise Flaw(flaw_in(held, guess.deck) if cards else "no cards")
+        return cards
+
+    last = table.head[-1].number
+    rest = _plain_numbers(table, guess)
+    if rest is None:
+        reading.read(table.rows, check, size)
+    else:
+        reading.read(takewhile(lambda row: row.number <= last, table.rows), check, size)
+        reading.cards.frombytes(rest.tobytes())
+        reading.lines.extend(range(last + 1, last + 1 + len(rest)))
+    deck = f"The deck is taken to be these {size} cards: {deck_text(guess.deck):.300}."
+    record = reading.conclude(skip_bad, deck, *_if_not_decks(size))
+    decks = np.frombuffer(reading.cards, np.int16).reshape(-1, size)
+    return Orders(decks, tuple(faces), **vars(record))
 
 
-def _read_plain_numbers(reading: Reading, check: Any, faces: list[Face], wanted: list[int]) -> bool:
-    """A short cut: numpy reads all but the head of a file that has nothing but sound decks."""
-    table = reading.table
-    last = table.head[-1]
-    rest = table.lines[last.number :]
+def _plain_numbers(table: Table, guess: "Guess") -> Decks | None:
+    """A short cut: numpy reads the lines below the head, if they are nothing but sound decks."""
+    rest = table.lines[table.head[-1].number :]
     while rest and not rest[-1].strip():
         rest.pop()
-    is_plain = reading.place.columns == tuple(range(len(wanted))) and table.separator
-    if not (is_plain and rest and rest[0].strip() and isinstance(faces[0], int)):
-        return False
-    try:
-        kind = float if "." in last.text else np.int32
-        delimiter = table.separator.strip(" ") or None
-        numbers = np.loadtxt(rest, kind, comments=None, delimiter=delimiter, ndmin=2)
-        deck = np.array(faces, kind)
-    except (ValueError, OverflowError):
-        return False
-    if numbers.shape != (len(rest), len(wanted)) or (np.sort(numbers) != deck[wanted]).any():
-        return False
-    reading.read(takewhile(lambda row: row.number <= last.number, table.rows), check)
-    has_gaps = deck[-1] - deck[0] >= len(deck)
-    cards = np.searchsorted(deck, numbers) if has_gaps else numbers - deck[0]
-    reading.cards.frombytes(cards.astype(np.int16).tobytes())
-    reading.lines.extend(range(last.number + 1, last.number + 1 + len(rest)))
-    return True
+    is_plain = guess.place.columns == tuple(range(guess.deck.total())) and table.separator
+    if is_plain and rest and all(isinstance(face, int) for face in guess.deck):
+        with suppress(ValueError, OverflowError):
+            kind = float if "." in table.head[-1].text else np.int32
+            delimiter = table.separator.strip(" ") or None
+            numbers = np.loadtxt(rest, kind, comments=None, delimiter=delimiter, ndmin=2)
+            if len(numbers) == len(rest):  # or else it passed over an empty line
+                return _from_zero(numbers, np.array(list(guess.deck.elements()), kind))
+    return None
+
+
+def _from_zero(numbers: NDArray[Any], deck: NDArray[Any]) -> Decks | None:
+    """Rows of numbers with their cards numbered from 0, if each row holds the deck."""
+    if numbers.shape[1] != len(deck) or (np.sort(numbers) != np.sort(deck)).any():
+        return None
+    faces = np.unique(deck)
+    has_gaps = faces[-1] - faces[0] >= len(faces)
+    return np.asarray(np.searchsorted(faces, numbers) if has_gaps else numbers - faces[0], np.int16)
+
+
+# Where the decks are.
+
+
+class Guess:
+    """What some rows hold at a place. `deck` is the cards that the most of them share."""
+
+    def __init__(self, place: Place, rows: Iterable[Row]) -> None:
+        written = [cards for row in rows if len(cards := _cards_in(place.cells(row))) > 1]
+        self.place = place
+        self.notation = _notation_of(written)
+        hands = ([f for f in map(self.notation, cards) if f is not None] for cards in written)
+        self.hands = [hand for hand in hands if len(hand) > 1]
+        votes = Counter(frozenset(Counter(hand).items()) for hand in self.hands)
+        usual = max(votes, key=lambda deck: (votes[deck], len(deck)), default=frozenset())
+        self.deck = Counter(dict(usual))
+        self.agreeing = votes[usual]
+        self.is_confirmed = 2 * self.agreeing > len(self.hands)
+
+
+def _cards_in(cells: list[str]) -> list[str]:
+    """Each cell is a card, such as "Red Bolt", unless it is the only one or plainly has several."""
+    if len(cells) == 1:
+        return items_in(cells[0])
+    return list(chain(*(items_in(c) if places.holds(c, is_card) else [c] for c in cells)))
+
+
+def _notation_of(written: list[list[str]]) -> Callable[[str], Face | None]:
+    if not most(not isinstance(face_of(card), str) for card in chain(*written)):
+        return word_of
+    # In the class activity each pair has a suit of its own, and some leave it out.
+    size = mode(map(len, written))
+    decks = [map(face_of, cards) for cards in written if len(cards) == size]
+    suits = [{face.suit for face in deck if isinstance(face, Card)} for deck in decks]
+    has_one_suit = all(len(each) <= 1 and None not in each for each in suits)
+    return rank_of if has_one_suit and len(set(map(frozenset, suits))) > 1 else face_of
+
+
+def _find_decks(table: Table, columns: Any) -> tuple[Table, Guess]:
+    """The table with a row for each deck, and what those rows hold."""
+    if columns is None:
+        guess = _best_guess(table)
+    else:
+        guess = Guess(places.given_place(columns, table), table.body)
+    if guess.is_confirmed:
+        return table, Guess(guess.place, table.body)  # a row further down may have its own suit
+    column = _only_column(table.body) if columns is None else guess.place
+    if column and most(len(_cards_in(column.cells(row))) == 1 for row in table.body):
+        table = _down_one_column(table, column)
+        guess = Guess(Place((0,)), table.head)
+    elif columns is None and (found := _down_each_column(table)):
+        return found
+    if not guess.is_confirmed:
+        guess.deck = _deck_of_bad_rows(table, guess)
+    return table, guess
+
+
+def _best_guess(table: Table) -> Guess:
+    """The largest deck among the first places that have one; or else the largest that failed."""
+    failed = [Guess(Place((0,)), [])]
+    for guesses in _guesses(table):
+        confirmed = [each for each in guesses if each.is_confirmed and _fills_its_row(each, table)]
+        size = max((each.deck.total() for each in confirmed), default=0)
+        largest = [each for each in confirmed if each.deck.total() == size]
+        if len(largest) > 1:
+            advice = places.one_of([each.place for each in largest], table.example)
+            raise Refusal(f"each {table.unit} holds {len(largest)} decks.", *advice)
+        if largest:
+            return largest[0]
+        failed += [each for each in guesses if not each.is_confirmed]
+    return max(failed, key=lambda each: each.deck.total())
+
+
+def _guesses(table: Table) -> Iterator[list[Guess]]:
+    """Under numbered headings; then where the rows have names, or numbers, or any words."""
+    sample = places.sample_of(table.body, has_a_face)
+    yield [Guess(place, sample) for place in places.numbered_places(table.header)]
+    for kind in is_name, is_value, has_a_face:
+        sample = places.sample_of(table.body, kind)
+        columns = places.card_columns(sample, kind)
+        counters = places.counters(columns, sample)  # in a few rows, cards may count by chance
+        for without in [], counters[:1], counters:
+            yield [_guess_at(place, sample) for place in places.places_in(columns, without)]
+    yield [Guess(Place((column,)), sample) for column in columns]  # several words in one cell
+
+
+def _guess_at(place: Place, sample: list[Row]) -> Guess:
+    """The guess at a place, or with the last word before it too: the 3 in "Deck 3, 1, 2"."""
+    guesses = [Guess(place, sample)]
+    if most(map(is_card, places.label_ends(place, sample))):
+        before = place.columns[0] - 1
+        guesses.insert(0, Guess(Place((before, *place.columns), {before: slice(-1, None)}), sample))
+    return max(guesses, key=lambda each: (each.is_confirmed, is_complete(each.deck)))
+
+
+def _fills_its_row(guess: Guess, table: Table) -> bool:
+    """A line of a program agrees with itself, and a label such as "Class seven" with the next.
+
+    So a deck must be under numbered headings, or fill about half of its row in several rows.
+    """
+    rows = table.body
+    if guess.place in places.numbered_places(table.header):
+        return True
+    if len(guess.hands) == 1:
+        return guess.notation is not word_of and len(rows) <= 2
+    words = items_of(rows[len(rows) // 2].cells)
+    rivals = len(words) if guess.notation is word_of else sum(map(is_card, words))
+    return 2 * guess.deck.total() + 1 >= rivals
+
+
+def _deck_of_bad_rows(table: Table, guess: Guess) -> Counter[Face]:
+    """Rows that disagree are spoilt decks if, between them, they have just one row's cards."""
+    sizes = Counter(map(len, guess.hands))
+    if 2 * max(sizes.values(), default=0) <= len(table.head) and guess.notation is word_of:
+        raise nothing_found(table, "Write each deck on a row of its own.", WHERE)
+    size = mode(sizes.elements())
+    seen = set(chain(*guess.hands))
+    if len(seen) != size:
+        fact = f"the {table.unit}s do not hold the same cards, so they are not whole decks."
+        raise Refusal(fact, *_if_not_decks(size))
+    return Counter(seen)
+
+
+def _if_not_decks(size: int) -> list[Advice]:
+    hands = Advice("If each is one hand, or one draw of a lottery,", "hands", [size], "read_deals")
+    return [hands, WHERE] if size <= LARGEST_HAND else [WHERE]
+
+
+# Decks that are written down the page.
+
+
+def _only_column(rows: list[Row]) -> Place | None:
+    """The one column that has cards. Beside others, one that never repeats a value is a label."""
+    for kind in is_name, is_card, has_a_face:
+        sample = places.sample_of(rows, kind)
+        if most(row in sample for row in rows[: places.SAMPLE]):
+            columns = tuple(places.card_columns(sample, kind))
+            if len(columns) != 1:
+                return None
+            cells = [row.at(columns[0]) for row in rows if kind(row.at(columns[0]))]
+            is_a_label = len(set(cells)) == len(cells) and most(row.cells[1:] for row in rows)
+            return None if is_a_label else Place(columns)
+    return None
+
+
+def _down_one_column(table: Table, place: Place) -> Table:
+    """A row for each deck. A deck ends when it has every card, or else at a line with no card."""
+    is_wanted = is_card if most(map(is_card, chain(*map(place.cells, table.head)))) else has_a_face
+
+    def has_a_card(row: Row) -> bool:
+        cells = place.cells(row)
+        is_below = not table.header or row.number > table.header.number
+        return is_below and len(cells) == 1 and is_wanted(cells[0]) and not row.is_comment
+
+    def is_whole(deck: list[Row]) -> bool:
+        return len({face_of(card.text) for card in deck}) == size
+
+    runs = (run for has_cards, run in groupby(table.rows, has_a_card) if has_cards)
+    decks = [[Row.of(row.number, place.cells(row)) for row in run] for run in runs]
+    cards = list(chain(*decks))
+    size = max(len({face_of(card.text) for card in cards}), 1)
+    by_count = [cards[i : i + size] for i in range(0, len(cards), size)]
+    if len(decks) < 2 or all(map(is_whole, by_count)):
+        decks = by_count
+        if not most(map(is_whole, decks)):
+            raise Refusal(
+                f"each {table.unit} has one card, and the cards do not fall into whole decks. If "
+                f"they are shuffled decks, leave an empty {table.unit} after each.",
+                Advice("If each is drawn afresh, as with a die,", "replace", True, "read_deals"),
+            )
+    rows = (Row.of(deck[0].number, [ListCell([card.text for card in deck])]) for deck in decks)
+    return table.rearranged(rows, f", with the decks written down column {place}")
+
+
+def _down_each_column(table: Table) -> tuple[Table, Guess] | None:
+    """The table turned on its side, if that makes each column a deck without copies."""
+    rows = list(islice(table.rows, 4 * MOST_CARDS))
+    table.rows = chain(rows, table.rows)
+    if len(rows) == 4 * MOST_CARDS or table.has_lists or table.is_strict or not table.is_a_file:
+        return None
+    columns = zip_longest(*(row.cells for row in rows if row.cells), fillvalue="")
+    rows = [Row.of(number, list(cells)) for number, cells in enumerate(columns, 1)]
+    turned = replace(table.rearranged(rows, ", with a deck down each column"), unit="column")
+    turned.is_strict = False
+    turned.header = places.find_header(turned, is_card)
+    guess = _best_guess(turned)
+    is_plain = 3 < len(guess.deck) == guess.deck.total() == len(guess.place.columns)
+    return (turned, guess) if guess.is_confirmed and guess.agreeing > 1 and is_plain else None
 
 
 # Rows that agree with each other may still not be what they seem.
 
 
-def _doubt_the_columns(orders: Orders, layout: Layout, table: Table, header: Row | None) -> None:
-    """Refuse a run of columns that could hold a label, or two decks."""
-    decks = orders.decks
-    columns = layout.place.columns
-    size = decks.shape[1]
-    kinds = len(orders.faces)
-    if not layout.is_a_run or len(columns) != size or (decks == decks[0]).all():
+def _is_a_bare_run(orders: Orders, place: Place, table: Table) -> bool:
+    """Are shuffled cards in columns of their own, with nothing to show where they begin and end?"""
+    is_marked_off = place.is_given or place in places.numbered_places(table.header)
+    is_a_run = len(place.columns) == orders.deck.total() and table.unit != "column"
+    return is_a_run and not is_marked_off and bool((orders.decks != orders[0]).any())
+
+
+def _refuse_two_decks_in_a_row(orders: Orders, place: Place, table: Table) -> None:
+    """The deck before and after a shuffle would pass for two packs that were never mixed."""
+    size = len(orders.faces)
+    parts = [Place(place.columns[i : i + size]) for i in range(0, len(place.columns), size)]
+    starts = np.sort(orders.decks[:100, :size])
+    is_beyond_chance = starts.size > 20 and len(place.columns) >= 2 * size
+    if is_beyond_chance and (starts == np.arange(size)).all():
+        whole = _to_keep("If each row is one deck,", place, table)
+        advice = places.one_of(parts, table.example)
+        raise Refusal(f"each {table.unit} holds {len(parts)} decks.", *advice, whole)
+
+
+def _refuse_a_fixed_column(orders: Orders, place: Place, table: Table) -> None:
+    """A first or last number that never changes may be a year, or a card that never moves."""
+    runs, size = orders.decks.shape
+    if size ** min(runs - 1, 20) <= BY_CHANCE:
         return
-    whole = Advice("If each row is one deck,", "columns", str(layout.place))
-    as_stated = Advice("If each row is one deck,", "start")
-    settles = whole if table.is_a_file else as_stated
-
-    first_parts = np.sort(decks[:100, :kinds])
-    if size >= 2 * kinds and first_parts.size > 20 and (first_parts == np.arange(kinds)).all():
-        places = [Place(columns[i : i + kinds]) for i in range(0, size, kinds)]
-        advice = one_of(places, header or table.head[-1])
-        raise Refusal(f"each {table.unit} holds {len(places)} decks.", *advice, settles)
-
-    for end, others in (0, columns[1:]), (-1, columns[:-1]):
-        face = orders.faces[decks[0, end]]
-        never_changes = (decks[:, end] == decks[0, end]).all()
-        is_chance = size ** min(len(decks) - 1, 20) <= BY_CHANCE
+    for end, others in (0, place.columns[1:]), (-1, place.columns[:-1]):
+        cards = orders.decks[:, end]
+        face = orders.faces[cards[0]]
         is_needed = size in (52, 54) or not is_complete(orders.deck - Counter([face]))
         is_a_card = isinstance(face, Card) or (is_complete(orders.deck) and is_needed)
-        if never_changes and not (is_chance or is_a_card):
-            flaw = _lost_and_doubled(orders.deck)
-            fact = f"column {columns[end] + 1} always holds {face}"
+        if (cards == cards[0]).all() and not is_a_card:
             label = Advice("If it is a label,", "columns", str(Place(others)))
-            if flaw:
-                raise Refusal(f"every deck has {flaw}, and {fact}.", label)
-            raise Refusal(f"{fact}.", label, replace(settles, when="If it is a card,"))
+            fact = f"column {place.columns[end] + 1} always holds {face}."
+            if flaw := _lost_and_doubled(orders.deck):
+                raise Refusal(f"every deck has {flaw}, and {fact}", label)
+            raise Refusal(fact, label, _to_keep("If it is a card,", place, table))
 
 
-def _lost_and_doubled(deck: Counter[Face]) -> str:
-    """The flaw of a deck that is a usual one, but with one card in place of another."""
-    size = deck.total()
-    usual: list[Iterable[Face]] = [range(size), range(1, size + 1), STANDARD]
-    for cards in map(Counter, usual):
-        lost = cards - deck
-        if size > 4 and cards.total() == size and lost.total() == 1 and len(deck) == size - 1:
-            return flaw_in(deck, cards)
-    return ""
+def _to_keep(when: str, place: Place, table: Table) -> Advice:
+    return Advice(when, "columns", str(place)) if table.is_a_file else Advice(when, "start")
 
 
 def _refuse_a_doubled_card(deck: Counter[Face]) -> None:
@@ -233,39 +436,46 @@ def _refuse_a_doubled_card(deck: Counter[Face]) -> None:
         raise Refusal(f"every deck has {flaw}.", where)
 
 
-def _doubt_decks_in_order(orders: Orders, reading: Reading, is_stated: bool) -> None:
-    """An unshuffled deck is a grave finding. So it must not be a header, or an example."""
-    decks = orders.decks
-    if factorial(len(orders.faces)) < BY_CHANCE * len(decks):
-        return
-    in_order = orders.lines[(decks == np.sort(decks[0])).all(axis=1)]
-    header = reading.header
-    unit = orders.unit
-    if len(in_order) and header and list(map(face_of, header.cells)) == list(orders.faces):
-        raise Refusal(
-            f"{unit}s {header.number} and {in_order[0]} both count upward. If they are "
-            "headers, delete all but the first.",
-            Advice("If they are decks that were not shuffled,", "header", False),
-        )
-    if is_stated or len(decks) < 2:
-        return
-    rows = [row for row in reading.table.head if row.number in orders.lines[:2]]
-    have_two_labels = len({kind_of_label(reading.place.label(row)) for row in rows}) > 1
-    alternates = len(decks) > 4 and (decks[::2] == decks[0]).all() and (decks != decks[0]).any()
-    unshuffled = np.flatnonzero(_are_unshuffled(decks[:100]))
-    if list(unshuffled) == [0] or (alternates and have_two_labels):
-        which = "every second deck is the same" if alternates else "the first deck is in order"
-        raise Refusal(
-            f"{which}, at {unit} {orders.lines[0]}. If that is an example, or the order before "
-            "shuffling, delete it wherever it stands.",
-            Advice("If it is the result of a shuffle,", "header", header is not None),
-        )
+def _lost_and_doubled(deck: Counter[Face]) -> str:
+    """The flaw of a deck that is a usual one, but with one card in place of another."""
+    size = deck.total()
+    usual: list[Sequence[Face]] = [range(size), range(1, size + 1), STANDARD]
+    for cards in usual:
+        if 4 < size == len(cards) == len(deck) + 1 and deck.keys() <= set(cards):
+            return flaw_in(deck, Counter(cards))
+    return ""
 
 
-def _are_unshuffled(decks: Decks) -> NDArray[np.bool_]:
-    """Which decks go up or down by one at nearly every card, as a new pack does in each suit?"""
-    steps = (abs(np.diff(decks)) == 1).mean(axis=1)
-    return np.asarray(steps >= (0.8 if decks.shape[1] > 20 else 1))
+def _refuse_a_second_header(orders: Orders, header: Row | None) -> None:
+    """If the header could be a deck, then a deck that is in order could be a header."""
+    if header and list(map(face_of, header.cells)) == list(orders.faces):
+        in_order = orders.lines[(orders.decks == np.sort(orders.decks[0])).all(axis=1)]
+        if len(in_order):
+            raise Refusal(
+                f"{orders.unit}s {header.number} and {in_order[0]} both count upward. If they are "
+                "headers, delete all but the first.",
+                Advice("If they are decks that were not shuffled,", "header", False),
+            )
+
+
+def _refuse_an_example(orders: Orders, place: Place, table: Table) -> None:
+    """The order before shuffling may be written once, at the top, or above every result."""
+    decks = orders.decks[:100]
+    # A new pack goes up or down by one at nearly every card.
+    is_new = (abs(np.diff(decks)) == 1).mean(axis=1) >= (0.8 if decks.shape[1] > 20 else 1)
+    is_first = (decks == decks[0]).all(axis=1)
+    labels = {place.kind_of_label(row) for row in table.head if row.number in orders.lines[:2]}
+    if len(labels) > 1 and len(decks) > 4 and is_first[::2].all() and not is_first.all():
+        which = "every second deck is the same"
+    elif is_new[0] and not is_new[1:].any():
+        which = "the first deck is in order"
+    else:
+        return
+    raise Refusal(
+        f"{which}, at {table.unit} {orders.lines[0]}. If that is an example, or the order before "
+        "shuffling, delete it wherever it stands.",
+        Advice("If it is the result of a shuffle,", "header", table.header is not None),
+    )
 
 
 # Orders for an audit.
@@ -288,7 +498,7 @@ def as_orders(table: Any, start: Any = None, cards: int | None = None) -> Orders
         return orders
     with about(orders.source):
         _refuse_sorted_hands(orders)
-        _doubt_the_deck(orders.deck, is_counted=cards == orders.deck.total())
+        _refuse_an_odd_deck(orders.deck, is_counted=cards == orders.deck.total())
     return replace(orders, start=np.sort(orders.decks[0]))
 
 
@@ -323,10 +533,9 @@ def _sound_numbers(table: Any) -> Orders | None:
     if not (0 <= deck[0] < 14 and deck[0] % 1 == 0 and np.isin(np.diff(deck), [0, 1]).all()):
         return None
     checked_cards(len(deck))
-    if (np.sort(numbers) != deck).any():
+    if (decks := _from_zero(numbers, deck)) is None:
         return None
     faces = tuple(range(int(deck[0]), int(deck[-1]) + 1))
-    decks = numbers.astype(np.int16) - np.int16(deck[0])
     return Orders(decks, faces, lines=range(1, len(decks) + 1))
 
 
@@ -368,7 +577,7 @@ def _numbered(start: Any, orders: Orders) -> Decks:
     raise ValueError(f"The start has {flaw_in(given, deck)}; it must hold the recorded cards.")
 
 
-def _doubt_the_deck(deck: Counter[Face], is_counted: bool) -> None:
+def _refuse_an_odd_deck(deck: Counter[Face], is_counted: bool) -> None:
     """A shuffle that always loses or doubles the same card gives rows that agree."""
     stated = Advice(
         "If the deck really is so, say how it lay before shuffling. For sorted cards,",

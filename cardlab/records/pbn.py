@@ -30,7 +30,7 @@ PIECE = re.compile(
 
 def read_pbn(text: str) -> Table:
     """The deals in a PBN text. A board that was played several times counts once."""
-    table = Table(iter(()), "PBN")
+    table = Table(iter(()), "PBN", is_strict=True)
     boards: dict[str, tuple[int, str, dict[str, list[str]]]] = {}
     plays = 0
     for line, tags in _games(text):

@@ -1,28 +1,19 @@
 """Where in a row the cards could be, and which row is the header.
 
-The cards are in the `columns` that were given; or else under numbered headings; or else in the
-cells that hold several; or else in a run of columns that hold one each. This file only lists those
+The cards are in the `columns` that were given; or else under numbered headings; or else in a cell
+that holds several; or else in a run of columns that hold one each. This file only lists those
 places. orders.py and deals.py each say what confirms one.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, groupby, islice, pairwise
 from typing import Any
 
 from cardlab.arguments import yes_or_no
-from cardlab.records.faces import (
-    ListCell,
-    bare,
-    face_of,
-    is_card,
-    is_like_a_card,
-    is_missing,
-    items_in,
-    items_of,
-)
+from cardlab.records.faces import ListCell, bare, face_of, is_like_a_card, items_in, items_of
 from cardlab.records.refusal import Advice, Refusal, quoted
 from cardlab.records.table import Row, Table
 
@@ -48,16 +39,12 @@ class Place:
 
     def cells(self, row: Row) -> list[str]:
         """The cells of a row that lie here, and are not empty."""
-        cells = row.cells
-        if self.items:
-            cells = [self._cut(column, cell) for column, cell in enumerate(cells)]
+        cells = list(row.cells)
+        for column, items in self.items.items():
+            if row.at(column).strip():
+                cells[column] = ListCell(items_in(cells[column])[items])
         width = len(cells)
         return [cells[i] for i in self.columns if i < width and cells[i].strip()]
-
-    def _cut(self, column: int, cell: str) -> str:
-        if column not in self.items or not cell.strip():
-            return cell
-        return ListCell(items_in(cell)[self.items[column]])
 
     def label(self, row: Row) -> str:
         """What else is on a row."""
@@ -66,135 +53,55 @@ class Place:
         before_a_list = row.text.partition("[")[0].strip() if "[" in row.text else ""
         return " ".join(filter(None, others)) or before_a_list
 
+    def kind_of_label(self, row: Row) -> str:
+        """What labels of one kind share: "Pair 1" and "pair 12", or "Group A" and "Group B"."""
+        return re.sub(r"[0-9]+|\b[a-z]\b", "#", bare(self.label(row)))
+
+    def described(self, example: Row) -> str:
+        """The place in a message, with what the header or a record has there."""
+        cells = quoted(", ".join(self.cells(example)))
+        return f"column{'s' * (len(self.columns) > 1)} {self} ({cells})"
+
     def __str__(self) -> str:
         """As a caller would give it: "2-11", or "2,4-6"."""
-        parts = []
-        for _, run in groupby(enumerate(self.columns), lambda pair: pair[1] - pair[0]):
-            first, *rest = (column + 1 for _, column in run)
-            parts.append(f"{first}-{rest[-1]}" if rest else str(first))
-        return ",".join(parts)
+        runs = _runs(column + 1 for column in self.columns)
+        return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
-def is_value(text: str) -> bool:
-    return is_card(text) or is_missing(text)
+def one_of(places: Sequence[Place], example: Row) -> list[Advice]:
+    """How to choose among some places."""
+    return [Advice(f"For {p.described(example)},", "columns", str(p)) for p in places[:6]]
 
 
-def holds(cell: str, is_card: IsCard) -> int:
-    """How many cards a cell holds, or 0 if it holds anything else as well."""
-    if is_card(cell):
-        return 1
-    items = items_in(cell)
-    return len(items) if all(map(is_card, items)) else 0
+def most(answers: Iterable[object]) -> bool:
+    """Like `any` and `all`, but for more than half."""
+    votes = Counter(map(bool, answers))
+    return votes[True] > votes[False]
 
 
-def has_several(rows: Iterable[Row]) -> bool:
-    """Is any cell a list, or several cards?"""
-    cells = (cell for row in rows for cell in row.cells)
-    return any(isinstance(cell, ListCell) or holds(cell, is_card) > 1 for cell in cells)
-
-
-def cell_at(row: Row, column: int) -> str:
-    return row.cells[column] if 0 <= column < len(row.cells) else ""
-
-
-def kind_of_label(label: str) -> str:
-    """What labels of one kind share: "Pair 1" and "pair 12", or "Group A" and "Group B"."""
-    return re.sub(r"[0-9]+|\b[a-z]\b", "#", bare(label))
-
-
-# The header.
-
-
-def find_header(table: Table, is_card: IsCard, header: Any = None) -> Row | None:
-    """The row that names the columns, if one does. `header` is the caller's word on that."""
-    if table.header is not None:
-        return table.header if table.header.cells else None
-    if header is not None and not yes_or_no(header, "header"):
-        return None
-    rows = table.head
-    columns = card_counts(sample_of(rows, is_card), is_card)
-    above = None
-    for i, row in enumerate(rows):
-        row = _with_corner(row, rows[i + 1 :])
-        if numbered_places(row) and (header or _is_unlike(row, rows[i + 1 : i + SAMPLE])):
-            return row
-        cards = sum(holds(cell_at(row, column), is_card) > 0 for column in columns)
-        if 2 * cards > len(columns):
-            is_wide = above is not None and len(above.cells) > max(columns)
-            if above and is_wide and not set(above.cells) & set(row.cells) - {""}:
-                return above
-            return row if header else None
-        words = items_of(row.cells)
-        values = sum(is_like_a_card(word) or is_missing(word) for word in words)
-        if not cards and 2 * values < len(words) and not has_several([row]):
-            above = row
-    return rows[0] if header and rows else None
-
-
-def _with_corner(row: Row, below: Sequence[Row]) -> Row:
-    """pandas and R can write a header with no cell above their column of row numbers."""
-    is_short = len(below) > 1 and len(row.cells) == len(below[0].cells) - 1
-    return row._replace(cells=["", *row.cells]) if is_short and counts_rows(below, 0) else row
-
-
-def _is_unlike(row: Row, below: Sequence[Row]) -> bool:
-    """Is a row of numbered cells a header? "Ann,1,2,3" could also be an unshuffled deck."""
-    place = numbered_places(row)[0]
-    headings = place.cells(row)
-    if not below or not all(map(is_card, headings)) or not isinstance(face_of(headings[0]), int):
-        return not any(set(headings) & set(other.cells) for other in below[:1])
-    label = kind_of_label(place.label(row))
-    labels = {kind_of_label(place.label(other)) for other in below}
-    if (label and label in labels) or row.cells == below[0].cells:
-        return False
-    stands_out = label not in labels and (len(labels) == 1 or not label)
-    could_be_chance = len(headings) < 5 and face_of(headings[0]) == 1
-    return label in HEADING_WORDS or stands_out or not could_be_chance
-
-
-def numbered_places(row: Row | None) -> list[Place]:
-    """The places under headings such as "Card 1, Card 2", or under a bare "1, 2, 3".
-
-    >>> [str(place) for place in numbered_places(Row.of(1, ["Day", "Ball 2", "Ball 1", "Bonus"]))]
-    ['3,2']
-    """
-    series: dict[str, list[tuple[int, int]]] = {}
-    for column, cell in enumerate(row.cells if row else []):
-        face = face_of(cell)
-        if isinstance(cell, ListCell):
-            continue
-        if isinstance(face, int) and not cell.strip().isalpha():
-            series.setdefault("", []).append((face, column))
-        elif face is not None and (found := NUMBERED.fullmatch(bare(cell))):
-            series.setdefault(found[1], []).append((int(found[2]), column))
-    places = []
-    for word, headings in series.items():
-        numbers, columns = zip(*(sorted(headings) if word else headings), strict=True)
-        counts_up = numbers[0] <= 1 and all(b == a + 1 for a, b in pairwise(numbers))
-        if len(numbers) > 1 and counts_up and (word or len(runs_of(columns)) == 1):
-            places.append(Place(columns))
-    return places
+def _runs(numbers: Iterable[int]) -> list[tuple[int, ...]]:
+    runs = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    return [tuple(number for _, number in run) for _, run in runs]
 
 
 # Places that the rows suggest.
 
 
-def rows_below(table: Table, header: Row | None) -> list[Row]:
-    return [row for row in table.head if header is None or row.number > header.number]
+def holds(cell: str, is_card: IsCard) -> int:
+    """How many cards a cell holds, or 0 if it holds anything else as well."""
+    if is_card(cell) and not isinstance(cell, ListCell):
+        return 1
+    items = items_in(cell)
+    return len(items) if all(map(is_card, items)) else 0
 
 
 def sample_of(rows: Iterable[Row], is_card: IsCard) -> list[Row]:
     """The first rows that hold any card."""
-    sample = []
-    for row in rows:
-        if any(holds(cell, is_card) for cell in row.cells):
-            sample.append(row)
-        if len(sample) == SAMPLE:
-            break
-    return sample
+    with_cards = (row for row in rows if any(holds(cell, is_card) for cell in row.cells))
+    return list(islice(with_cards, SAMPLE))
 
 
-def card_counts(sample: Sequence[Row], is_card: IsCard) -> dict[int, int]:
+def card_columns(sample: Sequence[Row], is_card: IsCard) -> dict[int, int]:
     """Each column that usually holds cards, with how many. A title with a number counts little."""
     votes: dict[int, Counter[int]] = {}
     total = 0
@@ -209,45 +116,116 @@ def card_counts(sample: Sequence[Row], is_card: IsCard) -> dict[int, int]:
     return {column: votes[column].most_common(1)[0][0] for column in usual}
 
 
-def runs_of(columns: Iterable[int]) -> list[Place]:
-    """A place for each run of columns that lie side by side."""
-    runs = groupby(enumerate(columns), lambda pair: pair[1] - pair[0])
-    return [Place(tuple(column for _, column in run)) for _, run in runs]
+def places_in(columns: Mapping[int, int], without: Collection[int]) -> list[Place]:
+    """A place for each column whose cells hold several cards, and for each run of the others.
+
+    >>> [str(place) for place in places_in({0: 5, 1: 1, 2: 1, 3: 1, 4: 1}, without=[3])]
+    ['1', '2-3', '5']
+    """
+    several = [(column,) for column in columns if columns[column] > 1 and column not in without]
+    runs = _runs(column for column in columns if columns[column] == 1 and column not in without)
+    return [Place(each) for each in several + runs]
 
 
-def with_end_of_label(place: Place) -> Place:
-    """The place with the last word of the cell before it: the 3 in "Deck 3, 1, 2"."""
-    before = place.columns[0] - 1
-    return replace(place, columns=(before, *place.columns), items={before: slice(-1, None)})
+def numbered_places(row: Row | None) -> list[Place]:
+    """The places under headings such as "Card 1, Card 2", or under a bare "1, 2, 3".
+
+    >>> [str(place) for place in numbered_places(Row.of(1, ["Day", "Ball 2", "Ball 1", "Bonus"]))]
+    ['3,2']
+    """
+    series: dict[str, list[tuple[int, int]]] = {}
+    for column, cell in enumerate(row.cells if row else []):
+        face = face_of(cell)
+        if isinstance(face, int) and not cell.strip().isalpha():
+            series.setdefault("", []).append((face, column))
+        elif face and not isinstance(cell, ListCell) and (found := NUMBERED.fullmatch(bare(cell))):
+            series.setdefault(found[1], []).append((int(found[2]), column))
+    places = []
+    for word, headings in series.items():
+        numbers, columns = zip(*(sorted(headings) if word else headings), strict=True)
+        counts_up = len(numbers) > 1 and numbers[0] <= 1 and len(_runs(numbers)) == 1
+        if counts_up and (word or len(_runs(columns)) == 1):
+            places.append(Place(columns))
+    return places
 
 
-def counts_rows(rows: Sequence[Row], column: int) -> bool:
+def label_ends(place: Place, rows: Iterable[Row]) -> list[str]:
+    """The last word before the place, in each row. In "Deck 3, 1, 2", that word is a card."""
+    labels = (items_in(row.at(place.columns[0] - 1)) for row in rows)
+    return [words[-1] if len(words) > 1 else "" for words in labels]
+
+
+def numbers_in(cells: Iterable[str]) -> list[int]:
+    return [face for face in map(face_of, cells) if isinstance(face, int)]
+
+
+def counters(columns: Collection[int], rows: Sequence[Row]) -> list[int]:
+    """The columns that count the rows. Titles and notes, being short, are no rows."""
+    rows = [row for row in rows if len(row.cells) > max(columns, default=0)]
+    return [column for column in columns if _counts_rows(column, rows)]
+
+
+def _counts_rows(column: int, rows: Iterable[Row]) -> bool:
     """Does a column count up or down from row to row?"""
-    steps = Counter(b - a for a, b in pairwise(numbers_in(rows, column)))
+    steps = Counter(b - a for a, b in pairwise(numbers_in(row.at(column) for row in rows)))
     return max(steps[1], steps[-1]) > 0.8 * steps.total()
 
 
-def has_a_pattern(rows: Sequence[Row], column: int) -> bool:
-    """Does a column never fall, or never rise, or go round, as the number of a table might?"""
-    numbers = numbers_in(rows, column)
-    goes_round = any(numbers[k:] == numbers[:-k] for k in range(1, 1 + len(numbers) // 3))
-    return goes_round or sorted(numbers) in (numbers, numbers[::-1])
+# The header.
 
 
-def numbers_in(rows: Sequence[Row], column: int) -> list[int]:
-    faces = [face_of(cell_at(row, column)) for row in rows[:SAMPLE]]
-    return [face for face in faces if isinstance(face, int)]
+def find_header(table: Table, is_card: IsCard, has_header: Any = None) -> Row | None:
+    """A row of numbered headings; or else the last row of words above the first record; or else,
+    if the caller says that there is a header, the first row with a card."""
+    if table.is_strict or not (has_header is None or yes_or_no(has_header, "header")):
+        return table.header
+    rows = table.head
+    sample = sample_of(rows, is_card)
+    if not most(row in sample for row in rows[:SAMPLE]):
+        # The decks may be of words, and then a title with a number is not the first of them.
+        sample = [row for row in sample if most(map(is_card, items_of(row.cells)))]
+    columns = card_columns(sample, is_card)
+    for i, row in enumerate(rows):
+        below = rows[i + 1 : i + SAMPLE]
+        row = _with_corner(row, below)
+        if numbered_places(row) and (has_header or not _could_be_a_record(row, below)):
+            return row
+        if most(holds(row.at(column), is_card) for column in columns):
+            if headers := [above for above in rows[:i] if _are_headings(above, row, columns)]:
+                return headers[-1]
+            break
+    with_cards = (row for row in rows if any(holds(row.at(c), is_card) for c in columns))
+    return next(chain(with_cards, rows), None) if has_header else None
 
 
-def described(place: Place, example: Row) -> str:
-    """A place in a message, with what the header or a record has there."""
-    cells = quoted(", ".join(place.cells(example)))
-    return f"column{'s' * (len(place.columns) > 1)} {place} ({cells})"
+def _with_corner(row: Row, below: Sequence[Row]) -> Row:
+    """pandas and R can write a header with no cell above their column of row numbers."""
+    is_short = len(below) > 1 and len(row.cells) == len(below[0].cells) - 1
+    return row._replace(cells=["", *row.cells]) if is_short and _counts_rows(0, below) else row
 
 
-def one_of(places: Sequence[Place], example: Row) -> list[Advice]:
-    """How to choose among some places."""
-    return [Advice(f"For {described(p, example)},", "columns", str(p)) for p in places[:6]]
+def _are_headings(row: Row, record: Row, columns: Iterable[int]) -> bool:
+    """A title does not reach as far as the cards, and a bad record has more than words."""
+    cells = [row.at(column) for column in columns]
+    has_cards = any(isinstance(c, ListCell) or holds(c, is_like_a_card) for c in cells)
+    has_a_label = any(set(row.cells) & set(record.cells))
+    return len(row.cells) > max(columns) and not (has_cards or has_a_label)
+
+
+def _could_be_a_record(row: Row, below: Sequence[Row]) -> bool:
+    """A row that counts upward is a record if it is labelled as they are, or if it is so short
+    that a shuffle could have left it in order, and nothing sets it apart."""
+    place = numbered_places(row)[0]
+    headings = place.cells(row)
+    if not (below and numbers_in(headings)):  # "c1, c2" could be clubs, and "item1" a card
+        return any(set(headings) & set(other.cells) for other in below[:1])
+    label = place.kind_of_label(row)
+    labels = {place.kind_of_label(other) for other in below}
+    if (label and label in labels) or row.cells == below[0].cells:
+        return True
+    is_short = len(headings) < 5 and face_of(headings[0]) == 1  # from 0, it is pandas' header
+    is_odd_one_out = label not in labels and (len(labels) == 1 or not label)
+    return is_short and not (is_odd_one_out or label in HEADING_WORDS)
 
 
 # The place that the caller gives.
@@ -257,14 +235,13 @@ def given_place(columns: Any, table: Table) -> Place:
     """The place for "2-11", "2,4-6", a heading, or "result:1-5" for items 1 to 5 of that cell."""
     is_list = isinstance(columns, Iterable) and not isinstance(columns, str)
     text = ",".join(map(str, columns)) if is_list else str(columns)
-    rows = [table.header] if table.header else table.head
+    rows = [table.header] if table.header and table.is_strict else table.head
     width = max((len(row.cells) for row in table.head), default=1)
-    found: list[int] = []
+    found: set[int] = set()
     items: dict[int, slice] = {}
     for part in [text] if _under(text, rows) and not text.isdecimal() else text.split(","):
         name, _, span = part.rpartition(":")
-        if not (name and _span(span)):
-            name, span = part, ""
+        name, wanted = (name, _span(span)) if name and _span(span) else (part, [])
         named = _span(name) or _under(name, rows)
         if not named or named[0] >= width:
             first = quoted(", ".join(rows[0].cells)) if rows else "empty"
@@ -272,21 +249,16 @@ def given_place(columns: Any, table: Table) -> Place:
                 f"there is no column {quoted(name)}. The first {table.unit} is {first}.",
                 Advice("For the second to the eleventh column,", "columns", "2-11"),
             )
-        wanted = _span(span)
-        if _takes_the_rest(table, name, wanted):
-            named = list(range(named[0], width))
-            named = [column for i, column in enumerate(named) if i in wanted or not wanted]
+        is_last = not _span(name) and any(bare(row.text).endswith(bare(name)) for row in rows)
+        if table.separator == " " and not table.has_lists and (wanted or is_last):
+            # Between spaces, a column's items are the cells from there on.
+            named = [named[0] + item for item in wanted or range(width - named[0])]
         elif wanted:
             items |= dict.fromkeys(named, slice(wanted[0], wanted[-1] + 1))
-        found += named
-    return Place(tuple(sorted(set(found))), items, is_given=True)
-
-
-def _takes_the_rest(table: Table, name: str, items: list[int]) -> bool:
-    """Between spaces, the items of a column are the cells from there on. So is the last heading."""
-    has_lists = any(isinstance(cell, ListCell) for row in table.head for cell in row.cells)
-    is_last = not _span(name) and any(bare(r.text).endswith(bare(name)) for r in table.head)
-    return table.separator == " " and not has_lists and (bool(items) or is_last)
+        found.update(named)
+    # Numbered headings say which column comes first.
+    in_turn = [p.columns for p in numbered_places(table.header) if set(p.columns) == found]
+    return Place(in_turn[0] if in_turn else tuple(sorted(found)), items, is_given=True)
 
 
 def _span(text: str) -> list[int]:

@@ -7,16 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice, pairwise
 
-from cardlab.records.faces import (
-    BRIDGE_SUIT,
-    MONTH,
-    WORD,
-    ListCell,
-    as_cell,
-    is_card,
-    is_name,
-    items_in,
-)
+from cardlab.records.faces import MONTH, WORD, ListCell, as_cell, is_card, is_name, items_in
 from cardlab.records.table import HEAD, Row, Table
 
 Line = tuple[int, str]  # with its number
@@ -223,7 +214,7 @@ def _cut_at_spaces(text: str) -> list[str]:
     cells = [label] if label else []
     words = []
     for word in WORD.findall(rest):
-        if BRIDGE_SUIT.fullmatch(word):
+        if word[0] in "♠♥♦♣":  # ♠AK2 is three cells, since a suit's length varies
             words += items_in(word)
         elif items_in(word):
             words.append(word)
@@ -248,10 +239,8 @@ def _without_lists(text: str) -> tuple[str, list[ListCell]]:
         items = [item.strip(" '\"") for item in LISTED.findall(inside)]
         if len(items) == 1:
             items = items_in(inside)
-            if not any(map(is_card, items)):  # as in [INFO] or (by hand)
+            if len(items) == 1 or not any(map(is_card, items)):  # as in [K♠] or (by hand)
                 return found[0]
-        if len(items) == 1:
-            return found[0]
         lists.append(ListCell(items))
         return A_LIST
 

@@ -74,6 +74,10 @@ CASES = {
     "a bonus ball that never clashed": (
         text(UNMATCHED[:40]), "--deck 1-40", "bonus", "", FAIR,
     ),
+    "a label of two words under one heading": (
+        "Name b1 b2 b3 b4 b5\n" + text(BALLS, "Draw {i} {cards}", between=" "),
+        "--deck 1-40", "which", "3-7", FAIR,
+    ),
     "an odd header": ("Top,2,3,4,5,6,7,8,9,End\n" + text(TEN), "", "header,", "", FAIR),
     "a ball in the label": (text(BALLS, "Drawn {cards}"), "--deck 1-40", "was dealt", "", FAIR),
     "a score": (text(BALLS, "3-2,{cards}"), "--deck 1-40", "columns 2-6", "", FAIR),

@@ -204,6 +204,15 @@ FORMS |= {
     "a header that is a deck too": "0,1,2,3,4,5,6,7,8,9\n" + lines(),
     "a header in German": f"Spieler,{HEADER}\n" + lines("{name},{cards}", card=from_one),
     "a year": lines("2026,{cards}", card=from_one),
+    "seeds": "".join(f"{7 ** (i + 5)},{line}\n" for i, line in enumerate(lines().split())),
+    "seeds and words": "".join(
+        f"{7 ** (i + 2)},{','.join('bcdefghilm'[n] + 'ox' for n in row)}\n"
+        for i, row in enumerate(ROWS)
+    ),
+    "words below a number": f"Class 7\nName,card{HEADER.replace(',', ',card')}\n"
+    + lines("deck,{cards}", card=lambda n: "bcdefghilm"[n] + "ox"),
+    "run numbers and a title": "Year 9 results\n" + lines("{run} {cards}", " ") + "Page 1 of 2",
+    "names and words": lines("{name},{cards}", card=lambda n: "bcdefghilm"[n] + "ox"),
     "notes between": lines("{cards}\nThe cards were stirred well"),
     "console.log": lines("[\n  {cards}\n]", sep=", ").replace("3, ", "3,\n  "),
     "console.log of a table": "[\n" + lines("  [\n    {cards}\n  ],", sep=", ") + "]",
@@ -237,9 +246,25 @@ FORMS |= {
 }
 
 
+# The forms that are refused, and the option that opens each.
+OPTIONS = {
+    "a year": {"columns": "2-11"},
+    "seeds": {"columns": "2-11"},
+    "names and words": {"columns": "2-11"},
+    "seeds and words": {"columns": "2-11"},
+    "group and trial": {"columns": "3-12"},
+    "headings at the ends only": {"columns": "3-12"},
+    "a setting above": {"header": True},
+}
+
+
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_clean_result(form, read):
-    assert np.asarray(read(FORMS[form])).tolist() == ROWS
+    options = OPTIONS.get(form, {})
+    for option in options:
+        with pytest.raises(ValueError, match=f"give {option}="):
+            read(FORMS[form])
+    assert np.asarray(read(FORMS[form], **options)).tolist() == ROWS
 
 
 @pytest.mark.parametrize("form", ["{cards}", "{name},{cards}", "deck: [{cards}]", "{run};{cards}"])
@@ -500,6 +525,10 @@ def test_a_last_line_that_is_cut_short_is_never_skipped(form, card, read):
 )
 def test_a_header_settles_the_columns_of_a_single_row(text, read):
     assert np.asarray(read(text)).tolist() == [[2, 0, 1, 3]]
+
+
+def test_a_top_card_that_the_deck_needs_is_no_label(read):
+    assert read(lines("1,{cards}", card=lambda n: str(n + 2))).decks.shape == (6, 11)
 
 
 def test_a_card_that_never_moves_is_not_lost_in_a_label(read):
