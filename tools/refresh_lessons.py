@@ -1,7 +1,6 @@
 """Run the lessons from top to bottom, and save them clean: all of them, or those named."""
 
 import argparse
-import os
 import time
 from pathlib import Path
 from typing import Any

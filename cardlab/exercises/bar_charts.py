@@ -103,8 +103,8 @@ def _bars(ax: Axes) -> list[tuple[float, float]]:
                 bars.append((x, bar.get_height()) if is_upright else (y, bar.get_width()))
     for shape in ax.patches:
         if isinstance(shape, StepPatch):
-            steps = shape.get_data()
-            bars += zip(steps.edges, steps.values, strict=False)
+            heights, edges, _ = shape.get_data()
+            bars += zip(edges, heights, strict=False)
     return bars
 
 
