@@ -21,6 +21,8 @@ from cardlab.exercises.registry import exercise
 from cardlab.exercises.values import show
 from cardlab.twentyfour import PRECEDENCE
 
+CLICKS = 12  # enough to need two digits
+
 
 def _every_tree(numbers: list[int], ops: str) -> Iterator[Any]:
     """Every shape, with every choice of operations, that has these numbers from left to right."""
@@ -246,7 +248,22 @@ def score_button() -> Any:
     "Add 1 to the score, and store it in button.description. It must be text, so use str.",
 )
 def _(attempt: Attempt) -> str:
-    button = attempt()
+    first = attempt()
+    _count_with(attempt, first)
+    second = attempt()
+    if second is first:
+        seen = f"A second {attempt.last} gave the same button, which says {first.description!r}."
+        raise Wrong(seen, "Make the button inside the function, so that each call makes a new one.")
+    try:
+        _count_with(attempt, second)
+    except Wrong as fault:
+        cause = "Each button needs its own score. Keep it in button.description."
+        raise Wrong(f"The first button counts, but a second does not. {fault}", cause) from None
+    return f"The check clicked your button {CLICKS} times, and it counted from 0 to {CLICKS}."
+
+
+def _count_with(attempt: Attempt, button: Any) -> None:
+    """Fail unless this is a button that counts its clicks from 0."""
     if not isinstance(button, widgets.Button):
         cause = NO_RETURN if button is None else "Return the button itself."
         raise Wrong(f"{attempt.last} gave {show(button)}, not a button.", cause)
@@ -257,7 +274,7 @@ def _(attempt: Attempt) -> str:
         )
     if button.description != "0":
         raise Wrong(f"Before any click, the button says {button.description!r}, not '0'.")
-    for clicks in range(1, 13):
+    for clicks in range(1, CLICKS + 1):
         before = button.description
         _click(attempt, button)
         if button.description == before:
@@ -271,7 +288,6 @@ def _(attempt: Attempt) -> str:
                 f"Click {clicks} changed {before!r} to {button.description!r}, not to '{clicks}'.",
                 "+ joins texts. Use int to make the score a number first." if joined else "",
             )
-    return f"The check clicked your button {clicks} times, and it counted from 0 to {clicks}."
 
 
 def _click(attempt: Attempt, button: Any) -> None:

@@ -76,9 +76,7 @@ def _(attempt: Attempt) -> tuple[str, Picture]:
     journeys += [(_point(rng), _point(rng)) for _ in range(12)]
     for start, end in journeys:
         for t, goal in (0, start), (1, end):
-            point = attempt(start, end, t, wanted="a list")
-            if len(point) != 2 or not dist(point, goal) <= 0.5:
-                raise Wrong(f"{attempt.last} gave {show(point)}, not {goal}.")
+            _must_be_at(goal, attempt, start, end, t)
         trail = [attempt(start, end, t / 100, wanted="a list") for t in range(101)]
         longest_step = max(dist(start, end), 200) / 4
         if not all(dist(a, b) <= longest_step for a, b in pairwise(trail)):
@@ -87,6 +85,20 @@ def _(attempt: Attempt) -> tuple[str, Picture]:
     deck.shuffle()
     film = deal_movie(deal(deck), {"C": SEATS[2]}, route=attempt)
     return "Your route reaches every seat. Try a curve: only the two ends are fixed.", film
+
+
+def _must_be_at(goal: Point, attempt: Attempt, start: Point, end: Point, t: float) -> None:
+    """Fail unless the route is at its goal at time t."""
+    try:
+        point = attempt(start, end, t, wanted="a list")
+    except Wrong as fault:
+        if isinstance(fault.__cause__, TypeError) and "'tuple'" in str(fault.__cause__):
+            fault.cause = "Tuples cannot do arithmetic. Calculate x and y separately."
+        raise
+    if len(point) != 2 or not dist(point, goal) <= 0.5:
+        only_the_change = t == 0 and list(point) == [0, 0]
+        cause = "Add the change to the start's own x and y." if only_the_change else ""
+        raise Wrong(f"{attempt.last} gave {show(point)}, not {goal}.", cause)
 
 
 def progress(frame: int, start: int, flight: int) -> float:
@@ -152,6 +164,9 @@ def _(attempt: Attempt) -> str:
         ),
         "Each line takes only half of the time, so the card must move twice as fast.": moving(
             lambda t: t, lambda t: t - 0.5
+        ),
+        "On each line, the fraction must run from 0 to 1, so it cannot be t itself.": moving(
+            lambda t: t, lambda t: t
         ),
         "On the second line, the fraction must start again from 0.": moving(
             lambda t: 2 * t, lambda t: 2 * t

@@ -207,5 +207,14 @@ WRONG["score_button()"] = {
     "always 1": (BUTTON.replace(NEW_SCORE, '"1"'), "The callback must work out", "After click 2"),
     "one digit": (BUTTON.replace("description) +", "description[-1]) +"), "", "Click 11 changed"),
     "an outer variable": (COUNTING, "Keep the score in button.description"),
+    "one button for all": (
+        BUTTON.replace("return button", 'return globals().setdefault("only", button)'),
+        "Make the button inside the function",
+    ),
+    "one score for all": (
+        COUNTING.replace("n = 0", 'globals().setdefault("n", 0)').replace("n +=", "global n; n +="),
+        "Each button needs its own score.",
+        "Click 1 changed '0' to '13'",
+    ),
     "disabled": (BUTTON.replace('"0"', '"0", disabled=True'), "", "is disabled"),
 }

@@ -38,7 +38,8 @@ RIGHT["my_route(start, end, t)"] = [
 ]
 WRONG["my_route(start, end, t)"] = {
     "backwards": (ROUTE.replace("start, end", "end, start"), ""),
-    "no start": (ROUTE.replace("s + t", "t"), ""),
+    "no start": (ROUTE.replace("s + t", "t"), "Add the change to the start"),
+    "whole tuples": ("return start + t * (end - start)", "Tuples cannot do arithmetic."),
     "adds the end": (ROUTE.replace("(e - s)", "e"), ""),
     "sign": (ROUTE.replace("e - s", "s - e"), ""),
     "jumps": ("return start if t < 1 else end", ""),
@@ -92,6 +93,7 @@ WRONG["by_way_of(start, middle, end, t)"] = {
         VIA.replace("2 * t - 1", "t - 0.5").replace("2 * t", "t"),
         "Each line takes only half of the time, so the",
     ),
+    "t itself": (VIA.replace("2 * t - 1", "t").replace("2 * t", "t"), "On each line, the fraction"),
     "no new start": (
         VIA.replace("2 * t - 1", "2 * t"),
         "On the second line, the fraction must start again",
