@@ -160,8 +160,7 @@ def deals_in(
     elif shapes and game.sizes and sum(game.sizes) != in_a_row:
         raise Refusal(
             f"most {table.unit}s hold {counted(in_a_row, 'card')} in "
-            f"{place.described(table.example)}, but the hands need "
-            f"{sum(game.sizes)}.",
+            f"{place.described(table.example)}, but the hands need {sum(game.sizes)}.",
             Advice("To read other columns, or only some items as in 2:1-5,", "columns"),
         )
     deals = _read(table, place, game, yes_or_no(skip_bad, "skip_bad"), seats)

@@ -95,9 +95,13 @@ def is_card(text: str) -> bool:
     return isinstance(face_of(text), int | Card)
 
 
+def is_missing(text: str) -> bool:
+    """Is it what a program prints where it has no value?"""
+    return bare(text) in MISSING
+
+
 def is_value(text: str) -> bool:
-    """Is it a card, or what a program prints in place of one, such as None?"""
-    return is_card(text) or bare(text) in MISSING
+    return is_card(text) or is_missing(text)
 
 
 def is_like_a_card(text: str) -> bool:

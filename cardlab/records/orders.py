@@ -1,6 +1,8 @@
 """Recorded orders: a row for each shuffled deck.
 
 Orders confirm a guess about where the cards are, because most rows then hold the same cards.
+`orders_in` finds the decks, reads them, and refuses those that could be something else.
+`as_orders` then settles the order before shuffling.
 """
 
 from collections import Counter
@@ -75,9 +77,12 @@ class Orders(Record):
         return Counter(self.faces[card] for card in np.sort(self.decks[0]))
 
     def spelled(self, order: Iterable[int]) -> str:
-        """An order of these cards in few words, such as "A♦ to K♦, 3♣, 2♣"."""
+        """An order of these cards in few words, such as "A♦ to K♦, 3♣, 2♣" or "1-6*4"."""
+        numbers = list(order)
+        if len(self.faces) < len(numbers) and numbers == sorted(numbers):
+            return deck_text(self.faces[number] for number in numbers)
         parts: list[Face] = []
-        for run in runs_in(self.faces[number] for number in order):
+        for run in runs_in(self.faces[number] for number in numbers):
             is_a_range = abs(int(run[0]) - int(run[-1])) == len(run) - 1 if run[2:] else False
             parts += [f"{run[0]} to {run[-1]}"] if is_a_range else run
         return ", ".join(map(str, parts))
@@ -376,7 +381,8 @@ def _down_each_column(table: Table) -> tuple[Table, Guess] | None:
     table.rows = chain(rows, table.rows)
     if len(rows) == 4 * MOST_CARDS or table.has_lists or table.is_strict or not table.is_a_file:
         return None
-    columns = zip_longest(*(row.cells for row in rows if row.cells), fillvalue="")
+    filled = (row.cells for row in rows if row.cells and not row.is_comment)
+    columns = zip_longest(*filled, fillvalue="")
     rows = [Row.of(number, list(cells)) for number, cells in enumerate(columns, 1)]
     turned = replace(table.rearranged(rows, ", with a deck down each column"), unit="column")
     turned.is_strict = False

@@ -15,7 +15,16 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.records.faces import Face, ListCell, bare, is_like_a_card, is_value, items_in, items_of
+from cardlab.records.faces import (
+    Face,
+    ListCell,
+    bare,
+    is_like_a_card,
+    is_missing,
+    is_value,
+    items_in,
+    items_of,
+)
 from cardlab.records.places import HEADING_WORDS, Place, holds, most, numbered_places
 from cardlab.records.refusal import Advice, Refusal, counted, quoted
 from cardlab.records.table import Row, Skipped, Table
@@ -176,6 +185,7 @@ class Reading:
         return (
             most(are_cards)
             or (True, True) in pairwise(are_cards[1:])
+            or any(map(is_missing, words[:1] + words[-1:]))
             or (has_cells and any(holds(cell, self.numbering.has) for cell in cells))
             or any(isinstance(row.at(column), ListCell) for column in self.place.columns)
             or (self.first is not None and _start_of(row) == _start_of(self.first) != "")
@@ -200,7 +210,8 @@ class Reading:
                 when = "Fix them if you can. To go on without rows that were only miscopied,"
                 advice = (Advice(when, "skip_bad", True),)
             starts_badly = not self.first or self.bad[0][0].number < self.first.number
-            if starts_badly and table.is_a_file and not (table.header or table.is_strict):
+            has_no_header = not (table.header or table.is_strict or table.unit == "column")
+            if starts_badly and has_no_header and table.is_a_file:
                 advice += (Advice("If the first of them is the header,", "header", True),)
             raise Refusal("\n".join([*fact, deck]), *advice)
         if not self.first:

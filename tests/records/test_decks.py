@@ -92,3 +92,8 @@ def test_aces_in_a_start_are_low_or_high_whichever_fills_the_deck(start, meant):
 
 def test_a_start_is_spelled_with_ranges_that_run_either_way():
     assert as_orders([[1, 2, 3, 4, 6, 5]]).spelled([5, 4, 3, 0, 1, 2]) == "6 to 4, 1 to 3"
+
+
+def test_a_sorted_start_with_copies_is_spelled_in_few_words():
+    orders = as_orders([[1, 3, 2, 2, 1, 3]])
+    assert orders.spelled(orders.start) == "1-3*2"

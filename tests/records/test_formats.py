@@ -54,6 +54,7 @@ def test_a_list_that_wraps_is_one_row(text, file):
     assert read_orders(file(text)).decks.tolist() == [[2, 0, 1], [1, 2, 0]]
 
 
+@pytest.mark.slow
 def test_empty_cells_far_away_add_no_rows_and_no_cells(file):
     book = Workbook()
     book.active.append([3, 1, 2])

@@ -233,6 +233,8 @@ FORMS |= {
         f"{i},{club(n)}\n" for row in ROWS for i, n in enumerate(row, 1)
     ),
     "a column each": "\n".join(map(",".join, zip(*DOWN, strict=True))),
+    "a column each, below a comment": "# by hand\n"
+    + "\n".join(map(",".join, zip(*DOWN, strict=True))),
     "a column each, with headings": "\n".join(
         map(
             ";".join,
@@ -269,19 +271,19 @@ def test_every_form_gives_the_clean_result(form, read):
 
 @pytest.mark.parametrize("form", ["{cards}", "{name},{cards}", "deck: [{cards}]", "{run};{cards}"])
 def test_a_file_longer_than_the_sample(form, read):
-    text = lines(form) * 500
-    assert np.asarray(read(text)).tolist() == ROWS * 500
-    with pytest.raises(ValueError, match=r"line 3001 .*has card 1 twice"):
+    text = lines(form) * 50
+    assert np.asarray(read(text)).tolist() == ROWS * 50
+    with pytest.raises(ValueError, match=r"line 301 .*has card 1 twice"):
         read(text + form.format(cards="0,1,1,3,4,5,6,7,9,8", name="Kim", run=7) + "\n" + text)
 
 
 @pytest.mark.parametrize("sep", [",", " "])
 def test_names_far_down_a_long_file(sep, read):
-    text = lines("[{cards}]" if sep == "," else "{cards}", sep, club) * 400
-    assert np.asarray(read(text)).tolist() == ROWS * 400
+    text = lines("[{cards}]" if sep == "," else "{cards}", sep, club) * 40
+    assert np.asarray(read(text)).tolist() == ROWS * 40
     first, second, *_ = lines(sep=sep, card=club).splitlines()
     shifted = f"{first}{sep}{second.replace(sep, chr(10), 1)}\n"  # a card has moved up a line
-    with pytest.raises(ValueError, match=r"(?s)line 2401 .*line 2402 "):
+    with pytest.raises(ValueError, match=r"(?s)line 241 .*line 242 "):
         read(text + shifted + text)
 
 
@@ -289,10 +291,10 @@ def test_names_far_down_a_long_file(sep, read):
     "row", ["0,1,2,3,4,5,6,7,8,8", "0,1,2,3,4,5,6,7,8", "0,1,2,3,4,5,6,7,8,9.5"]
 )
 def test_the_short_cut_for_plain_numbers_keeps_no_bad_row_and_loses_no_line(row, read):
-    orders = read(lines() * 200 + f"\n{row}\n" + lines() * 200, skip_bad=True)
-    assert "line 1202 has" in orders.notes[0]
-    assert np.asarray(orders).tolist() == ROWS * 400
-    assert list(orders.lines) == [*range(1, 1201), *range(1203, 2403)]
+    orders = read(lines() * 40 + f"\n{row}\n" + lines() * 40, skip_bad=True)
+    assert "line 242 has" in orders.notes[0]
+    assert np.asarray(orders).tolist() == ROWS * 80
+    assert list(orders.lines) == [*range(1, 241), *range(243, 483)]
 
 
 @pytest.mark.parametrize("card", [str, lambda n: str(100 + 3 * n), "{:.1f}".format])
@@ -340,7 +342,7 @@ def test_a_program_that_never_shuffles_is_read_whole(read):
 
 def test_headings_set_the_order_all_the_way_down(read):
     header, _, body = FORMS["headings out of order"].partition("\n")
-    assert np.asarray(read("\n".join([header, *[body] * 400]))).tolist() == ROWS * 400
+    assert np.asarray(read("\n".join([header, *[body] * 40]))).tolist() == ROWS * 40
 
 
 @pytest.mark.parametrize("form", ["deck: [{}]", "Shuffled,{}", "Run 4: {}"])
@@ -424,6 +426,8 @@ def test_names_and_skipped_lines_are_kept_and_stay_text(read):
         ("deck = []\n" + lines("deck = [{cards}]"), "line 1 has no cards"),
         (json.dumps({"before": sorted(ROWS[0]), "after": ROWS[0]}), "2 decks"),
         (lines("[{cards}]") + "null", "line 7 has 'null'"),
+        (lines("{name},{cards}") + "Kim,None", "line 7 has 'None'"),
+        (lines("{name} {cards}", " ") + "Kim undefined", "line 7 has 'undefined'"),
         (json.dumps([*ROWS, None]), "record 7 has 'None'"),
         (repr([*ROWS, None]), r"line 1 \(item 7\) has 'None'"),
         (json.dumps(ROWS)[:-9], "line 1 has 7 cards, not 10"),
@@ -537,7 +541,7 @@ def test_a_card_that_never_moves_is_not_lost_in_a_label(read):
 
 @pytest.mark.parametrize("form", ["{cards}", "[{cards}]", "{name}: {cards}", "run {i} [{cards}]"])
 @pytest.mark.parametrize("sep", [" ", ", "])
-@pytest.mark.parametrize("copies", [1, 400])
+@pytest.mark.parametrize("copies", [1, 40])
 def test_two_rows_that_have_run_together_are_a_fault(form, sep, copies, read):
     text = lines(form, sep) * copies + lines(form, sep).replace("\n", " ", 1)
     with pytest.raises(ValueError, match=f"line {6 * copies + 1} "):

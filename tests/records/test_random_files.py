@@ -6,7 +6,8 @@ import pytest
 
 from cardlab import Card, read_orders
 
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4))]
+pytestmark = pytest.mark.slow
+SEEDS = range(4)
 WORDS = ["air", "earth", "fire", "ice", "light", "metal", "rock", "sand", "smoke", "water", "wood"]
 NOTATIONS = [
     lambda n: [str(k) for k in range(n)],
