@@ -72,6 +72,25 @@ def test_draws_beside_dates_and_bonus_numbers(text, columns, read):
     assert list(read(text, 6, "1-49", columns)) == DRAWS
 
 
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        (rows(DRAWS, "2026,{cards}"), "2-7"),
+        (rows(DRAWS, "{cards},x,3,1"), "1-6"),
+        (
+            "".join(
+                rows([draw], f"Game {5 * i % 12 + 1},{{cards}}") for i, draw in enumerate(DRAWS)
+            ),
+            "2-7",
+        ),
+    ],
+)
+def test_draws_beside_numbers_that_could_be_balls_need_their_columns(text, columns, read):
+    with pytest.raises(ValueError, match="give columns="):
+        read(text, 6, "1-49")
+    assert list(read(text, 6, "1-49", columns)) == DRAWS
+
+
 def test_a_header_names_the_seats(read):
     assert read("Ann,Bob,Cy\n" + rows(POKER, within=" ")).seats == ("Ann", "Bob", "Cy")
 
