@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from cardlab.classroom.course import Lesson, originals
+from cardlab.classroom.course import Lesson
 from cardlab.classroom.marking.assignment import Assignment, Task
 from cardlab.classroom.marking.marks import INTERRUPTED, Work, lesson_named_in
-from cardlab.classroom.marking.owners import Claim
+from cardlab.classroom.marking.owners import Claim, own_name
 from cardlab.classroom.marking.rerun import NOT_MARKED, NOT_TRIED, PASSED, Result, not_marked
 from cardlab.classroom.marking.roster import Student
 
@@ -90,11 +90,7 @@ def make_gradebook(
             if work.why_not_marked or not work.claim.is_certain:
                 record.doubts.add(work.lesson)
 
-    handed_out = {
-        *assignment.files,
-        *(path.name for path in originals() if path.suffix != ".ipynb"),
-    }
-    others = {path: why for path, why in others.items() if path.split("/")[-1] not in handed_out}
+    others = {path: why for path, why in others.items() if _is_the_students(path, assignment)}
     for path, why in others.items():
         lesson = lesson_named_in(path)
         for record in (records[place] for place in claims[path].students):
@@ -104,6 +100,12 @@ def make_gradebook(
     for record in records:
         _add_up(record, assignment)
     return Gradebook(records, works, others, assignment)
+
+
+def _is_the_students(path: str, assignment: Assignment) -> bool:
+    """Not if it was handed out, or is Blackboard's receipt, whose name is only an ending."""
+    name = own_name(path).name
+    return name not in assignment.files and not name.startswith(".")
 
 
 def _records_of(students: list[Student]) -> list[Record]:

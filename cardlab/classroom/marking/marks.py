@@ -9,13 +9,12 @@ from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
-from cardlab.classroom.cells import read_code
-from cardlab.classroom.course import Lesson, code_cells, course
+from cardlab.classroom.course import Lesson, course
 from cardlab.classroom.marking.assignment import Assignment, Sheet, Task, sheet_of, what_was_set
-from cardlab.classroom.marking.owners import Claim, as_download
+from cardlab.classroom.marking.owners import Claim, own_name
 from cardlab.classroom.marking.rerun import NOT_MARKED, PASSED, Job, Result, rerun
 from cardlab.classroom.marking.submissions import Submissions, is_readable_size, read_submission
 from cardlab.exercises.registry import EXERCISES
@@ -116,11 +115,6 @@ def _exercises_in(module: Path) -> list[str]:
 
 def _as_seen_from(notebook: str, paths: list[str], folder: Path) -> dict[str, Path]:
     """A student's files in and below a notebook's folder, under the student's own names."""
-
-    def own_name(path: str) -> PurePosixPath:
-        download = as_download(path)
-        return PurePosixPath(download.file if download else path)
-
     home = own_name(notebook).parent
     below = {own_name(path): path for path in paths if home in own_name(path).parents}
     return {str(name.relative_to(home)): folder / path for name, path in below.items()}
@@ -134,8 +128,6 @@ async def _fill_in(work: Work, sheet: Sheet, tasks: list[Task], job: Job) -> Non
         work.keys = list(outcome.keys.values())
         if list(outcome.keys) == [NO_NAME]:
             work.remarks.append("No name was given to dealer_for.")
-    present = [name for cell in code_cells(job.notebook) for name in read_code(cell.source).checked]
-    work.remarks += [f"It lacks check({name})." for name in job.exercises if name not in present]
     for name in dict.fromkeys(sheet.unknown):
         work.notes.append(f"No exercise is called {name}. Was its name changed?")
         work.remarks.append(f"If {name} is your own exercise, it needs --exercises.")

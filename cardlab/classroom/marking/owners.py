@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import chain, islice, permutations
+from itertools import islice, permutations
 from os.path import commonprefix
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -19,7 +19,8 @@ PLATFORMS = [
     re.compile(r"(?P<name>.+?)_(?P<serial>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)"),
     re.compile(r".+?_(?P<user>.+)_attempt_\d{4}(-\d\d){5}_?(?P<file>.*)"),
     re.compile(r"(?P<serial>\d+)-\d+ - (?P<name>.+?) - [^-]*\d{4}[^-]*?( - (?P<file>.+))?"),
-    re.compile(r"(?P<name>[^_ .]+)(_LATE|_late)?_(?P<id>\d+)_\d{3,}_(?P<file>.+)"),
+    # Canvas's numbers are neither padded nor years, unlike those of lesson_01_2026_final.
+    re.compile(r"(?P<name>[^_ .]+)(_LATE|_late)?_(?P<id>[1-9]\d*)_(?!20\d\d_)\d{3,}_(?P<file>.+)"),
 ]
 SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 HYPHEN = re.compile(r"(?<=[^\W\d_]{2})-(?=[^\W\d_]{2})")  # as in Lee-Smith, but not in Lee-P3
@@ -59,6 +60,12 @@ def as_download(path: str) -> Download | None:
                 file = "/".join(filter(None, [match["file"], *steps[index + 1 :]]))
                 return Download("/".join(steps[:index]), **match.groupdict() | {"file": file})
     return None
+
+
+def own_name(path: str) -> PurePosixPath:
+    """A file's path as its student knew it, before a platform renamed it."""
+    download = as_download(path)
+    return PurePosixPath(download.file if download else path)
 
 
 def find_owners(
@@ -153,15 +160,13 @@ class Finder:
             ends = [_key("_".join(steps[start:])) for start in range(len(steps))]
             by_id = {self.by_id[end] for end in ends if end in self.by_id}
             return by_id or self.by_name.get("".join(ends[-1]), set())
-        name = _key(download.name)
-        named = self.by_name.get("".join(name), set())
-        if not named and name in self.by_id:
-            return {self.by_id[name]}
+        name = "".join(_key(download.name))
+        named = self.by_name.get(name, set())
         # The roster's ids need not be the platform's, so the name must bear an id out.
         place = self.by_id.get(_key(download.id))
         if place is None or (named and place not in named):
             return named
-        return {place} if any(word in "".join(name) for word in self.words[place]) else named
+        return {place} if any(word in name for word in self.words[place]) else named
 
     def _named_in(self, path: str) -> Claim:
         """A file is certainly a student's if its path names them, and suggests nobody else."""
@@ -238,6 +243,4 @@ def _spellings(name: str) -> set[str]:
     ascii_only = words_in(name.encode("ascii", "ignore").decode())  # as some platforms have it
     if len(ascii_only) == len(forms[0]):
         forms.append(ascii_only)
-    orders = [islice(permutations(words), MOST_ORDERS) for words in forms]
-    turns = [words[i:] + words[:i] for words in forms for i in range(len(words))]
-    return {"".join(order) for order in chain(*orders, turns)}
+    return {"".join(order) for words in forms for order in islice(permutations(words), MOST_ORDERS)}

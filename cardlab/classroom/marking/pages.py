@@ -119,7 +119,7 @@ def _answers(book: Gradebook, work: Work, copies: Counter[str]) -> Iterator[Html
             question = FOLDED.sub("", without_links(above)).strip().split("\n\n")[-1]
             yield tag("p", re.sub(r"^#+ |\*\*", "", question), class_="aside")
         words = _as_typed(cell, set(original.splitlines()))
-        if (times := copies[_plain(cell)]) > 2:
+        if not book.assignment.is_handout and (times := copies[_plain(cell)]) > 2:
             words = tag("details", tag("summary", f"The same text is in {times} notebooks"), words)
         yield words
         above = ""

@@ -31,6 +31,8 @@ FAILED = "failed"
 NOT_TRIED = "not tried"
 NOT_MARKED = "not marked"
 WORST_TO_BEST = (NOT_TRIED, FAILED, NOT_MARKED, PASSED)
+ABSENT = "It is missing from the notebook."
+NOT_RUN = "Its cell did not run."
 
 FULL_RUNS = 3  # after this many kernels are lost, only what makes or checks something is run
 MOST_RUNS = 8
@@ -46,7 +48,7 @@ CHECK_SECONDS = 300  # a check has limits of its own, so this is only a last res
 # A student whose code raises one of these here may have had no error on their own machine.
 LOCAL_ERROR = re.compile(
     r"\b(Refused|(ModuleNotFound|Import|FileNotFound|Permission|OS|URL|HTTP|Memory"
-    r"|StdinNotImplemented)Error)\b.*"
+    r"|StdinNotImplemented)Error|AttributeError: module)\b.*"
 )
 # Syntax that came after Python 3.11, by the version that brought it.
 NEW_SYNTAX = {
@@ -248,13 +250,13 @@ def _results(job: Job, outcome: Outcome, is_finished: bool) -> dict[str, Result]
         if attempts:
             results[name] = max(reversed(attempts), key=lambda result: result.merit)
         elif not any(name in one.binds or name in one.checks for one in statements):
-            results[name] = Result(NOT_TRIED, "It is missing from the notebook.")
+            results[name] = Result(NOT_TRIED, ABSENT, ABSENT)
         elif name in doubts or ANY_NAME in doubts:
             results[name] = not_marked(doubts.get(name) or doubts[ANY_NAME])
         elif not is_finished:
             results[name] = not_marked("Too much of the notebook had to be stopped.")
         else:
-            results[name] = Result(FAILED, "Its cell did not run.", "Its cell did not run.")
+            results[name] = Result(FAILED, NOT_RUN, NOT_RUN)
     return results
 
 

@@ -154,7 +154,7 @@ def test_the_marks_are_for_what_was_set_and_nothing_beside_an_answer_costs_one(m
 def test_trouble_costs_only_its_own_exercise(marked):
     row = marked.rows[ZOES]
     assert marks(row) == ["passed", "failed", "passed", "not marked"]
-    for remark in "FileNotFoundError", "SyntaxError", "ZeroDiv", "lacks check(hand_at)":
+    for remark in "FileNotFoundError", "SyntaxError", "ZeroDiv":
         assert row["remarks"].count(remark) == 1
 
 
@@ -168,6 +168,7 @@ def test_neither_a_saved_tick_nor_an_edited_exercise_is_trusted(marked):
     row = marked.rows["S1003/01.ipynb"]
     assert marks(row) == ["failed", "not tried", "passed", "failed"]
     assert row["why"].startswith("rank_and_suit: ")
+    assert "card_number: It is missing from the notebook." in row["why"]
 
 
 def test_the_gradebook_and_the_upload_have_every_student(marked):

@@ -83,7 +83,7 @@ def test_without_a_handout_what_any_copy_has_was_set(table):
     mark()
     rows = table("marks.csv")
     assert [(row["lesson"], row["out of"]) for row in rows.values()] == [("01", n) for n in "233"]
-    assert "It lacks check(hand_at)." in rows["bo.ipynb"]["remarks"]
+    assert rows["bo.ipynb"]["hand_at"] == "passed"  # it was asked for, though this copy lacks it
     assert "it needs --exercises" in rows["cy.ipynb"]["remarks"]
     assert [row["lesson 02"] for row in table("marks-students.csv").values()] == ["missing", *"11"]
 
@@ -109,6 +109,16 @@ def test_a_handout_decides_even_for_a_whole_lesson_or_for_none(save, table):
     save(Path("in/ann.ipynb"), 1)
     mark("--handout week")
     assert values(table("marks-students.csv")) == {"ann": ["", "2", "missing", *"2300", ""]}
+
+
+def test_a_platforms_receipt_and_a_returned_glossary_need_no_remark(table, capsys):
+    attempt = "Week 1_no2_attempt_2026-10-05-14-11-09"
+    write(f"{attempt}_01.ipynb", *ONE)
+    for ending in ".txt", "_glossary.md", "_essay.pdf":
+        Path("in", attempt + ending).touch()
+    mark()
+    assert capsys.readouterr().out.count("is not a notebook") == 1
+    assert table("marks-students.csv")["no2"]["remarks"].endswith("essay.pdf is not a notebook.")
 
 
 def test_namesakes_and_odd_names_get_pages_of_their_own():

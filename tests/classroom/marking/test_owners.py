@@ -57,6 +57,7 @@ FINDER = Finder(STUDENTS)
         ("Bo Chen/hw_1_2026_final.ipynb", [10]),
         ("Bo Chen 2026-10-05.ipynb", [10]),
         ("2026/01.ipynb", [12]),
+        ("homework_01_2026_Bo Chen.ipynb", [10]),
     ],
 )
 def test_whose_a_path_is(path, fitting):
@@ -85,7 +86,6 @@ def test_whose_a_path_is(path, fitting):
         ("homework 2026-10-05.ipynb", []),
         ("Week 1_xy9_attempt_2026-10-05-14-11-09_01.ipynb", []),
         ("Bo Chen Park_7_assignsubmission_file/01.ipynb", [10]),
-        ("homework_01_2026_Bo Chen.ipynb", [10]),
         ("smithjo_2026_4567_01.ipynb", []),
     ],
 )
@@ -103,6 +103,7 @@ def test_a_path_that_leaves_a_doubt_is_nobodys(path, fitting):
         {"Ann Lee/01_cards_as_numbers.ipynb": "Ann Lee", "Ann Lee/P1.ipynb": "Ann Lee"},
         {"all/leeann_1_456_01.ipynb": "leeann", "all/leeann_LATE_1_457_02.ipynb": "leeann"},
         {"browntom_1_456_01.ipynb": "browntom (1)", "browntom_2_457_01.ipynb": "browntom (2)"},
+        {"ann/lesson_1_2026_final.ipynb": "ann", "bo/lesson_01_1005_final.ipynb": "bo"},
         {"Week 1_no2_attempt_2026-10-05-14-11-09_01.ipynb": "no2"},
         {
             "Week 1_ann_lee_attempt_2026-10-05-14-11-09_01.ipynb": "ann_lee",

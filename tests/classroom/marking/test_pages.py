@@ -64,6 +64,9 @@ def test_text_that_many_share_is_folded_and_not_lost(save):
     page = answers()
     assert shown(page) == ["c"] * 3
     assert page.summary.text == "The same text is in 3 notebooks"
+    save(Path("week/01.ipynb"))
+    page = answers("--handout", "week")  # now it is known to be the students' own
+    assert (shown(page), page.summary) == (["c"] * 3, None)
 
 
 def test_only_pasted_pictures_are_shown(save):
