@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape, unescape
 from pathlib import Path
@@ -22,14 +23,15 @@ from cardlab.classroom.course import (
 )
 
 PASSED = "✓"
-FAILED = "✗"
 NOT_TRIED = "○"
+WORST_TO_BEST = "○✗✓"
 SIGN = re.compile(r"✓(?= Passed)|✗(?= Not yet)|○(?= Not tried)")
+HEADING = re.compile(r"(?m)^### +(.*\S)")  # of the size that exercises have
 
 
 @dataclass(frozen=True)
 class Saved:
-    """A learner's saved lesson. Each exercise has the sign of its mark, and most have a heading."""
+    """A learner's saved lesson. Each exercise has the sign of its mark, and a heading."""
 
     file: str
     lesson: Lesson
@@ -93,49 +95,27 @@ def _best_of_each_lesson(copies: list[Saved]) -> list[Saved]:
 
 
 def _read_marks(file: str, lesson: Lesson, notebook: Notebook) -> Saved:
+    signs: dict[str, str] = {}
     headings: dict[str, str] = {}
-    shown = []
     heading = ""
     for cell in notebook.cells:
         if cell.cell_type != "code":
-            heading = _last_heading(cell) or heading
+            heading = [heading, *HEADING.findall(cell.source)][-1]
             continue
-        checked = exercises_of(cell)
-        shown += _marks_shown(cell, checked)
-        for name in checked:
+        shown = _signs_shown(cell)  # in the order of the cell's checks
+        for name in exercises_of(cell):
+            sign = next(shown, NOT_TRIED)
             if has_tag(cell, "exercise") or name in lesson.exercises:
                 headings.setdefault(name, heading or name)
-    signs = dict.fromkeys(headings, NOT_TRIED)
-    for name, sign in shown:
-        is_ours = name in signs or name in lesson.exercises
-        if is_ours and signs.get(name) != PASSED and sign != NOT_TRIED:
-            signs[name] = sign
+                signs[name] = max(sign, signs.get(name, sign), key=WORST_TO_BEST.index)
     return Saved(file, lesson, signs, headings, part_of(notebook))
 
 
-def _last_heading(cell: Cell) -> str:
-    """The last heading of the size that exercises have, or ""."""
-    headings = [line for line in cell.source.splitlines() if line.startswith("### ")]
-    return headings[-1].removeprefix("### ").strip() if headings else ""
-
-
-def _marks_shown(cell: Cell, checked: list[str]) -> list[tuple[str, str]]:
-    """The exercise and the sign of each mark in a cell's saved output.
-
-    A mark names its exercise. Those saved by earlier releases do not, and go by the calls' order.
-    """
-    named = []
-    unnamed = []
+def _signs_shown(cell: Cell) -> Iterator[str]:
     for output in cell.get("outputs", []):
         data = output.get("data", {})
         text = data.get("text/html") or data.get("text/plain") or output.get("text", "")
-        signs = SIGN.findall(str(text))
-        exercise = output.get("metadata", {}).get("cardlab", {}).get("exercise")
-        if exercise and signs:
-            named.append((exercise, signs[0]))
-        else:
-            unnamed += signs
-    return named or list(zip(checked, unnamed, strict=False))
+        yield from SIGN.findall(str(text))
 
 
 def _link(before: str, copy: Saved, after: str, heading: str = "") -> str:
@@ -174,7 +154,7 @@ def _go_on(unfinished: list[Saved], opening: str = "Go on with ") -> list[str]:
         return []
     copy, *later = unfinished
     if copy.is_begun:
-        heading = copy.headings.get(copy.to_do[0], copy.to_do[0])
+        heading = copy.headings[copy.to_do[0]]
         return [
             _link(opening, copy, f", at “{heading}”.", heading),
             "There, click on its code, and choose Run → Run All Above Selected Cell.",

@@ -88,7 +88,7 @@ def _body(notebook: Notebook, exporter: HTMLExporter) -> Html:
 
 
 def _formula(match: re.Match[str]) -> str:
-    """A formula as a picture, or as it was typed if matplotlib does not know all its commands."""
+    """A formula as a picture."""
     if match["skipped"]:
         return match[0]
     stands_alone = match["alone"] is not None
@@ -96,10 +96,7 @@ def _formula(match: re.Match[str]) -> str:
     tex = re.sub(r"\\mathbin(\{.*?\})", r"\\;\1\\;", typed)  # matplotlib lacks this command
     if stands_alone:
         tex = tex.replace(r"\frac", r"\dfrac")
-    try:
-        address = "data:image/svg+xml;base64," + base64.b64encode(_svg_of(tex)).decode()
-    except ValueError:
-        return tag("code", typed, class_="undrawn")
+    address = "data:image/svg+xml;base64," + base64.b64encode(_svg_of(tex)).decode()
     picture = tag("img", class_="formula", src=address, alt=typed)
     return tag("span", picture, class_="alone") if stands_alone else picture
 

@@ -31,16 +31,16 @@ def statements_in(cells):
 
 
 def test_a_part_gets_just_the_earlier_cells_that_it_uses():
-    needed = ["N = 3", "def f(n):\n    return sqrt(n + N)", "xs = []", "xs.append(f(1))"]
-    others = ["from math import sqrt\nprint(sqrt(2))", "for k in range(9):\n    unused = k"]
-    exercise = new_code_cell("N = 4", metadata={"tags": ["exercise"]})
+    needed = ["N = 3", "def f(n):\n    return n + N", "xs = [f(1)]"]
+    others = ["print(N)", "for k in range(9):\n    unused = k"]
+    exercise = new_code_cell("N = 4\ncheck(f)")
     cells = [new_markdown_cell("# Title"), new_markdown_cell("# Part 1: one")]
     cells += [*map(new_code_cell, ["N = 2", *others, *needed]), exercise]
     cells += [new_markdown_cell("# Part 2: two"), new_code_cell("for k in xs:\n    print(k)")]
     notebook = new_notebook(cells=[*cells, new_markdown_cell("# Part 3: three")])
     cut_to_part(notebook, 2)
     sources = [cell.source for cell in notebook.cells]
-    assert sources[2:-1] == [FROM_EARLIER, "from math import sqrt", *needed, "# Part 2: two"]
+    assert sources[2:-1] == [FROM_EARLIER, *needed, "# Part 2: two"]
 
 
 @pytest.mark.parametrize(("lesson", "part"), PARTS, ids=name_of)

@@ -10,10 +10,9 @@ from cardlab.classroom.handouts import handout
 from cardlab.classroom.progress import Progress, Saved
 
 
-def shown(text, exercise=None):
+def shown(text):
     data = {"text/html": f"<div>{text}</div>", "text/plain": text}
-    metadata = {"cardlab": {"exercise": exercise}} if exercise else {}
-    return new_output("display_data", data, metadata=metadata)
+    return new_output("display_data", data)
 
 
 def ticked(*names, mark="✓ Passed."):
@@ -70,7 +69,6 @@ def test_a_lesson_that_cannot_be_read_is_named(tmp_path, save):
         ("  x = 1\n  print(check(crop))", [new_output("stream", text="✓ Passed. Good.")], "✓"),
         ("%%time\nif True:\n    result = check(mine, name='crop')", [shown("✗ Not yet.")], "✗"),
         ("check(hand_at)\ncheck(crop)", [shown("○ Not tried yet."), shown("✓ Passed.")], "✓"),
-        ("for f in mine:\n    check(f)", [shown("✓ Passed.", "crop")], "✓"),
         ("# check(crop)", [shown("✓ Passed.")], ""),
     ],
 )
@@ -84,12 +82,15 @@ def test_the_mark_is_found_wherever_the_call_stands(source, outputs, signs, tmp_
     assert marks_in(tmp_path) == ({"crop": signs} if signs else {})
 
 
+HEADINGS = {"a": "One", "b": "Two"}
+
+
 def lines_for(state):
     """The progress for a state such as "01:✓○ P1:○○"."""
     saved = []
     for number, signs in (word.split(":") for word in state.split()):
         lesson = Lesson(f"{number}.ipynb", number, ("a", "b"), (), None)
-        saved.append(Saved(lesson.name, lesson, dict(zip("ab", signs, strict=True)), {"b": "Two"}))
+        saved.append(Saved(lesson.name, lesson, dict(zip("ab", signs, strict=True)), HEADINGS))
     return repr(Progress(saved, [])).splitlines()
 
 
