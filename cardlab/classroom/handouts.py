@@ -168,13 +168,9 @@ def _cells_needed(own: list[Cell], earlier: list[Cell]) -> list[Cell]:
     return kept
 
 
-def _needed_before(cells: list[Cell], needed_after: set[str]) -> set[str]:
-    """The names that must have values before these cells run."""
-    needed = needed_after
+def _needed_before(cells: list[Cell], needed: set[str]) -> set[str]:
+    """The names that must have values before these cells run, if these are needed after them."""
     for cell in reversed([cell for cell in cells if cell.cell_type == "code"]):
         for statement in reversed(read_code(cell.source).statements):
-            # A loop reads its own variable, and a function its own name; but x = x + 1 needs an x.
-            is_block = statement.source.startswith(("for ", "with ", "def ", "class ", "@"))
-            own = statement.binds - statement.changes if is_block else frozenset()
-            needed = needed - statement.binds | statement.uses - own
+            needed = (needed | statement.uses) - statement.binds
     return needed
