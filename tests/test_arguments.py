@@ -19,7 +19,7 @@ CALLS = {
     "Deck": {},
     "audit": {"shuffle": SHUFFLE, "cards": 3, "runs": 2},
     "audit_orders": {"orders": [[1, 0], [0, 1]]},
-    "audit_deals": {"deals": [[["AS", "KS", "QS"]], [["2S", "3S", "4S"]]]},
+    "audit_deals": {"deals": [[["AS", "KH", "QD"]], [["2C", "3S", "7H"]]]},
     "exact_odds": {"shuffle": SHUFFLE},
     **{name: {"hand": HAND} for name in ("difficulty", "hints", "solutions", "solve")},
     "judge": {"answer": "6*4", "hand": HAND},
@@ -82,8 +82,8 @@ def public(name):
         (name, parameter.name)
         for name in CALLS
         for parameter in inspect.signature(public(name)).parameters.values()
-        if parameter.name
-        not in ("x", "y", "options", "chosen", "hints")  # anything can label an axis
+        if parameter.name not in ("x", "y", "options", "chosen", "hints")  # any label will do
+        and (name, parameter.name) != ("Deck", "cards")  # and anything can be a card
     ],
 )
 def test_an_argument_of_the_wrong_kind(name, argument):

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from cardlab.adapter import name_of
 from cardlab.exercises.attempt import Function
 from cardlab.exercises.checker import Mark, mark
 from cardlab.exercises.registry import Exercise, find
@@ -26,7 +25,6 @@ class Feedback:
 
     exercise: Exercise
     mark: Mark
-    name: str
     shown_in: int | None = None  # the number of the cell's run in which it was last shown
     shows_solution: ClassVar[bool] = True
 
@@ -57,7 +55,7 @@ class Feedback:
             return
         self.shown_in = shell.execution_count
         data = {"text/plain": repr(self), "text/html": self._repr_html_()}
-        publish_display_data(data, {"cardlab": {"exercise": self.name}})
+        publish_display_data(data)
 
 
 def check(function: Function, name: str | None = None, *, solution: bool = True) -> Feedback:
@@ -68,7 +66,7 @@ def check(function: Function, name: str | None = None, *, solution: bool = True)
     if not solution or _is_beside_a_handout():
         hide_solutions()
     task = find(function, name)
-    feedback = Feedback(task, mark(function, name), name or name_of(function))
+    feedback = Feedback(task, mark(function, name))
     feedback._ipython_display_()  # by itself, IPython would show only a cell's last value
     return feedback
 

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.random import Generator
 from scipy import stats
 
-from cardlab import audit_orders, shuffles
+from cardlab import shuffles
 from cardlab.cards import flaw_in
 from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong, first_true
 from cardlab.exercises.dealers import Dealer, dealer_for
 from cardlab.exercises.fair_shuffle import FALSE_ALARM
 from cardlab.exercises.registry import exercise, question
 from cardlab.exercises.values import show
-from cardlab.fairness import many_orders
+from cardlab.fairness import audit_orders, many_orders
 
 DECK = list(range(54))
 FEWEST_RUNS = 8000  # with fewer, a fair shuffle seems to have a favourite over 1 time in 100

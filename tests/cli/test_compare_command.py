@@ -26,7 +26,8 @@ def test_files_and_methods_share_one_table(run):
 
 
 def test_the_status_is_0_only_if_all_pass(run, tmp_path):
-    command = "compare - fisher_yates --min-runs 100 --seed 1 --runs 100 --tests parity --report both.html"
+    command = "compare - fisher_yates --min-runs 100 --seed 1 --runs 100 --tests parity"
+    command += " --report both.html"
     status, out, _ = run(command, (tmp_path / "good.txt").read_text())
     assert (status, out.count("no bias found")) == (0, 2)
     assert "in any of them" in (tmp_path / "both.html").read_text(encoding="utf-8")
