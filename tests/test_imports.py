@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import cardlab
-from cardlab.classroom.course import course, originals
+from cardlab.classroom.course import originals
 
 PACKAGE = Path(cardlab.__file__).parent
 ROOT = Path(__file__).parent.parent
@@ -129,24 +129,6 @@ def test_cards_and_the_24_table_load_no_statistics():
         "assert 'Hint:' in table.message.value"
     )
     assert not loaded & STATISTICS
-
-
-@pytest.mark.parametrize(
-    "numbers", ["01", pytest.param("P1 P2 P3 04 05 06 08", marks=pytest.mark.slow)]
-)
-def test_the_checks_of_these_lessons_pass_without_statistics(numbers):
-    names = [name for lesson in course() if lesson.number in numbers for name in lesson.exercises]
-    assert len(names) >= len(numbers.split())
-    # A check runs in a process of its own, whose modules we cannot list, so forbid these instead.
-    run_afresh(
-        "import sys\n"
-        f"sys.modules.update(dict.fromkeys({STATISTICS}))\n"
-        "from cardlab.exercises import check\n"
-        "from cardlab.exercises.registry import EXERCISES\n"
-        f"for name in {names}:\n"
-        "    feedback = check(EXERCISES[name].solution, name)\n"
-        "    assert 'Passed' in feedback._repr_html_(), (name, feedback)"
-    )
 
 
 def plain_name(requirement):

@@ -1,5 +1,6 @@
 import builtins
 import re
+from copy import deepcopy
 
 import nbformat
 import pytest
@@ -11,7 +12,6 @@ from cardlab.classroom.course import code_cells, course, has_tag, part_starts
 from cardlab.classroom.handouts import FROM_EARLIER, cut_to_part, handout
 
 PARTS = [(lesson, part) for lesson in course() for part in part_starts(lesson.notebook)]
-LATER_PARTS = [(lesson, part) for lesson, part in PARTS if part > 1]
 
 
 def name_of(value):
@@ -63,10 +63,19 @@ def test_every_part_is_whole_and_has_no_other_parts_exercises(lesson, part):
     assert not known & set(lesson.exercises) - checked
 
 
+def has_earlier_code(lesson, part):
+    """Any other part needs only the lesson's opening, as the test above shows."""
+    notebook = deepcopy(lesson.notebook)
+    cut_to_part(notebook, part)
+    return any(cell.source == FROM_EARLIER for cell in notebook.cells)
+
+
+LATER_PARTS = [(lesson, part) for lesson, part in PARTS if has_earlier_code(lesson, part)]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(("lesson", "part"), LATER_PARTS, ids=name_of)
 def test_a_later_part_runs_by_itself_and_prints_what_its_text_describes(lesson, part, tmp_path):
-    """A first part is the start of its lesson, which nbval runs."""
     notebook, files = handed_out(lesson, part)
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)

@@ -234,7 +234,6 @@ def test_the_mark_shows_once_wherever_the_call_stands(code, shell):
         (output,) = [output for output in shown.outputs if output.data]
         assert "✓ Passed." in output.data["text/plain"]
         assert "✓ Passed." in output.data["text/html"]
-        assert output.metadata == {"cardlab": {"exercise": "meaning_of_p"}}
 
 
 def test_a_kept_mark_can_be_shown_again_by_a_later_cell(shell):

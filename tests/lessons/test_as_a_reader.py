@@ -14,6 +14,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from openpyxl import Workbook
 
 from cardlab import Card, shuffles
+from cardlab.classroom.cells import read_code
 from cardlab.classroom.course import course, has_tag, originals
 from cardlab.classroom.server import keep_stills
 from cardlab.fairness import many_orders
@@ -84,6 +85,16 @@ def steps_of(lesson):
     return steps
 
 
+def could_change(cell, later):
+    """A simulation with its own seed cannot, unless a later cell makes or changes what it reads."""
+    own = read_code(cell.source).statements
+    reads = {name for one in own for name in one.uses} - {name for one in own for name in one.binds}
+    after = [one for other in later for one in read_code(other.source).statements]
+    imported = {name for one in after if one.is_import for name in one.binds} | {"plt", "np"}
+    touched = {name for one in after for name in one.binds | one.changes} - imported
+    return "seed" not in cell.source or bool(reads & touched)
+
+
 def assert_no_answer_is_given_away(lesson, passing):
     """Homework is never answered, and an answer that follows its exercise has a warning."""
     cells = lesson.notebook.cells
@@ -102,8 +113,12 @@ def test_a_lesson_works_as_written(lesson, folder):
     code = "\n".join(cell.source for cell in steps)
 
     # From the bottom up, so that each cell runs again after every cell that could disturb it.
-    varying = ("exercise", "timing", "words", "program")
-    quoted = [cell for cell in steps if not any(has_tag(cell, tag) for tag in varying)]
+    varying = ("exercise", "words", "program")
+    quoted = [
+        cell
+        for i, cell in enumerate(steps)
+        if not any(has_tag(cell, tag) for tag in varying) and could_change(cell, steps[i + 1 :])
+    ]
     again = [new_code_cell(cell.source) for cell in reversed(quoted)]
 
     copying = COPYING.format(
