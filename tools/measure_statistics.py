@@ -68,7 +68,7 @@ def false_alarms() -> None:
         cards, hands, size, deck = GAMES[game]
         return audit_deals(fair_deals(cards, hands, size, deals), deck)
 
-    sizes = {10: 1000, 30: 1000, 300: 1000, 3000: 300}  # runs, and audits of them
+    sizes = {10: 2000, 30: 2000, 300: 2000, 3000: 2000}  # runs, and audits of them
     decks = {f"Orders of {n} cards": np.arange(n) for n in (3, 5, 10, 52)}
     decks["Orders of 24 lands and 36 spells"] = np.array(TWO_KINDS)
     row(["Record", *(f"{runs:,} runs" for runs in sizes)])

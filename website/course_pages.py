@@ -1,5 +1,6 @@
 """A Sphinx extension that fits files written for Jupyter and GitHub to the site."""
 
+import json
 import re
 import shutil
 from html import escape
@@ -26,6 +27,16 @@ def add_navigation(app: Sphinx, page: str, source: list[str]) -> None:
     lessons = [f"notebooks/{lesson.name}" for lesson in course()]
     source[0] += _toctree("Lessons", [*lessons, "notebooks/glossary"])
     source[0] += _toctree("Documentation", ["docs/*", "website/api", "CHANGELOG"])
+
+
+def describe_figures(app: Sphinx, page: str, source: list[str]) -> None:
+    """Put each cell's alternative text where myst-nb looks for it."""
+    if app.env.doc2path(page).suffix == ".ipynb":
+        notebook = json.loads(source[0])
+        for cell in notebook["cells"]:
+            if alt := cell["metadata"].get("alt"):
+                cell["metadata"]["mystnb"] = {"image": {"alt": alt}}
+        source[0] = json.dumps(notebook)
 
 
 def _toctree(caption: str, pages: list[str]) -> str:
@@ -87,6 +98,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     # The address at which Colab opens the folder of notebooks. The publishing workflow sets it.
     app.add_config_value("colab_folder", default="", rebuild="html")
     app.connect("source-read", add_navigation)
+    app.connect("source-read", describe_figures)
     app.connect("doctree-read", put_parts_under_title, priority=0)  # before headings are listed
     app.connect("doctree-resolved", fit_lesson)
     app.connect("autodoc-process-signature", widget_signature)

@@ -466,14 +466,14 @@ def _refuse_hands_of_one_deal(deals: Deals, labels: Mapping[int, str]) -> None:
             continue
         if (1 - together.mean()) ** clashes.sum() < BY_CHANCE / len(groupings):
             rows = 1 + mode(len(list(run)) for joined, run in groupby(together) if joined)
-            is_whole = rows * cards.shape[1] == deals.deck.total()
-            raise Refusal(
+            fact = (
                 f"the {deals.unit}s come in groups of {rows} that never share a card, so they "
                 "come from one shuffle."
-                + " If each group is one shuffled deck, write it on one line."
-                * is_whole,
-                Advice("If they are the hands of one deal,", "hands", list(deals.sizes) * rows),
             )
+            if rows * cards.shape[1] == deals.deck.total():
+                fact += " If each group is one shuffled deck, write it on one line."
+            hands = list(deals.sizes) * rows
+            raise Refusal(fact, Advice("If they are the hands of one deal,", "hands", hands))
 
 
 # Deals that are already in a program.

@@ -145,7 +145,7 @@ def orders_in(
     is_small = factorial(len(orders.faces)) < BY_CHANCE * len(orders)
     if has_header is None and table.is_a_file and not is_small:
         _refuse_a_second_header(orders, table.header)
-        if not is_stated and len(orders) > 1:
+        if len(orders) > 1:
             _refuse_an_example(orders, guess.place, table)
     return orders
 
@@ -606,7 +606,7 @@ def _refuse_an_odd_deck(deck: Counter[Face], is_counted: bool) -> None:
     for cards in map(set, whole):
         if len(cards - deck.keys()) == 1 and deck.keys() < cards and not is_counted:
             lost = name_for(*cards - deck.keys())
-            size = Advice("Or", "cards", str(deck.total()))
+            size = Advice("Or", "cards", str(deck.total()), is_only_a_flag=True)
             raise Refusal(f"every deck has {deck.total()} cards, and no {lost}.", stated, size)
 
 

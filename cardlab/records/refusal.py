@@ -8,6 +8,7 @@ Column 1 never changes. If it is a label, give --columns 2-11.
 """
 
 import re
+import shlex
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ class Advice:
     option: str
     value: str | bool | list[int] = "..."
     function: str = ""
+    is_only_a_flag: bool = False
 
     def argument(self) -> str:
         is_text = isinstance(self.value, str) and self.value != "..."
@@ -37,8 +39,10 @@ class Advice:
             return f"--{name}"
         if isinstance(self.value, list):
             return f"--{name} {','.join(map(str, self.value))}"
-        needs_quotes = re.search(r"[^\w,:-]", str(self.value))
-        return f'--{name} "{self.value}"' if needs_quotes else f"--{name} {self.value}"
+        value = str(self.value)
+        if re.fullmatch(r"[\w,:-]*[ *][\w,:* -]*", value):
+            return f'--{name} "{value}"'  # Windows knows only these quotes
+        return f"--{name} {shlex.quote(value)}"
 
 
 class Refusal(ValueError):
@@ -50,7 +54,8 @@ class Refusal(ValueError):
         self.advice = advice
 
     def __str__(self) -> str:
-        return self._with([f"{each.when} give {each.argument()}" for each in self.advice])
+        advice = [each for each in self.advice if not each.is_only_a_flag]
+        return self._with([f"{each.when} give {each.argument()}" for each in advice])
 
     def for_the_command(self) -> str:
         return self._with([f"{each.when} give {each.flag()}" for each in self.advice])

@@ -105,7 +105,7 @@ def test_the_menu_lists_each_lesson_once_in_order_and_every_page_of_the_docs(sit
 
     docs = [f"docs/{path.stem}.html" for path in sorted(ROOT.glob("docs/*.md"))]
     others = [link["href"] for link in menu[len(lessons) :]]
-    assert others == ["notebooks/glossary.html", *docs, "website/api.html"]
+    assert others == ["notebooks/glossary.html", *docs, "website/api.html", "CHANGELOG.html"]
 
 
 def test_every_link_within_the_site_leads_somewhere(site):
@@ -118,6 +118,13 @@ def test_every_link_within_the_site_leads_somewhere(site):
                 continue
             target = (page.parent / unquote(address.path)).resolve() if address.path else page
             assert target.is_file(), (page.name, link)
+
+
+def test_every_picture_of_a_lesson_has_alternative_text(site):
+    pages = [read(site / page_of(lesson)) for lesson in course()]
+    texts = [image.get("alt", "") for page in pages for image in page.select("article img")]
+    assert len(texts) > 50
+    assert [text for text in texts if " " not in text] == []
 
 
 def test_the_reference_has_every_public_function_and_class(site):
@@ -160,7 +167,7 @@ def test_a_local_build_says_how_to_run_a_game_and_has_no_colab_button(site, tmp_
 
 def test_no_page_is_cut_off_on_a_phone(visit):
     docs = [f"docs/{path.stem}.html" for path in ROOT.glob("docs/*.md")]
-    for path in ["", *map(page_of, course()), *docs, "website/api.html"]:
+    for path in ["", *map(page_of, course()), *docs, "website/api.html", "CHANGELOG.html"]:
         page = visit(path)
         page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
         assert page.evaluate(CUT_OFF) == [], path
@@ -194,7 +201,7 @@ def test_a_lesson_can_be_read_on_a_phone(visit):
 
 
 def test_the_deal_moves(visit):
-    deal = visit("notebooks/06_dealing_in_motion.html").get_by_alt_text("Cards fly").last
+    deal = visit("notebooks/06_dealing_in_motion.html").get_by_alt_text("cards fly").last
     first_frame = deal.screenshot()
     assert any(deal.screenshot() != first_frame for _ in range(50))
 

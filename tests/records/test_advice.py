@@ -138,6 +138,16 @@ def test_counts_are_not_draws(content, file):
         read_deals(file(content), deck="1-6", replace=True)
 
 
+def test_the_start_above_the_shuffles_is_no_shuffle_even_if_it_is_stated(file, capsys):
+    path = file(text([*IN_ORDER, *TEN[:9]], "deck {i}: {cards}"))
+    assert "first deck is in order" in run(capsys, path, ["--start", "1-10"])
+
+
+def test_a_files_words_stay_text_in_a_flag(file, capsys):
+    message = run(capsys, file("$a,b,b,c\nb,$a,c,b\nc,b,b,$a"), [])
+    assert "--start '$a b*2 c'" in message
+
+
 def test_a_new_pack_above_the_shuffles_is_no_shuffle(file):
     pack = [*range(13, 26), *range(13), *range(51, 25, -1)]
     with pytest.raises(ValueError, match="first deck is in order"):
@@ -176,7 +186,7 @@ def test_a_weak_shuffle_is_not_taken_for_sorted_hands(weak):
 @pytest.mark.parametrize("lost", [0, 20, 51])
 def test_a_deck_of_numbers_that_always_loses_a_card_needs_its_start(lost):
     cards = np.delete(np.arange(52), lost)
-    with pytest.raises(ValueError, match="51 cards, and no card"):
+    with pytest.raises(ValueError, match=r"51 cards, and no card.*start=.* to audit_orders\.$"):
         audit_orders(cards[fair(51)])
     assert audit_orders(cards[fair(51)], start=cards).verdict == FAIR
 
