@@ -99,7 +99,7 @@ class Lab:
     def click_on(self, part, times=1):
         """Click where the part is, as a person would: with no scrolling, even if it is disabled."""
         in_sight(part)
-        box = part.bounding_box()
+        box = self.wait_for(part.bounding_box)  # there is none while a picture is being replaced
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         self.page.mouse.click(x, y, click_count=times)
 
@@ -124,9 +124,10 @@ class Lab:
 
     def wait_for(self, happened):
         deadline = time.monotonic() + 60  # well before Jupyter would save by itself
-        while not happened():
+        while not (result := happened()):
             assert time.monotonic() < deadline
             self.page.wait_for_timeout(50)
+        return result
 
 
 def in_sight(*parts):
