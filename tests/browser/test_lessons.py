@@ -240,7 +240,7 @@ def test_the_next_deal_obeys_the_menus_and_an_answer_can_be_typed_or_clicked(lab
     lab.deal(1)
     lab.page.get_by_label("Hands", exact=True).select_option("hard")
     lab.click_on(lab.page.get_by_label("Target"), times=3)
-    lab.keys.type("10")
+    lab.keys.insert_text("10")  # at once, since a busy kernel may get a second key after the click
     hand = lab.deal(1)
     expect(lab.text("Make 10,")).to_be_visible()
     assert difficulty(hand, 10).level == "hard"
