@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.cards import Card, flaw_in
+from cardlab.cards import Card
+from cardlab.messages import flaw_in
 
 Shuffle = Callable[..., Any]
 KEEP_EVERY_CARD = "a shuffle must keep every card exactly once."

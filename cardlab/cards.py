@@ -3,12 +3,7 @@
 import re
 import reprlib
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
 
 from cardlab.arguments import whole_number
 
@@ -130,35 +125,3 @@ def find_card(text: str) -> Card | None:
 def find_rank(text: str) -> int | None:
     """The rank that `text` names, if it names one: "K", "king" and "13" are all 13."""
     return RANK_SPELLINGS.get(_plain(text))
-
-
-def flaw_in(order: Sequence[Any], deck: Sequence[Any], name: Callable[[Any], str]) -> str | None:
-    """What stops `order` from being a rearrangement of `deck`, if anything does.
-
-    >>> flaw_in([7, 7, 9], [7, 8, 9], "card {}".format)
-    'card 7 twice and no card 8'
-    """
-    if all(type(card) is int for card in order) and Counter(order) == Counter(deck):
-        return None  # a check asks this of thousands of sound decks, so answer them quickly
-    strangers = []
-    counts: Counter[Any] = Counter()
-    for card in order:
-        if np.ndim(card) == 0 and card in deck:  # a list or an array is no card
-            counts[card] += 1
-        else:
-            strangers.append(f"{reprlib.repr(card)}, which is not in the deck,")
-    repeats = []
-    for card, count in counts.items():
-        if count == 2:
-            repeats.append(f"{name(card)} twice")
-        elif count > 2:
-            repeats.append(f"{count} copies of {name(card)}")
-    missing = [f"no {name(card)}" for card in deck if card not in counts]
-
-    faults = strangers[:2] + repeats[:2] + missing[:2]
-    more = len(strangers) + len(repeats) + len(missing) - len(faults)
-    if more:
-        faults.append("1 more fault" if more == 1 else f"{more} more faults")
-    if not faults:
-        return None
-    return " and ".join(faults).rstrip(",")

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cardlab.arguments import kind_of, whole_number, yes_or_no
-from cardlab.cards import BIG_JOKER, SMALL_JOKER, Card, flaw_in
+from cardlab.cards import BIG_JOKER, SMALL_JOKER, Card
 from cardlab.deck import Deck
+from cardlab.messages import flaw_in
 
 __all__ = ["SEATS", "Deal", "bombs", "deal", "has_rocket", "seat_of", "sort_hand"]
 

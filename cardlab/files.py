@@ -25,3 +25,13 @@ def write_whole(contents: Mapping[Path, bytes]) -> None:
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+
+
+def write_missing(folder: Path, files: dict[str, bytes]) -> list[str]:
+    """Write the files that `folder` lacks, and return their names. Nothing is ever overwritten."""
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file: name a folder for the lessons.")
+    folder.mkdir(parents=True, exist_ok=True)
+    missing = [name for name in files if not os.path.lexists(folder / name)]
+    write_whole({folder / name: files[name] for name in missing})
+    return missing

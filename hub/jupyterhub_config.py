@@ -38,7 +38,7 @@ c.Spawner.pre_spawn_hook = prepare
 c.Spawner.cmd = ["sh", "-c", f'cd "$JUPYTERHUB_ROOT_DIR" && {HANDOUT}; exec "$@"', "sh"]
 c.Spawner.args = [
     "jupyterhub-singleuser",
-    "--ServerApp.contents_manager_class=cardlab.classroom.server.StillContents",
+    "--ServerApp.contents_manager_class=cardlab.classroom.lessons.StillContents",
     # Kernels that start together would pick the same ports. Files are private to their owner, too.
     "--KernelManager.transport=ipc",
 ]

@@ -19,6 +19,7 @@ PACKAGE = Path(cardlab.__file__).parent
 ROOT = Path(__file__).parent.parent
 LESSONS = [path for path in originals() if path.suffix == ".ipynb"]
 LAYERS = [
+    "messages",
     "arguments",
     "files",
     "cards",
@@ -28,6 +29,7 @@ LAYERS = [
     "doudizhu",
     "twentyfour",
     "pictures",
+    "pages",
     "records",
     "fairness",
     "widgets",

@@ -8,7 +8,7 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 
-from cardlab.classroom.server import keep_stills
+from cardlab.classroom.lessons import keep_stills
 
 LESSONS = Path(__file__).parent.parent / "notebooks"
 METADATA = {

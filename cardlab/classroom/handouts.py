@@ -81,7 +81,19 @@ def handout(
     }
 
 
-def files_with(signs: Collection[str], folder: Path) -> list[str]:
+def files_with_solutions(folder: Path) -> list[str]:
+    return _files_with(SIGNS_OF_SOLUTIONS, folder)
+
+
+def holds_handout(folder: Path) -> bool:
+    """Did a teacher choose what is in this folder? Then no lesson or solution may be added."""
+    lessons = [folder / path.name for path in originals() if path.suffix == ".ipynb"]
+    has_pages = any(any(folder.glob(f"{lesson.stem}*.html")) for lesson in lessons)
+    has_only_pages = has_pages and not any(lesson.exists() for lesson in lessons)
+    return has_only_pages or bool(_files_with(SIGNS_OF_A_HANDOUT, folder))
+
+
+def _files_with(signs: Collection[str], folder: Path) -> list[str]:
     """The notebooks and pages of a folder that hold any of these texts."""
     paths = [path for path in sorted(folder.glob("*")) if path.suffix in (".ipynb", ".html")]
     readable = [path for path in paths if path.is_file() and os.access(path, os.R_OK)]

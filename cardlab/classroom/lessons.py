@@ -1,27 +1,16 @@
-"""A learner's own folder of lessons."""
+"""A learner's own lessons: how they are copied, and how Jupyter saves them."""
 
-import os
 from pathlib import Path
+from typing import Any
 
 import nbformat
+from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 
-from cardlab.classroom.course import course, originals, without_spoilers
-from cardlab.classroom.handouts import SIGNS_OF_A_HANDOUT, files_with
-from cardlab.classroom.server import StillContents
-from cardlab.files import write_whole
+from cardlab.classroom.course import Notebook, course, originals, without_spoilers
+from cardlab.files import write_missing
 
-# Users' Jupyter settings name StillContents by this module.
-__all__ = ["StillContents", "copy_lessons", "holds_handout", "write_missing"]
-
-
-def write_missing(folder: Path, files: dict[str, bytes]) -> list[str]:
-    """Write the files that `folder` lacks, and return their names. Nothing is ever overwritten."""
-    if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} is a file: name a folder for the lessons.")
-    folder.mkdir(parents=True, exist_ok=True)
-    missing = [name for name in files if not os.path.lexists(folder / name)]
-    write_whole({folder / name: files[name] for name in missing})
-    return missing
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+RUN_THE_CELL = "Run this cell, after the cells above it, to show its controls."
 
 
 def copy_lessons(folder: Path) -> list[str]:
@@ -32,9 +21,33 @@ def copy_lessons(folder: Path) -> list[str]:
     return write_missing(folder, files)
 
 
-def holds_handout(folder: Path) -> bool:
-    """Did a teacher choose what is in this folder? Then no lesson or solution may be added."""
-    lessons = [folder / path.name for path in originals() if path.suffix == ".ipynb"]
-    has_pages = any(any(folder.glob(f"{lesson.stem}*.html")) for lesson in lessons)
-    has_only_pages = has_pages and not any(lesson.exists() for lesson in lessons)
-    return has_only_pages or bool(files_with(SIGNS_OF_A_HANDOUT, folder))
+def keep_stills(notebook: Notebook) -> None:
+    """Drop the view of each widget, which would show as an error once its kernel has gone.
+
+    cardlab's widgets carry a picture that shows instead. A plain one carries only its repr, so a
+    cell's plain widgets give way to one line of advice.
+    """
+    for cell in notebook["cells"]:
+        advice = RUN_THE_CELL
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            if WIDGET_VIEW in data:
+                del data[WIDGET_VIEW]
+                if set(data) <= {"text/plain"}:
+                    data["text/plain"] = advice
+                    advice = ""
+
+
+class StillContents(AsyncLargeFileManager):
+    """Jupyter's files, with widgets saved as their stills, and opened so if saved elsewhere."""
+
+    async def get(self, *args: Any, **options: Any) -> Any:
+        model = await super().get(*args, **options)  # type: ignore[no-untyped-call]
+        if model["type"] == "notebook" and model["content"]:
+            keep_stills(model["content"])
+        return model
+
+    async def save(self, model: Any, path: str = "") -> Any:
+        if model.get("type") == "notebook" and model.get("content"):
+            keep_stills(model["content"])
+        return await super().save(model, path)  # type: ignore[no-untyped-call]

@@ -6,52 +6,17 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from jupyter_server.auth.identity import PasswordIdentityProvider
 from jupyter_server.serverapp import ServerApp
-from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 
-from cardlab.classroom.course import Notebook
+from cardlab.classroom.course import course
 
-FIRST_LESSON = "00_start_here.ipynb"
 # These settings turn off the keys 1 to 6, which would turn a cell into a heading when a player
 # starts to type an answer in the wrong place. They also turn off JupyterLab's question about news,
 # which would cover a corner of the 24 table.
 JUPYTER_SETTINGS = Path(__file__).parent / "jupyter_settings"
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-RUN_THE_CELL = "Run this cell, after the cells above it, to show its controls."
-
-
-def keep_stills(notebook: Notebook) -> None:
-    """Drop the view of each widget, which would show as an error once its kernel has gone.
-
-    cardlab's widgets carry a picture that shows instead. A plain one carries only its repr, so a
-    cell's plain widgets give way to one line of advice.
-    """
-    for cell in notebook["cells"]:
-        advice = RUN_THE_CELL
-        for output in cell.get("outputs", []):
-            data = output.get("data", {})
-            if WIDGET_VIEW in data:
-                del data[WIDGET_VIEW]
-                if set(data) <= {"text/plain"}:
-                    data["text/plain"] = advice
-                    advice = ""
-
-
-class StillContents(AsyncLargeFileManager):
-    """Jupyter's files, with widgets saved as their stills, and opened so if saved elsewhere."""
-
-    async def get(self, *args: Any, **options: Any) -> Any:
-        model = await super().get(*args, **options)  # type: ignore[no-untyped-call]
-        if model["type"] == "notebook" and model["content"]:
-            keep_stills(model["content"])
-        return model
-
-    async def save(self, model: Any, path: str = "") -> Any:
-        if model.get("type") == "notebook" and model.get("content"):
-            keep_stills(model["content"])
-        return await super().save(model, path)  # type: ignore[no-untyped-call]
 
 
 class OneTimeLogin(PasswordIdentityProvider):
@@ -88,11 +53,11 @@ def open_lessons(folder: Path, options: Sequence[str]) -> None:
 
     defaults = {
         "--ServerApp.root_dir": str(folder.resolve()),
-        "--ServerApp.contents_manager_class": f"{__name__}.StillContents",
+        "--ServerApp.contents_manager_class": "cardlab.classroom.lessons.StillContents",
         # On WSL and Chromebooks, the browser cannot read the file that Jupyter would have it open.
         "--ServerApp.use_redirect_file": "False",
         "--ServerApp.identity_provider_class": f"{__name__}.OneTimeLogin",
-        "--LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
+        "--LabApp.default_url": _first_page(folder),
     }
     if sys.platform != "win32" and os.geteuid() == 0 and "--allow-root" not in options:
         defaults["--ServerApp.allow_root"] = "True"  # as in a container
@@ -107,3 +72,13 @@ def open_lessons(folder: Path, options: Sequence[str]) -> None:
     except SystemExit as stop:
         if stop.code:  # its status is 1, which in this command means "biased"
             raise ValueError("JupyterLab stopped, for the reason above.") from None
+
+
+def _first_page(folder: Path) -> str:
+    """A handout may lack lesson 00, or have only a part, such as 02_four_shuffles_part2.ipynb."""
+    for lesson in course():
+        if copies := sorted(
+            folder.glob(lesson.name.replace(".ipynb", "*.ipynb")), key=lambda path: path.stem
+        ):
+            return f"/lab/tree/{quote(copies[0].name)}"
+    return "/lab"

@@ -3,7 +3,7 @@
 import base64
 import io
 import re
-from html import unescape
+from html import escape, unescape
 from pathlib import PurePath
 
 from matplotlib import rc_context
@@ -12,8 +12,9 @@ from nbconvert import HTMLExporter
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from cardlab.classroom.course import Notebook, code_cells, has_tag, part_of
-from cardlab.classroom.markup import Html, page, tag
+from cardlab.pages import render
 
+TEMPLATE = "classroom/handout.html"
 # Jupyter's own pages leave formulas to a script, which they fetch from the internet.
 FORMULA = re.compile(
     r"(?P<skipped><(?P<tag>pre|code|style)\b.*?</(?P=tag)>|<[^>]*>)"
@@ -22,25 +23,6 @@ FORMULA = re.compile(
 )
 COURSE_LINK = re.compile(r'(href="\w+)\.(?:ipynb|md)\b')
 RUN_THE_CELL = re.compile(r"<div[^>]*>○ Not tried yet\.[^<]*</div>|Run (the|this) cell[^<.\n]*\.")
-ONLY_READING = "These pages are for reading. The exercises and the buttons need the notebooks."
-STYLE = """
-nav { padding-top: 12px; }
-li { margin: 4px 0; }
-pre { overflow-x: auto; white-space: pre !important; }
-pre code { font-size: 1em; }
-table { display: block; overflow-x: auto; border-collapse: collapse; }
-th, td { border: 1px solid #ccc; padding: 3px 8px; text-align: left; }
-.highlight { border: 1px solid #ddd; border-radius: 4px; margin: 12px 0; background: #f8f8f8; }
-.highlight pre { margin: 0; padding: 8px; }
-.k, .kn, .kc, .ow { color: #007020; font-weight: bold; }
-.s1, .s2, .sa, .sd, .si { color: #ba2121; }
-.c1 { color: #3d7b7b; font-style: italic; }
-.output_area { overflow-x: auto; margin: 8px 0; }
-.anchor-link { display: none; }
-.formula { vertical-align: middle; }
-.alone { display: block; overflow-x: auto; text-align: center; }
-.alone .formula { max-width: none; }
-"""
 
 
 def as_pages(notebooks: dict[str, Notebook], files: dict[str, bytes]) -> dict[str, bytes]:
@@ -54,16 +36,12 @@ def as_pages(notebooks: dict[str, Notebook], files: dict[str, bytes]) -> dict[st
     exporter = HTMLExporter(template_name="basic")
     exporter.exclude_input_prompt = True
     exporter.exclude_output_prompt = True
-    nav = tag("nav", tag("a", "Contents", href="index.html"), f" · {ONLY_READING}", class_="aside")
-    links = []
+    contents = {}
     for name, notebook in documents.items():
         file = PurePath(name).with_suffix(".html").name
-        title = _title(notebook) or name
-        pages[file] = page(title, STYLE, nav, _body(notebook, exporter))
-        links.append(tag("li", tag("a", title, href=file)))
-    about = f"Programming and statistics with a deck of cards. {ONLY_READING}"
-    contents = tag("h1", "cardlab"), tag("p", about), tag("ul", *links)
-    return pages | {"index.html": page("cardlab", STYLE, *contents)}
+        contents[file] = _title(notebook) or name
+        pages[file] = render(TEMPLATE, title=contents[file], cells=_body(notebook, exporter))
+    return pages | {"index.html": render(TEMPLATE, title="cardlab", contents=contents)}
 
 
 def _title(notebook: Notebook) -> str:
@@ -72,7 +50,7 @@ def _title(notebook: Notebook) -> str:
     return f"{title}, part {part_of(notebook)}" if part_of(notebook) else title
 
 
-def _body(notebook: Notebook, exporter: HTMLExporter) -> Html:
+def _body(notebook: Notebook, exporter: HTMLExporter) -> str:
     """A prediction's answer is folded away, and no output tells the reader to run its cell."""
     for cell in code_cells(notebook):
         for data in (output.get("data", {}) for output in cell.outputs):
@@ -82,9 +60,11 @@ def _body(notebook: Notebook, exporter: HTMLExporter) -> Html:
     for cell in notebook.cells:
         shown, _ = exporter.from_notebook_node(new_notebook(cells=[cell]))
         if has_tag(cell, "spoiler"):
-            shown = tag("details", tag("summary", "Predict first, and then open this"), Html(shown))
+            shown = (
+                f"<details><summary>Predict first, and then open this</summary>{shown}</details>"
+            )
         html += shown
-    return Html(FORMULA.sub(_formula, COURSE_LINK.sub(r"\1.html", html)))
+    return FORMULA.sub(_formula, COURSE_LINK.sub(r"\1.html", html))
 
 
 def _formula(match: re.Match[str]) -> str:
@@ -97,8 +77,8 @@ def _formula(match: re.Match[str]) -> str:
     if stands_alone:
         tex = tex.replace(r"\frac", r"\dfrac")
     address = "data:image/svg+xml;base64," + base64.b64encode(_svg_of(tex)).decode()
-    picture = tag("img", class_="formula", src=address, alt=typed)
-    return tag("span", picture, class_="alone") if stands_alone else picture
+    picture = f'<img class="formula" src="{address}" alt="{escape(typed)}">'
+    return f'<span class="alone">{picture}</span>' if stands_alone else picture
 
 
 def _svg_of(tex: str) -> bytes:

@@ -9,7 +9,6 @@ import errno
 import inspect
 import io
 import os
-import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,6 +16,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from cardlab import __version__
+from cardlab.messages import printable
 
 COMMANDS = {
     "lessons": ("learner", "copy the lessons, and open them in JupyterLab"),
@@ -72,7 +72,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:  # Python would exit with 1, which a caller takes for "biased"
         trouble = f"Something went wrong: {error!r}"
     with suppress(OSError):
-        print(f"cardlab: {_as_text(trouble)}", file=sys.stderr)
+        print("cardlab:", printable(trouble, keep="\n"), file=sys.stderr)  # it may quote a file
     return 2
 
 
@@ -95,11 +95,6 @@ def _is_closed_pipe(error: OSError) -> bool:
     if sys.platform == "win32" and error.errno == errno.EINVAL:
         return error.filename is None
     return isinstance(error, BrokenPipeError)
-
-
-def _as_text(message: str) -> str:
-    """A message may quote a file's name or words. Spell out what a terminal would obey."""
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], message)
 
 
 def parse(words: list[str]) -> argparse.Namespace:

@@ -11,13 +11,12 @@ from pathlib import Path
 
 from cardlab.arguments import one_of, whole_number
 from cardlab.fairness import Orders, Report, audit, audit_deals, audit_orders
-from cardlab.fairness.audits import FLAGS
 from cardlab.fairness.comparison import Comparison, check_how_many, compare
 from cardlab.fairness.deal_tests import DEAL_TESTS
 from cardlab.fairness.order_tests import ORDER_TESTS
 from cardlab.fairness.player_tests import PLAYER_TESTS
 from cardlab.fairness.report import needing_pictures
-from cardlab.fairness.wording import counted
+from cardlab.messages import counted
 from cardlab.records.deals import Deals, deals_in
 from cardlab.records.formats import name_of, open_record
 from cardlab.records.orders import as_orders, orders_in
@@ -201,13 +200,10 @@ def audit_file(source: str, args: argparse.Namespace) -> Report:
     if isinstance(record, Orders):
         _check_runs(record.source, len(record), "deck", args.min_runs, piped)
         report = audit_orders(record, args.start, args.chained, args.alpha, args.tests)
-        origin = replace(report.origin, how_read=_with_flags(report.origin.how_read))
-        report = replace(report, notes=_with_flags(report.notes), origin=origin)
     else:
         _refuse(args, "for orders", "start", "chained")
-        _check_runs(
-            record.source, len(record), "draw" if record.replace else "deal", args.min_runs, piped
-        )
+        unit = "draw" if record.replace else "deal"
+        _check_runs(record.source, len(record), unit, args.min_runs, piped)
         report = audit_deals(record, None, args.alpha, args.tests)
     if args.cards not in (None, report.cards):
         raise ValueError(f"{report.name}: the decks have {report.cards} cards, not {args.cards}.")
@@ -224,12 +220,6 @@ def _read(path: str, args: argparse.Namespace) -> Orders | Deals:
             )
         orders = orders_in(table, args.columns, args.skip_bad, args.header, args.start is not None)
     return as_orders(orders, args.start, args.cards)
-
-
-def _with_flags(notes: Sequence[str]) -> tuple[str, ...]:
-    for argument, flag in FLAGS.items():
-        notes = [note.replace(argument, flag) for note in notes]
-    return tuple(notes)
 
 
 def with_command(report: Report, source: str, args: argparse.Namespace) -> Report:

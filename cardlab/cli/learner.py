@@ -3,7 +3,6 @@
 import argparse
 import sys
 from pathlib import Path
-from urllib.parse import quote
 
 from cardlab.cards import Card, find_card, find_rank
 from cardlab.twentyfour import Game, Match, solutions, solve
@@ -27,30 +26,15 @@ def run_lessons(args: argparse.Namespace) -> None:
     A teacher's handout is opened as it is. Any other options, such as --port 8890, go to Jupyter.
     Put FOLDER before them.
     """
-    from cardlab.classroom import lessons, server  # Jupyter is slow to load
+    from cardlab.classroom import handouts, lessons, server  # Jupyter is slow to load
 
-    options = args.jupyter
-    if lessons.holds_handout(args.folder):
+    if handouts.holds_handout(args.folder):
         print(f"{args.folder} is a teacher's handout, so nothing was added to it.", flush=True)
-        options = _opening_first_lesson(args.folder, options)
     else:
         copied = len(lessons.copy_lessons(args.folder))
         print(f"The lessons are in {args.folder}: {copied} copied, none overwritten.", flush=True)
     if not args.copy_only:
-        server.open_lessons(args.folder, options)
-
-
-def _opening_first_lesson(folder: Path, options: list[str]) -> list[str]:
-    """A handout may lack lesson 00, which Jupyter would otherwise be told to open."""
-    from cardlab.classroom.course import course
-
-    if any(option.startswith("--LabApp.default_url") for option in options):
-        return options
-    present = []
-    for lesson in course():  # a handout of one part has a name such as 02_four_shuffles_part2
-        present += sorted(folder.glob(lesson.name.replace(".ipynb", "*.ipynb")))
-    address = f"/lab/tree/{quote(present[0].name)}" if present else "/lab"
-    return [f"--LabApp.default_url={address}", *options]
+        server.open_lessons(args.folder, args.jupyter)
 
 
 def solve_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,15 +4,15 @@ import argparse
 from pathlib import Path
 
 from cardlab.arguments import whole_number
-from cardlab.classroom import handouts, lessons
+from cardlab.classroom import handouts
 from cardlab.classroom.marking import marks, summary
 from cardlab.classroom.marking.gradebook import make_gradebook
 from cardlab.classroom.marking.outputs import Outputs
 from cardlab.classroom.marking.owners import find_owners
 from cardlab.classroom.marking.roster import read_roster
 from cardlab.classroom.marking.submissions import find_submissions
-from cardlab.classroom.markup import printable
-from cardlab.files import write_whole
+from cardlab.files import write_missing, write_whole
+from cardlab.messages import printable
 from cardlab.pictures import worksheet
 from cardlab.twentyfour.hardness import LEVELS
 
@@ -37,11 +37,11 @@ def handout_arguments(parser: argparse.ArgumentParser) -> None:
 def run_handout(args: argparse.Namespace) -> None:
     """Write the notebooks that a class is given. Nothing is overwritten."""
     files = handouts.handout(args.lessons, args.install_from, args.solutions, args.html)
-    leaks = handouts.files_with(handouts.SIGNS_OF_SOLUTIONS, args.folder)
+    leaks = handouts.files_with_solutions(args.folder)
     if leaks and not args.solutions:
         advice = "Name a new folder, or move those files away, or add --solutions."
         raise ValueError(f"{args.folder} has solutions already, in {', '.join(leaks)}. {advice}")
-    written = lessons.write_missing(args.folder, files)
+    written = write_missing(args.folder, files)
     print(f"Wrote to {args.folder}: {', '.join(written) or 'nothing'}.")
     others = [name for name in files if (args.folder / name).read_bytes() != files[name]]
     if others:

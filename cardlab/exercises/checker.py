@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING
 
 from cardlab.exercises.attempt import Attempt, Function, Wrong
 from cardlab.exercises.notes import Notes, cell_of
-from cardlab.exercises.registry import EXERCISES, Exercise, find
+from cardlab.exercises.registry import Exercise, find
 from cardlab.exercises.slips import cause_of
 from cardlab.exercises.worker import NotRun, Stopped, within_limits
 
 if TYPE_CHECKING:
     from cardlab.pictures.picture import Picture
-
-__all__ = ["EXERCISES", "Exercise", "Mark", "is_stub", "mark"]
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.random import Generator
 
 from cardlab.adapter import adapt
-from cardlab.cards import flaw_in
 from cardlab.exercises.attempt import Attempt, Function, Wrong, first_true
 from cardlab.exercises.values import show
 from cardlab.fairness import Odds, audit, many_orders
 from cardlab.fairness.exact import odds_without_waiting
 from cardlab.fairness.functions import Unshuffled
+from cardlab.messages import flaw_in
 
 FALSE_ALARM = 1e-7  # the probability that one experiment fails a fair shuffle
 SMALL_SIZES = 3, 2, 4, 5  # three cards first, since they make the clearest example

@@ -10,13 +10,13 @@ from numpy.random import Generator
 from scipy import stats
 
 from cardlab import shuffles
-from cardlab.cards import flaw_in
 from cardlab.exercises.attempt import Attempt, Function, Mistakes, Wrong, first_true
 from cardlab.exercises.dealers import Dealer, dealer_for
 from cardlab.exercises.fair_shuffle import FALSE_ALARM
 from cardlab.exercises.registry import exercise, question
 from cardlab.exercises.values import show
 from cardlab.fairness import audit_orders, many_orders
+from cardlab.messages import flaw_in
 
 DECK = list(range(54))
 FEWEST_RUNS = 8000  # with fewer, a fair shuffle seems to have a favourite over 1 time in 100

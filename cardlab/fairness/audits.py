@@ -15,7 +15,7 @@ from cardlab import shuffles
 from cardlab.adapter import HOW_TO_WRAP, Shuffle, name_of
 from cardlab.arguments import Seed, checked_cards, generator, whole_number, yes_or_no
 from cardlab.cards import Card
-from cardlab.fairness.batched import Decks, parts_of, shuffled_batches, twin_of
+from cardlab.fairness.batched import parts_of, shuffled_batches, twin_of
 from cardlab.fairness.deal_tests import DEAL_TESTS, Dealing
 from cardlab.fairness.functions import (
     OwnCards,
@@ -29,11 +29,12 @@ from cardlab.fairness.player_tests import PLAYER_TESTS
 from cardlab.fairness.refusals import refuse_a_change_of_deck, refuse_one_list_many_times
 from cardlab.fairness.report import NOT_ENOUGH, Origin, Report, Result
 from cardlab.fairness.testing import Keys, Sample, Test, checked_alpha, choose, count
-from cardlab.fairness.wording import SMALLEST_P, counted, place, sentence
+from cardlab.fairness.twins import Decks
+from cardlab.fairness.wording import SMALLEST_P, place, sentence
+from cardlab.messages import counted
 from cardlab.records import Deals, Orders, as_deals, as_orders, phrase_for
 
 MOST_RUNS = 100_000_000
-FLAGS = {"start=[...]": "--start", "chained=True": "--chained"}  # as the command spells them
 COPIES = (
     "The copies of a card look alike, so they were told apart at random. That leaves a fair "
     "shuffle fair, but it hides some of any bias."
@@ -63,7 +64,7 @@ def audit(
     rng = generator(seed)
     if twin_of(shuffle) is not None:  # it is built in, and never looks at a card
         sample = _sample_of(deck, runs)
-        batches = shuffled_batches(shuffle, len(sample.names), runs, rng)
+        batches = shuffled_batches(shuffle, sample.size, runs, rng)
         report = _run(name_of(shuffle), _order_tests(sample), tests, batches, alpha)
     else:
         with nullcontext() if seed is None else globals_seeded_from(rng):
@@ -79,7 +80,7 @@ def _audit_function(
 ) -> Report:
     name = name_of(shuffle)
     sample = _sample_of(deck, runs)
-    cards = len(sample.names)
+    cards = sample.size
     kinds = np.arange(cards)  # at the start: what can be told of each card
     if isinstance(deck, list):
         own = OwnCards(deck, _sample_of(deck, runs, by_place=False).names)
@@ -190,9 +191,9 @@ def audit_orders(
         sample = _sample_of_decks(record, first.tolist())
         assumed = (
             "Each shuffle is taken to start from this order, top card first: "
-            f"{record.spelled(first)}. If they all began from another, give start=[...]; if each "
-            "began from the deck before it, give chained=True. The tests then see more, and may "
-            "name a flaw."
+            f"{record.spelled(first)}. If they all began from another, give start=[...] or "
+            "--start; if each began from the deck before it, give chained=True or --chained. The "
+            "tests then see more, and may name a flaw."
         )
     rng = None
     if sample.kinds:  # the record seeds the numbering of its copies, so its verdict never changes
@@ -281,7 +282,6 @@ def audit_deals(deals: Any, deck: Any = None, alpha: float = 0.01, tests: Keys =
     assumed = [sample.assumption()] if sample.assumption() else []
     return replace(
         report,
-        cards=sample.size,
         notes=(*assumed, *report.notes, *record.notes),
         unit=sample.unit,
         origin=Origin(record.file_name, record.sha256, (*record.how_read, *record.notes)),
@@ -316,6 +316,7 @@ def _run(
         if not failed[key]:
             finding += NOT_ENOUGH
         results[key] = Result(test.statistic(), p_values[key], failed[key], finding, test)
-    if tests[0].sample.kinds:
+    sample = tests[0].sample
+    if sample.kinds:
         notes += (COPIES,)
-    return Report(name, tests[0].cards, tests[0].runs, alpha, results, notes)
+    return Report(name, sample.size, sample.runs, alpha, results, notes)

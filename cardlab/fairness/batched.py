@@ -6,8 +6,7 @@ at a time.
 
 from array import array
 from collections.abc import Iterator
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.random import Generator
@@ -15,9 +14,8 @@ from numpy.typing import NDArray
 
 from cardlab.adapter import Shuffle, adapt, checked, name_of
 from cardlab.arguments import Seed, checked_cards, generator, whole_number
-from cardlab.fairness.twins import TWINS, Twin
+from cardlab.fairness.twins import TWINS, Decks, Twin
 
-Decks = NDArray[Any]
 BATCH_RUNS = (2048, 16_384)
 MOST_KEPT = 250_000_000  # cards, at two bytes each
 
@@ -29,18 +27,16 @@ class Batch:
         self.decks = decks
         self.runs = decks.shape[1]
         self.held: Decks | None = None  # for deals: [kind, hand], once a test has counted it
-        self._places: Decks | None = None
 
-    @property
+    @cached_property
     def places(self) -> Decks:
         """The inverse of each deck, [card, run]: where each card has landed."""
-        if self._places is None:
-            self._places = np.empty(self.decks.shape, self.decks.dtype)
-            cells = self.decks * np.int32(self.runs)  # each card's cell in the flat array
-            cells += np.arange(self.runs, dtype=np.int32)
-            for position, row in enumerate(cells):
-                self._places.ravel()[row.astype(np.intp)] = position
-        return self._places
+        places = np.empty(self.decks.shape, self.decks.dtype)
+        cells = self.decks * np.int32(self.runs)  # each card's cell in the flat array
+        cells += np.arange(self.runs, dtype=np.int32)
+        for position, row in enumerate(cells):
+            places.ravel()[row.astype(np.intp)] = position
+        return places
 
 
 def many_orders(shuffle: Shuffle, cards: int, runs: int, seed: Seed = None) -> NDArray[np.int16]:
@@ -67,16 +63,17 @@ def parts_of(runs: int, cards: int) -> list[slice]:
 
 def shuffled_batches(shuffle: Shuffle, cards: int, runs: int, rng: Generator) -> Iterator[Decks]:
     """So many shuffles of a sorted deck, a batch at a time."""
-    twin = twin_of(shuffle)
-    if twin:
+    if twin := twin_of(shuffle):
         shuffle([0, 1], np.random.default_rng(0))  # the plain version refuses bad options
+        return twin_batches(twin, cards, runs, rng)
+    return (_one_by_one(shuffle, cards, range(runs)[part], rng) for part in parts_of(runs, cards))
+
+
+def twin_batches(twin: Twin, cards: int, runs: int, rng: Generator) -> Iterator[Decks]:
     for part in parts_of(runs, cards):
-        if twin:
-            decks = sorted_decks(cards, part.stop - part.start)
-            twin(decks, *rng.spawn(1))
-            yield decks
-        else:
-            yield _one_by_one(shuffle, cards, range(runs)[part], rng)
+        decks = sorted_decks(cards, part.stop - part.start)
+        twin(decks, *rng.spawn(1))
+        yield decks
 
 
 def _one_by_one(shuffle: Shuffle, cards: int, runs: range, rng: Generator) -> Decks:

@@ -56,9 +56,7 @@ class Comparison(tuple[Report, ...]):
         parts += [html_paragraph(remark) for remark in self._remarks()]
         return "".join(parts)
 
-    # The rest is shared with pages.
-
-    def _named(self) -> list[tuple[str, Report]]:
+    def named(self) -> list[tuple[str, Report]]:
         """Each report with its name, which is numbered if another has the same."""
         uses = Counter(report.name for report in self)
         return [
@@ -75,21 +73,21 @@ class Comparison(tuple[Report, ...]):
         rows: list[Row] = [
             (subject, "verdict", runs, f"{runs} to catch", "p-value", "tests failed")
         ]
-        for name, report in self._named():
-            to_catch = report._to_catch()
+        for name, report in self.named():
+            to_catch = report.to_catch()
             p_value = p_text(report.p_value, report.alpha)
             failed = ", ".join(report.failed) or "none"
             rows.append((name, report.verdict, f"{report.runs:,}", to_catch, p_value, failed))
         return rows
 
-    def _have_the_same_tests(self) -> bool:
+    def have_the_same_tests(self) -> bool:
         """But for the one test that only a record needs."""
         return len({frozenset(report.tests) - {"rising_steps"} for report in self}) <= 1
 
     def _remarks(self) -> list[str]:
         remarks = []
-        for name, report in self._named():
-            said = [f"This looks like {report._flaw.title}."] if report._flaw else []
+        for name, report in self.named():
+            said = [f"This looks like {report.flaw.title}."] if report.flaw else []
             if report.origin.setting:
                 said.append(report.origin.setting)
             if said:
@@ -101,7 +99,7 @@ class Comparison(tuple[Report, ...]):
                 f"{runs.capitalize()} to catch is how many {runs} these tests need, to find a flaw "
                 "nine times in ten. Neither it nor the p-value says how large a flaw is."
             )
-        if not self._have_the_same_tests():
+        if not self.have_the_same_tests():
             remarks.append("They were not all given the same tests. Each report lists its own.")
         return remarks
 
@@ -231,7 +229,7 @@ def _check_comparable(reports: Sequence[Report], cards: int, alpha: float) -> No
 
 
 def _game(report: Report) -> str:
-    sample = report._sample
+    sample = report.sample
     if isinstance(sample, Dealing):
         return f"deals of {' + '.join(map(str, sample.sizes))} from {report.cards} cards"
     return f"orders of {report.cards} cards"
@@ -239,5 +237,5 @@ def _game(report: Report) -> str:
 
 def _copies(report: Report) -> list[int]:
     """What the deck is made of, whatever its cards are called."""
-    sample = report._sample
+    sample = report.sample
     return sorted(sample.deck.values()) if isinstance(sample, Dealing) else []

@@ -30,6 +30,7 @@ from cardlab.fairness.distributions import (
     total_of,
 )
 from cardlab.fairness.testing import BlindSpot, Cell, Failed, Sample, TableTest, Test, most_extreme
+from cardlab.fairness.twins import Decks
 from cardlab.fairness.wording import against, beside, percent
 
 FEWEST_DEALS = 10
@@ -51,8 +52,11 @@ class Dealing(Sample):
 
     @cached_property
     def size(self) -> int:
-        """How many cards the deck has."""
         return self.deck.total()
+
+    def seen_of(self, decks: Decks) -> Decks:
+        kinds = np.arange(len(self.deck), dtype=np.int16).repeat(self.copies)
+        return kinds.take(decks[: sum(self.sizes)])
 
     @property
     def hands(self) -> list[slice]:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cardlab.adapter import HOW_TO_WRAP, KEEP_EVERY_CARD, Shuffle, adapt, name_of
-from cardlab.cards import flaw_in
+from cardlab.messages import flaw_in
 
 TRIALS = 30  # runs, to see whether a function treats the copies of a card as cards of their own
 
@@ -110,20 +110,13 @@ class OwnCards:
 
     def _by_face(self, order: list[int], who: str) -> list[int]:
         """Number the copies of each card as they come, if the deck is whole."""
+        kinds = [self.kinds[place] for place in order]
+        if flaw := flaw_in(kinds, self.kinds, lambda kind: self.names[kind].removeprefix("the ")):
+            raise ValueError(f"{who} left the deck with {flaw}; {KEEP_EVERY_CARD}")
         unused: dict[int, list[int]] = {kind: [] for kind in self.kinds}
         for place, kind in enumerate(self.kinds):
             unused[kind].append(place)
-        kinds = [self.kinds[place] for place in order]
-        numbers = [unused[kind].pop() if unused[kind] else kind for kind in kinds]
-        if len(numbers) == len(self.kinds) and not any(unused.values()):
-            return numbers
-        if self.has_copies:
-            seen, wanted = Counter(kinds), Counter(self.kinds)
-            kind = next(kind for kind in wanted if seen[kind] != wanted[kind])
-            flaw: str | None = f"{seen[kind]} of {self.names[kind]}, and not {wanted[kind]}"
-        else:
-            flaw = flaw_in(order, self.kinds, lambda place: self.names[place].removeprefix("the "))
-        raise ValueError(f"{who} left the deck with {flaw}; {KEEP_EVERY_CARD}")
+        return [unused[kind].pop() for kind in kinds]
 
 
 def _stand_in(card: Any) -> Any:

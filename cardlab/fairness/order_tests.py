@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from cardlab.fairness.batched import Batch, Decks
+from cardlab.fairness.batched import Batch
 from cardlab.fairness.distributions import (
     Counts,
     Probabilities,
@@ -26,8 +26,9 @@ from cardlab.fairness.distributions import (
 )
 from cardlab.fairness.formulas import eulerian
 from cardlab.fairness.testing import BlindSpot, Cell, Failed, Sample, TableTest, Test, most_extreme
-from cardlab.fairness.twins import flat_places
-from cardlab.fairness.wording import amount, beside, counted, how_often, listed, percent, place
+from cardlab.fairness.twins import Decks, flat_places
+from cardlab.fairness.wording import amount, beside, how_often, percent, place
+from cardlab.messages import counted, listed
 
 MANY_RUNS = 30  # below this, chi-square is a poor guide to a table of counts
 EXACT_UP_TO = 4000  # cards × runs; past this, exact sums are slow and the approximations are close

@@ -7,27 +7,18 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from cardlab import __version__
 from cardlab.arguments import kind_of, one_of
 from cardlab.fairness.comparison import Comparison
 from cardlab.fairness.deal_tests import Dealing
-from cardlab.fairness.panels import CAPTIONS, draw_beside_fair, ring_the_extreme
+from cardlab.fairness.panels import PANELS, draw_beside_fair, ring_the_extreme
 from cardlab.fairness.player_tests import Count, CountsTest
 from cardlab.fairness.report import NOT_ENOUGH, Report
-from cardlab.fairness.simulation import fair_counterparts
-from cardlab.fairness.testing import Test
-from cardlab.fairness.wording import (
-    amount,
-    counted,
-    listed,
-    p_text,
-    printable,
-    rounded,
-    sentence,
-)
+from cardlab.fairness.testing import Test, fair_counterparts
+from cardlab.fairness.wording import amount, p_text, rounded, sentence
 from cardlab.files import write_whole
+from cardlab.messages import counted, listed, printable
+from cardlab.pages import render
 from cardlab.pictures.picture import new_figure, picture
 
 ENDINGS = (".html", ".htm")
@@ -51,21 +42,23 @@ def save_report(report: Report, path: str | os.PathLike[str]) -> None:
     path = checked_path(path)
     passed = [key for key in report.tests if key not in report.failed]
     part = _part(report.name, report, _clearest_first(report) + passed)
-    _write(path, title=report.name, parts=[part], comparison=None)
+    _write(path, title=f"Is it fair? {report.name}", parts=[part], comparison=None)
 
 
 def save_comparison(comparison: Comparison, path: str | os.PathLike[str]) -> None:
     path = checked_path(path)
     parts = []
-    for name, report in comparison._named():
+    for name, report in comparison.named():
         keys = _clearest_first(report)[:PICTURES_IN_A_COMPARISON] or list(report.tests)[:1]
         parts.append(_part(name, report, keys))
-    summary = {
-        "verdict": _comparison_verdict(comparison),
-        "same_tests": comparison._have_the_same_tests(),
-        "biased": any(report.biased for report in comparison),
-    }
-    _write(path, title=listed([part["name"] for part in parts]), parts=parts, comparison=summary)
+    names = listed([part["name"] for part in parts])
+    _write(
+        path,
+        title=f"Is it fair? {names}",
+        parts=parts,
+        verdict=_comparison_verdict(comparison),
+        comparison=comparison,
+    )
 
 
 def checked_path(path: str | os.PathLike[str]) -> Path:
@@ -75,45 +68,25 @@ def checked_path(path: str | os.PathLike[str]) -> Path:
 
 
 def _write(path: Path, **content: Any) -> None:
-    templates = Environment(
-        loader=PackageLoader("cardlab.fairness", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.globals.update(amount=amount, p_text=p_text, counted=counted)
-    page = templates.get_template("page.html").render(
-        version=__version__, date=date.today().isoformat(), **content
-    )
-    write_whole({path: page.encode(errors="replace")})
+    wording = {"amount": amount, "p_text": p_text, "counted": counted}
+    about = {"version": __version__, "date": date.today().isoformat()}
+    write_whole({path: render("fairness/page.html", **wording, **about, **content)})
 
 
 def _part(name: str, report: Report, keys: Sequence[str]) -> dict[str, Any]:
     """All that the page says about one report, with a section for each of these tests."""
-    assumption = report._sample.assumption()
+    assumption = report.sample.assumption()
     said_elsewhere = (assumption, report.origin.setting, *report.origin.how_read)
     return {
         "name": name,
         "report": report,
-        "noun": _noun(report),
-        "thing": report._sample.thing,
         "verdict": _verdict(report),
         "clearest_sign": _clearest_sign(report),
-        "assumption": assumption,
-        "flaw": report._flaw,
-        "to_catch": report._to_catch(),
         "sections": _sections(report, keys),
         "hands": _hands(report),
-        "limits": report._limits(),
         "typical_error": _typical_error(report),
         "left_out": [note for note in report.notes if note not in said_elsewhere],
     }
-
-
-def _noun(report: Report) -> str:
-    return "shuffle" if report.unit == "run" else report.unit
 
 
 def _clearest_first(report: Report) -> list[str]:
@@ -123,7 +96,7 @@ def _clearest_first(report: Report) -> list[str]:
 
 
 def _verdict(report: Report) -> tuple[str, str]:
-    noun = _noun(report)
+    noun = report.noun
     sample = counted(report.runs, noun)
     if not report.biased:
         return "No sign of bias was found.", (
@@ -153,10 +126,10 @@ def _clearest_sign(report: Report) -> str:
 
 
 def _comparison_verdict(comparison: Comparison) -> tuple[str, str]:
-    biased = [name for name, report in comparison._named() if report.biased]
+    biased = [name for name, report in comparison.named() if report.biased]
     if not biased:
         return "No sign of bias was found in any of them.", (
-            f"The results could well come from fair {_noun(comparison[0])}s, "
+            f"The results could well come from fair {comparison[0].noun}s, "
             f"but this check could have missed {_missed(comparison)}."
         )
     return f"Bias was found in {len(biased)} of the {len(comparison)}: {listed(biased)}.", ""
@@ -181,7 +154,7 @@ def _sections(report: Report, keys: Sequence[str]) -> list[Section]:
         result = report.tests[key]
         finding = result.finding.removesuffix(NOT_ENOUGH)  # the page says it in other words
         section = Section(result.test.heading(), finding, result.failed)
-        if key in CAPTIONS:
+        if PANELS[key].caption:
             section = _with_pictures(section, result.test, fair_tests[key])
         sections.append(section)
     return sections
@@ -195,7 +168,7 @@ def _with_pictures(section: Section, test: Test, fair_test: Test) -> Section:
     ring_the_extreme(fair_ax, fair_test)
     return replace(
         section,
-        caption=CAPTIONS[test.key].format(thing=test.sample.thing),
+        caption=PANELS[test.key].caption.format(thing=test.sample.thing),
         observed=picture(observed, printable(f"What came up. {section.finding}")).html(),
         fair=picture(fair, "The same picture for results that are known to be fair.").html(),
     )
@@ -203,7 +176,7 @@ def _with_pictures(section: Section, test: Test, fair_test: Test) -> Section:
 
 def _hands(report: Report) -> dict[str, list[Count]]:
     """For deals, a table for each seat. It holds only counts that the verdict rests on."""
-    sample = report._sample
+    sample = report.sample
     tests = [result.test for result in report.tests.values() if isinstance(result.test, CountsTest)]
     if not isinstance(sample, Dealing) or not tests:
         return {}

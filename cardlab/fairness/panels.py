@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,9 +13,8 @@ from scipy import stats
 from cardlab.arguments import kind_of, one_of
 from cardlab.fairness import deal_tests, order_tests, player_tests
 from cardlab.fairness.report import Report
-from cardlab.fairness.simulation import fair_counterparts
-from cardlab.fairness.testing import TableTest, Test
-from cardlab.fairness.wording import printable
+from cardlab.fairness.testing import TableTest, Test, fair_counterparts
+from cardlab.messages import printable
 from cardlab.pictures.bias import SCALE, heat_map
 from cardlab.pictures.charts import label
 from cardlab.pictures.picture import BLUE, INK, ORANGE, SKY, Picture, new_figure, picture
@@ -134,60 +133,43 @@ def evenness(ax: Axes, test: player_tests.Evenness) -> None:
     _bars(ax, middles, counts, expected, "standard deviations from expected", "counts")
 
 
-PANELS: dict[str, Callable[[Axes, Any], None]] = {
-    "position": position,
-    "drift": drift,
-    "neighbours": neighbours,
-    "rising": rising,
-    "fixed_points": fixed_points,
-    "parity": parity,
-    "repeats": repeats,
-    "steps": steps,
-    "rising_steps": rising,
-    "seats": seats,
-    "suits": pairs,
-    "ranks": pairs,
-    "copies": pairs,
-    "rank_counts": counts_of_a_hand,
-    "poker_hands": counts_of_a_hand,
-    "strength": strength,
-    "overlap": overlap,
-    "evenness": evenness,
-}
+class Panel(NamedTuple):
+    draw: Callable[[Axes, Any], None]
+    caption: str  # for a page, which leaves out a panel that has none
 
-_COLOURS = "Red means more often than expected, and blue less often."
+
 _RING = "The ring marks the most extreme count."
+_MAP = f"Red means more often than expected, and blue less often. {_RING}"
 _BARS = "The bars show what came up, and the dots what is expected."
 _PAIRS = (
     "Each bar counts the deals in which two cards from one hand matched that often. "
     "The solid line is their average, and the dotted line is the expected average."
 )
 _CURVE = "The line is the result. Almost all fair results fall in the shaded area."
-# For a page, which does not draw `repeats`: its one bar says no more than the finding does.
-CAPTIONS = {
-    "position": f"Each square is one card in one position. {_COLOURS} {_RING}",
-    "drift": "Each dot is one card. The trend should be nearly level.",
-    "neighbours": f"Each square is one card followed by another. {_COLOURS} {_RING}",
-    "rising": f"Each deck is split into sequences of cards that are still in order. {_BARS}",
-    "rising_steps": (
-        "Each deck is split into sequences of cards that are in the same order as in the deck "
-        f"before it. {_BARS}"
-    ),
-    "fixed_points": _BARS,
-    "parity": _BARS,
-    "steps": f"Each square is a move from one position to another. {_COLOURS} {_RING}",
-    "seats": f"Each stripe is one {{thing}}. {_COLOURS} {_RING}",
-    "suits": _PAIRS,
-    "ranks": _PAIRS,
-    "copies": _PAIRS,
-    "rank_counts": f"{_BARS} {_RING}",
-    "poker_hands": f"{_BARS} {_RING}",
-    "strength": _CURVE,
-    "overlap": _CURVE,
-    "evenness": (
-        "The counts are grouped by how far they are from the expected count. Fair counts spread "
-        "out roughly as the dots do. Counts that are too even gather in the middle bar."
-    ),
+_RISING = "Each deck is split into sequences of cards that are"
+_EVENNESS = (
+    "The counts are grouped by how far they are from the expected count. Fair counts spread out "
+    "roughly as the dots do. Counts that are too even gather in the middle bar."
+)
+PANELS = {
+    "position": Panel(position, f"Each square is one card in one position. {_MAP}"),
+    "drift": Panel(drift, "Each dot is one card. The trend should be nearly level."),
+    "neighbours": Panel(neighbours, f"Each square is one card followed by another. {_MAP}"),
+    "rising": Panel(rising, f"{_RISING} still in order. {_BARS}"),
+    "rising_steps": Panel(rising, f"{_RISING} in the same order as in the deck before it. {_BARS}"),
+    "fixed_points": Panel(fixed_points, _BARS),
+    "parity": Panel(parity, _BARS),
+    "repeats": Panel(repeats, ""),  # its one bar says no more than the finding does
+    "steps": Panel(steps, f"Each square is a move from one position to another. {_MAP}"),
+    "seats": Panel(seats, f"Each stripe is one {{thing}}. {_MAP}"),
+    "suits": Panel(pairs, _PAIRS),
+    "ranks": Panel(pairs, _PAIRS),
+    "copies": Panel(pairs, _PAIRS),
+    "rank_counts": Panel(counts_of_a_hand, f"{_BARS} {_RING}"),
+    "poker_hands": Panel(counts_of_a_hand, f"{_BARS} {_RING}"),
+    "strength": Panel(strength, _CURVE),
+    "overlap": Panel(overlap, _CURVE),
+    "evenness": Panel(evenness, _EVENNESS),
 }
 
 
@@ -206,15 +188,14 @@ def draw_report(report: Report, tests: Iterable[str] | None) -> Picture:
     for i, key in enumerate(keys):
         ax = figure.add_subplot(down, across, i + 1)
         result = report.tests[key]
-        PANELS[key](ax, result.test)
+        PANELS[key].draw(ax, result.test)
         _set_title(ax, f"{key}: {'failed' if result.failed else 'passed'}")
     if not keys:
         key, result = next(iter(report.tests.items()))
         ax, fair_ax = figure.subplots(1, 2)
         draw_beside_fair(ax, result.test, fair_ax, fair_counterparts({key: result.test})[key])
         _set_title(ax, f"{key}: passed")
-        noun = "shuffle" if report.unit == "run" else report.unit
-        _set_title(fair_ax, f"a fair {noun},\nwith the same number of {report.unit}s")
+        _set_title(fair_ax, f"a fair {report.noun},\nwith the same number of {report.unit}s")
     findings = [f"{key}: {report.tests[key].finding}" for key in keys if key in report.failed]
     return picture(figure, printable(" ".join([f"{heading}.", *findings])))
 
@@ -225,8 +206,8 @@ def _set_title(ax: Axes, title: str) -> None:
 
 def draw_beside_fair(ax: Axes, test: Test, fair_ax: Axes, fair_test: Test) -> None:
     """Draw a test's panel, and the same test's for a fair shuffle, on the same scale."""
-    PANELS[test.key](ax, test)
-    PANELS[test.key](fair_ax, fair_test)
+    PANELS[test.key].draw(ax, test)
+    PANELS[test.key].draw(fair_ax, fair_test)
     if isinstance(test, order_tests.Rising):  # of decks or inverses; a fair deck's inverse is fair
         fair_ax.set_xlabel(ax.get_xlabel())
     if ax.images:

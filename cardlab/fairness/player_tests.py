@@ -16,7 +16,8 @@ from cardlab.fairness.deal_tests import FEWEST_DEALS, Dealing, Seats, numbered
 from cardlab.fairness.distributions import POWER, Counts, Total, gamma_tails, normal_power
 from cardlab.fairness.testing import BlindSpot, Failed, Test
 from cardlab.fairness.twins import flat_places
-from cardlab.fairness.wording import against, amount, beside, counted
+from cardlab.fairness.wording import against, amount, beside
+from cardlab.messages import counted
 
 POKER_SIZES = range(2, 8)  # a larger hand nearly always holds several pairs
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cardlab.fairness.deal_tests import Dealing
 from cardlab.fairness.distributions import Counts
-from cardlab.fairness.wording import listed
+from cardlab.messages import listed
 
 DOUBT = 1e-6  # the probability, at most, that fair deals seem to change their deck
 

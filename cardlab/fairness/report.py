@@ -15,16 +15,15 @@ from cardlab.fairness.testing import BlindSpot, Sample, Test
 from cardlab.fairness.wording import (
     Row,
     about,
-    counted,
     escape,
     html_paragraph,
     html_table,
     p_text,
-    printable,
     rounded,
     text_paragraph,
     text_table,
 )
+from cardlab.messages import counted, printable
 
 if TYPE_CHECKING:
     from cardlab.pictures import Picture
@@ -109,7 +108,7 @@ class Report:
     @property
     def resembles(self) -> str:
         """The method in `cardlab.shuffles` whose flaw explains all that was seen, or ""."""
-        return self._flaw.name if self._flaw else ""
+        return self.flaw.name if self.flaw else ""
 
     @property
     def could_miss(self) -> float | None:
@@ -166,14 +165,19 @@ class Report:
         parts += [html_paragraph(remark) for remark in self._remarks()]
         return "".join(parts)
 
-    # The rest is shared with comparisons and pages.
-
     @property
-    def _sample(self) -> Sample:
+    def sample(self) -> Sample:
+        """What was tested."""
         return next(iter(self.tests.values())).test.sample
 
+    @property
+    def noun(self) -> str:
+        """What one run is called: a shuffle, a deal or a draw."""
+        return "shuffle" if self.unit == "run" else self.unit
+
     @cached_property
-    def _flaw(self) -> Flaw | None:
+    def flaw(self) -> Flaw | None:
+        """The classic flaw that `resembles` names, with its description and its fix."""
         if not self.biased or self.origin.mystery:
             return None
         return classic_flaw({key: result.test for key, result in self.tests.items()})
@@ -190,7 +194,7 @@ class Report:
     def _headline(self) -> str:
         size = f"{counted(self.runs, self.unit)} {'of' if self.unit == 'run' else 'from'}"
         overall = f"p-value {p_text(self.p_value, self.alpha)}, alpha {self.alpha:g}"
-        return f"{self.verdict} in {size} {self.cards} {self._sample.thing}s ({overall})"
+        return f"{self.verdict} in {size} {self.cards} {self.sample.thing}s ({overall})"
 
     def _rows(self) -> list[Row]:
         rows: list[Row] = [("test", "p-value", "result")]
@@ -203,12 +207,12 @@ class Report:
         if self.biased:
             remarks = [*self._diagnosis(), *self._conventions()]
         else:
-            remarks = [*self._conventions(), self._limits()]
+            remarks = [*self._conventions(), self.limits()]
         return [*remarks, *self.notes]
 
     def _diagnosis(self) -> list[str]:
         """What the flaw looks like, and how easily it is found."""
-        remarks = [str(self._flaw)] if self._flaw else []
+        remarks = [str(self.flaw)] if self.flaw else []
         if self.runs_to_catch:
             enough = f"{about(self.runs_to_catch)} {self.unit}s".capitalize()
             remarks.append(
@@ -217,7 +221,7 @@ class Report:
             )
         return remarks
 
-    def _to_catch(self) -> str:
+    def to_catch(self) -> str:
         """The runs to catch, for a table."""
         if not self.biased:
             return "-"
@@ -235,7 +239,8 @@ class Report:
             remarks.append("Positions count from 0, at the top of the deck.")
         return remarks
 
-    def _limits(self) -> str:
+    def limits(self) -> str:
+        """What could have been missed, in words."""
         if self.unit == "draw":
             large, process = "even a large bias", "draw"
         else:

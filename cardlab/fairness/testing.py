@@ -3,7 +3,7 @@
 import reprlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
 from typing import Any, ClassVar
@@ -12,12 +12,15 @@ import numpy as np
 from scipy import stats
 
 from cardlab.arguments import one_of
-from cardlab.fairness.batched import Batch, Decks
+from cardlab.fairness import twins
+from cardlab.fairness.batched import Batch, twin_batches
 from cardlab.fairness.distributions import Counts, chi_square_power
+from cardlab.fairness.twins import Decks
 from cardlab.fairness.wording import percent, too_often
 
 Failed = Mapping[str, bool]  # for each test that was run, did it find bias?
 Keys = Iterable[str] | None
+SEED = 314159  # of a simulation, so that a report says the same every time
 FIRST_RUNS = 600  # are kept, to measure how far the cards move together
 GROUPS = 30  # into which those are split
 
@@ -35,6 +38,15 @@ class Sample:
     thing: str = "card"  # or, in a draw, "ball", "number" or "result"
     kinds: Sequence[int] = ()  # of each card, if there are copies that were numbered at random
     recorded: bool = False  # so that the order before each shuffle is only assumed
+
+    @cached_property
+    def size(self) -> int:
+        """How many cards the deck has."""
+        return len(self.names)
+
+    def seen_of(self, decks: Decks) -> Decks:
+        """What such a sample would record of these shuffled decks."""
+        return decks
 
     def with_copies(self, table: Counts) -> Counts:
         """A table with a row for each card, in which each row also counts that card's copies."""
@@ -295,3 +307,19 @@ def count(tests: Sequence[Test], batches: Iterable[Decks]) -> None:
             elif test.looks_back:  # at the step from one batch into the next
                 test.add(test.tally(Batch(np.column_stack([last, decks[:, 0]]))))
         last = decks[:, -1]
+
+
+def simulated(tests: Iterable[Test], twin: twins.Twin, runs: int) -> dict[str, Test]:
+    """New tests like these, which have counted `runs` results of the `twin` shuffle."""
+    tests = list(tests)
+    sample = replace(tests[0].sample, runs=runs, lines=())
+    batches = twin_batches(twin, sample.size, runs, np.random.default_rng(SEED))
+    fresh = [type(test)(sample) for test in tests]
+    count(fresh, map(sample.seen_of, batches))
+    return {test.key: test for test in fresh}
+
+
+def fair_counterparts(tests: Mapping[str, Test]) -> dict[str, Test]:
+    """The same tests on as many runs of a fair shuffle."""
+    runs = next(iter(tests.values())).runs
+    return simulated(tests.values(), twins.fisher_yates, runs)

@@ -5,10 +5,10 @@ import re
 import textwrap
 from collections.abc import Sequence
 
+from cardlab.messages import counted, printable
+
 SMALLEST_P = 1e-300
 Row = Sequence[str]
-# Those that move a terminal's cursor or change its colours, and those that reverse the text.
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def p_text(p_value: float, threshold: float) -> str:
@@ -82,10 +82,6 @@ def against(seen: float, expected: float) -> str:
     return f"against {beside(expected, seen)} expected"
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}" if number == 1 else f"{number:,} {thing}s"
-
-
 def amount(number: float) -> str:
     return f"{number:,.0f}" if number >= 10 else f"{number:.2g}"
 
@@ -112,29 +108,9 @@ def about(runs: int) -> str:
     return "under 20" if runs < 20 else f"about {runs:,}"
 
 
-def listed(things: Sequence[str]) -> str:
-    """Several things in a sentence.
-
-    >>> listed(["4", "8", "15"])
-    '4, 8 and 15'
-    """
-    if len(things) == 1:
-        return things[0]
-    return f"{', '.join(things[:-1])} and {things[-1]}"
-
-
 def sentence(words: str) -> str:
     """The words with a capital letter and a full stop."""
     return f"{words[0].upper()}{words[1:]}."
-
-
-def printable(text: str) -> str:
-    r"""The text with its control characters spelled out, so that a terminal cannot obey them.
-
-    >>> print(printable("red\x1b[31m"))
-    red\x1b[31m
-    """
-    return CONTROL_CHARACTERS.sub(lambda found: ascii(found[0]).strip("'"), text)
 
 
 def escape(text: str) -> str:

@@ -17,8 +17,16 @@ from numpy.typing import NDArray
 
 from cardlab.arguments import kind_of, whole_number, yes_or_no
 from cardlab.cards import Card
+from cardlab.messages import counted
 from cardlab.records import places
-from cardlab.records.decks import MOST_CARDS, STANDARD, WITH_JOKERS, deck_text, name_for, read_deck
+from cardlab.records.decks import (
+    LARGEST_DECK,
+    STANDARD,
+    WITH_JOKERS,
+    deck_text,
+    name_for,
+    read_deck,
+)
 from cardlab.records.faces import (
     Face,
     ListCell,
@@ -32,17 +40,17 @@ from cardlab.records.faces import (
 from cardlab.records.formats import FilePath, name_of, open_record
 from cardlab.records.pbn import COMPASS
 from cardlab.records.places import WHERE, Place, most
-from cardlab.records.refusal import Advice, Refusal, about, counted, quoted
-from cardlab.records.rows import TOTAL, Flaw, Numbering, Reading, Record, nothing_found
-from cardlab.records.table import Row, Table
+from cardlab.records.refusal import BY_CHANCE, Advice, Refusal, about, quoted
+from cardlab.records.rows import TOTAL, BadRow, Numbering, Reading, Record, nothing_found
+from cardlab.records.table import HEAD, Row, Table
 
 Cards = NDArray[np.int16]
-BY_CHANCE = 0.001  # how seldom fair deals may be refused for looking odd
 CARD_NAMES = {str(card.number): card.name for card in WITH_JOKERS}
 HIGHEST_NUMBER = 9999  # of a card in an array that is checked all at once
 ROULETTE = 38  # numbers; with more, a game is a lottery, whose balls are not put back
 DEALS_AT_ONCE = 2048
 MOST_SEATS = 12
+MOST_COMPARED = 5000  # rows, in the search for hands that come from one deal
 IF_PUT_BACK = Advice("If each card is put back before the next, as with dice,", "replace", True)
 
 
@@ -95,19 +103,19 @@ class Game(Numbering):
         """The cards of one deal, from a cell for each card or for each hand."""
         cards = self.cards_in(cells)
         if not cards:
-            raise Flaw("no cards")
+            raise BadRow("no cards")
         if 1 < len(cells) == len(self.sizes) < sum(self.sizes) and len(cards) > len(cells):
             sizes = [len(self.cards_in([cell])) for cell in cells]
             if sizes != list(self.sizes):
-                raise Flaw(f"{_as_sum(sizes)} cards, not {_as_sum(self.sizes)}")
+                raise BadRow(f"{_as_sum(sizes)} cards, not {_as_sum(self.sizes)}")
         if self.sizes and len(cards) != sum(self.sizes):
-            raise Flaw(f"{counted(len(cards), 'card')}, not {_as_sum(self.sizes)}")
+            raise BadRow(f"{counted(len(cards), 'card')}, not {_as_sum(self.sizes)}")
         if not self.replace and len(set(cards)) < len(cards):
             for card, count in Counter(cards).items():
                 if count > self.copies[card]:
                     self.has_a_bonus |= card == cards[-1]
                     name = name_for(list(self.deck)[card])
-                    raise Flaw(f"{count} of {name}, but the deck has {self.copies[card]}")
+                    raise BadRow(f"{count} of {name}, but the deck has {self.copies[card]}")
         return cards
 
 
@@ -174,7 +182,7 @@ def _sizes_of(hands: Any) -> list[int]:
         words = str(hands).replace(",", " ").split()
         hands = [int(word) if word.isdecimal() else word for word in words]
     sizes = kind_of(() if hands is None else hands, Iterable, "hands", "sizes, as in [13, 13]")
-    return [whole_number(size, "The size of a hand", 1, MOST_CARDS) for size in sizes]
+    return [whole_number(size, "The size of a hand", 1, LARGEST_DECK) for size in sizes]
 
 
 def _read(
@@ -197,7 +205,8 @@ def _read(
     advice = [Advice("For another deck,", "deck"), WHERE]
     if is_systematic:
         advice = [_without_bonus(place, size - 1)]
-        advice += [IF_PUT_BACK] if len(game.deck) <= ROULETTE else []
+        if len(game.deck) <= ROULETTE:
+            advice.append(IF_PUT_BACK)
     cards = "the usual 52 cards" if game.is_assumed else f"{deck_text(game.deck):.300}"
     deck = f"The deck is taken to be {cards}."
     record = reading.conclude(skip_bad, deck, *advice, slips=not is_systematic)
@@ -424,13 +433,13 @@ def _refuse_cards_that_never_came(cards: Cards, size: int) -> None:
     raise Refusal(
         f"{counted(len(absent), 'card')} of the usual {size} never came, such as {absent[-1]}.",
         Advice(f"If the game has only {shorter.sum()} cards,", "deck", short_deck),
-        Advice(f"If it has all {size},", "deck", "standard" + " BJ RJ" * (size > 52)),
+        Advice(f"If it has all {size},", "deck", "standard BJ RJ" if size > 52 else "standard"),
     )
 
 
 def _refuse_a_bonus_ball(cards: Cards, place: Place, deck: Counter[Face]) -> None:
     """Lotteries list their balls in order, and then any others, which may have their own drum."""
-    in_order = (np.diff(cards[:100]) > 0).all(axis=0)
+    in_order = (np.diff(cards[:HEAD]) > 0).all(axis=0)
     balls = 1 + int(np.argmin(np.append(in_order, False)))
     is_chosen = place.items or (place.is_given and len(place.columns) > 1)
     are_numbers = all(isinstance(face, int) for face in deck)
@@ -449,7 +458,7 @@ def _without_bonus(place: Place, balls: int) -> Advice:
 
 def _refuse_hands_of_one_deal(deals: Deals, labels: Mapping[int, str]) -> None:
     """Refuse rows that come in groups, if rows share cards across groups but never within one."""
-    cards = deals.cards[:5000]
+    cards = deals.cards[:MOST_COMPARED]
     if deals.replace or len(cards) < 10 or 2 * cards.shape[1] > deals.deck.total():
         return
     counts = np.zeros((len(cards), len(deals.deck)), np.int16)

@@ -9,9 +9,8 @@ from typing import Any
 from cardlab.arguments import kind_of, whole_number
 from cardlab.cards import Card
 from cardlab.records.faces import WORD, Face, as_cell, bare, face_of, is_card, natural_order
-from cardlab.records.refusal import counted
 
-MOST_CARDS = 1000
+LARGEST_DECK = 1000  # of deals. An audit of orders has a lower limit
 EXAMPLES = "as in 1-49, standard*6, 'standard BJ RJ' or 'land*24 spell*36'"
 STANDARD = [Card(number) for number in range(52)]
 WITH_JOKERS = [Card(number) for number in range(54)]
@@ -38,7 +37,7 @@ def read_deck(deck: Any) -> Counter[Face]:
             )
     copies = Counter(_cards(entries))
     if copies.total() < 2:
-        raise ValueError(f"The deck must list from 2 to {MOST_CARDS:,} cards, {EXAMPLES}.")
+        raise ValueError(f"The deck must list from 2 to {LARGEST_DECK:,} cards, {EXAMPLES}.")
     return Counter({face: copies[face] for face in sorted(copies, key=natural_order)})
 
 
@@ -92,29 +91,6 @@ def name_for(face: Face) -> str:
 def phrase_for(face: Face) -> str:
     """A face in a report: "card 7", "the seven of hearts" or "fire"."""
     return f"the {face.name}" if isinstance(face, Card) else name_for(face)
-
-
-def flaw_in(cards: Counter[Face], deck: Counter[Face]) -> str:
-    """What keeps some cards from being the deck, or "" if nothing does.
-
-    >>> flaw_in(Counter([7, 7, 9]), Counter([7, 8, 9]))
-    'card 7 twice and no card 8'
-    """
-    if abs(cards.total() - deck.total()) > 2:
-        return f"{counted(cards.total(), 'card')}, not {deck.total()}"
-    faults = []
-    for face in [*(cards - deck), *(deck - cards)]:
-        if not cards[face]:
-            faults.append(f"no {name_for(face)}")
-        elif not deck[face]:
-            faults.append(f"{name_for(face)}, which is not in the deck,")
-        elif deck[face] == 1 and cards[face] == 2:
-            faults.append(f"{name_for(face)} twice")
-        else:
-            faults.append(f"{cards[face]} of {name_for(face)} in place of {deck[face]}")
-    if len(faults) > 4:
-        faults[3:] = [f"{len(faults) - 3} more faults"]
-    return " and ".join(faults).rstrip(",")
 
 
 def runs_in(faces: Iterable[Face]) -> list[list[Face]]:
@@ -181,8 +157,8 @@ def _cards(entries: list[Entry]) -> list[Face]:
     words = _kept_as_words([name for name, _ in entries], {face for f in faces for face in f})
     cards: list[Face] = []
     for (name, copies), named in zip(entries, faces, strict=True):
-        if len(cards) + len(named) * copies > MOST_CARDS:
-            raise ValueError(f"The deck must list from 2 to {MOST_CARDS:,} cards, {EXAMPLES}.")
+        if len(cards) + len(named) * copies > LARGEST_DECK:
+            raise ValueError(f"The deck must list from 2 to {LARGEST_DECK:,} cards, {EXAMPLES}.")
         cards += ([bare(name)] if bare(name) in words else named) * copies
     return cards
 
@@ -208,7 +184,7 @@ def _faces(name: str) -> list[Face]:
     if ends := _ends(name):
         first, last = map(int, ends)
         step = 1 if first <= last else -1
-        numbers = range(first, last + step, step)[: MOST_CARDS + 1]
+        numbers = range(first, last + step, step)[: LARGEST_DECK + 1]
         return [Card(n) if isinstance(ends[0], Card) else n for n in numbers]
     face = face_of(name)
     if face is None:

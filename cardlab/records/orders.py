@@ -19,11 +19,11 @@ from numpy.typing import NDArray
 
 from cardlab.arguments import MOST_CARDS, checked_cards, kind_of, yes_or_no
 from cardlab.cards import Card
+from cardlab.messages import flaw_in
 from cardlab.records import places
 from cardlab.records.decks import (
     STANDARD,
     deck_text,
-    flaw_in,
     is_complete,
     listed_cards,
     name_for,
@@ -47,14 +47,15 @@ from cardlab.records.faces import (
 )
 from cardlab.records.formats import FilePath, name_of, open_record
 from cardlab.records.places import WHERE, Place, most
-from cardlab.records.refusal import Advice, Refusal, about
-from cardlab.records.rows import Flaw, Numbering, Reading, Record, nothing_found
-from cardlab.records.table import Row, Table
+from cardlab.records.refusal import BY_CHANCE, Advice, Refusal, about
+from cardlab.records.rows import BadRow, Numbering, Reading, Record, nothing_found
+from cardlab.records.table import HEAD, Row, Table
 from cardlab.records.text import read_text
 
 Decks = NDArray[np.int16]
-BY_CHANCE = 1000  # a coincidence is one that comes less often than once in so many records
-LARGEST_HAND = 27
+LARGEST_HAND = 27  # cards. A longer row is not offered to read_deals
+MOST_ROWS_TURNED = 4 * MOST_CARDS  # a deck down each column, with room for empty rows and notes
+LONG_DECK = 20  # cards. A new pack that is longer may jump, from one suit to the next
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -142,7 +143,7 @@ def orders_in(
             _refuse_a_fixed_column(orders, guess.place, table)
         _refuse_a_doubled_card(orders.deck)
     # A fair shuffle now and then leaves a small deck in order.
-    is_small = factorial(len(orders.faces)) < BY_CHANCE * len(orders)
+    is_small = factorial(len(orders.faces)) < len(orders) / BY_CHANCE
     if has_header is None and table.is_a_file and not is_small:
         _refuse_a_second_header(orders, table.header)
         if len(orders) > 1:
@@ -159,8 +160,8 @@ def _read(table: Table, guess: "Guess", skip_bad: bool) -> Orders:
     def check(cells: list[str]) -> list[int]:
         cards = reading.numbering.cards_in(cells)
         if sorted(cards) != wanted:
-            held = Counter(faces[card] for card in cards)
-            raise Flaw(flaw_in(held, guess.deck) if cards else "no cards")
+            flaw = flaw_in(cards, wanted, lambda card: name_for(faces[card]))
+            raise BadRow(flaw if cards else "no cards")
         return cards
 
     last = table.head[-1].number
@@ -338,6 +339,8 @@ def _only_column(rows: list[Row]) -> Place | None:
         sample = places.sample_of(rows, kind)
         if most(row in sample for row in rows[: places.SAMPLE]):
             columns = tuple(places.card_columns(sample, kind))
+            if columns[1:] and places.counters(columns[:1], sample):
+                columns = columns[1:]
             if len(columns) != 1:
                 return None
             cells = [row.at(columns[0]) for row in rows if kind(row.at(columns[0]))]
@@ -369,6 +372,7 @@ def _down_one_column(table: Table, place: Place) -> Table:
             raise Refusal(
                 f"each {table.unit} has one card, and the cards do not fall into whole decks. If "
                 f"they are shuffled decks, leave an empty {table.unit} after each.",
+                Advice("If the first is a header,", "header", True),
                 Advice("If each is drawn afresh, as with a die,", "replace", True, "read_deals"),
             )
     rows = (Row.of(deck[0].number, [ListCell([card.text for card in deck])]) for deck in decks)
@@ -377,9 +381,9 @@ def _down_one_column(table: Table, place: Place) -> Table:
 
 def _down_each_column(table: Table) -> tuple[Table, Guess] | None:
     """The table turned on its side, if that makes each column a deck without copies."""
-    rows = list(islice(table.rows, 4 * MOST_CARDS))
+    rows = list(islice(table.rows, MOST_ROWS_TURNED))
     table.rows = chain(rows, table.rows)
-    if len(rows) == 4 * MOST_CARDS or table.has_lists or table.is_strict or not table.is_a_file:
+    if len(rows) == MOST_ROWS_TURNED or table.has_lists or table.is_strict or not table.is_a_file:
         return None
     filled = (row.cells for row in rows if row.cells and not row.is_comment)
     columns = zip_longest(*filled, fillvalue="")
@@ -406,7 +410,7 @@ def _refuse_two_decks_in_a_row(orders: Orders, place: Place, table: Table) -> No
     """The deck before and after a shuffle would pass for two packs that were never mixed."""
     size = len(orders.faces)
     parts = [Place(place.columns[i : i + size]) for i in range(0, len(place.columns), size)]
-    starts = np.sort(orders.decks[:100, :size])
+    starts = np.sort(orders.decks[:HEAD, :size])
     is_beyond_chance = starts.size > 20 and len(place.columns) >= 2 * size
     if is_beyond_chance and (starts == np.arange(size)).all():
         whole = _to_keep("If each row is one deck,", place, table)
@@ -417,7 +421,7 @@ def _refuse_two_decks_in_a_row(orders: Orders, place: Place, table: Table) -> No
 def _refuse_a_fixed_column(orders: Orders, place: Place, table: Table) -> None:
     """A first or last number that never changes may be a year, or a card that never moves."""
     runs, size = orders.decks.shape
-    if size ** min(runs - 1, 20) <= BY_CHANCE:
+    if (1 / size) ** (runs - 1) >= BY_CHANCE:
         return
     for end, others in (0, place.columns[1:]), (-1, place.columns[:-1]):
         cards = orders.decks[:, end]
@@ -448,7 +452,7 @@ def _lost_and_doubled(deck: Counter[Face]) -> str:
     usual: list[Sequence[Face]] = [range(size), range(1, size + 1), STANDARD]
     for cards in usual:
         if 4 < size == len(cards) == len(deck) + 1 and deck.keys() <= set(cards):
-            return flaw_in(deck, Counter(cards))
+            return flaw_in(list(deck.elements()), cards, name_for)
     return ""
 
 
@@ -466,9 +470,9 @@ def _refuse_a_second_header(orders: Orders, header: Row | None) -> None:
 
 def _refuse_an_example(orders: Orders, place: Place, table: Table) -> None:
     """The order before shuffling may be written once, at the top, or above every result."""
-    decks = orders.decks[:100]
-    # A new pack goes up or down by one at nearly every card.
-    is_new = (abs(np.diff(decks)) == 1).mean(axis=1) >= (0.8 if decks.shape[1] > 20 else 1)
+    decks = orders.decks[:HEAD]
+    steps_of_one = (abs(np.diff(decks)) == 1).mean(axis=1)
+    is_new = steps_of_one >= (0.8 if decks.shape[1] > LONG_DECK else 1)
     is_first = (decks == decks[0]).all(axis=1)
     labels = {place.kind_of_label(row) for row in table.head if row.number in orders.lines[:2]}
     if len(labels) > 1 and len(decks) > 4 and is_first[::2].all() and not is_first.all():
@@ -577,10 +581,9 @@ def _numbered(start: Any, orders: Orders) -> Decks:
     numbers = [face_of(card) for card in written]
     if Counter(numbers) == Counter(orders.decks[0].tolist()):
         return np.array(numbers, np.int16)
-    given = Counter(
-        card if face is None else face for card, face in zip(written, numbers, strict=True)
-    )
-    raise ValueError(f"The start has {flaw_in(given, deck)}; it must hold the recorded cards.")
+    given = [card if face is None else face for card, face in zip(written, numbers, strict=True)]
+    flaw = flaw_in(given, list(deck.elements()), name_for)
+    raise ValueError(f"The start has {flaw}; it must hold the recorded cards.")
 
 
 def _refuse_an_odd_deck(deck: Counter[Face], is_counted: bool) -> None:
@@ -615,7 +618,7 @@ def _refuse_sorted_hands(orders: Orders) -> None:
 
     They give rows that are in order but for breaks that come at the same positions.
     """
-    decks = orders.decks[:60]
+    decks = orders.decks[:HEAD]
     size = decks.shape[1]
     different = len(np.unique(decks, axis=0))
     for key in _ways_to_sort(orders.faces):

@@ -11,8 +11,8 @@ import re
 from collections.abc import Iterator
 from statistics import mode
 
+from cardlab.messages import counted
 from cardlab.records.faces import ListCell
-from cardlab.records.refusal import counted
 from cardlab.records.table import Row, Skipped, Table
 
 COMPASS = ("North", "East", "South", "West")

@@ -60,7 +60,8 @@ class Place:
     def described(self, example: Row) -> str:
         """The place in a message, with what the header or a record has there."""
         cells = quoted(", ".join(self.cells(example)))
-        return f"column{'s' * (len(self.columns) > 1)} {self} ({cells})"
+        noun = "columns" if len(self.columns) > 1 else "column"
+        return f"{noun} {self} ({cells})"
 
     def __str__(self) -> str:
         """As a caller would give it: "2-11", or "2,4-6"."""
@@ -188,6 +189,8 @@ def find_header(table: Table, is_card: IsCard, has_header: Any = None) -> Row | 
     for i, row in enumerate(rows):
         below = rows[i + 1 : i + SAMPLE]
         row = _with_corner(row, below)
+        if row.cells == ["", "0"] and _counts_rows(0, below):  # a pandas Series with no name
+            return row
         if numbered_places(row) and (has_header or not _could_be_a_record(row, below)):
             return row
         if most(holds(row.at(column), is_card) for column in columns):

@@ -13,6 +13,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from cardlab.messages import printable
+
+BY_CHANCE = 0.001  # how seldom a fair record may be refused for looking like something else
 LONGEST_QUOTE = 60  # characters
 
 
@@ -81,12 +84,7 @@ def about(name: str, options: Collection[str] | None = None) -> Iterator[None]:
         raise Refusal(f"{name}: {error}") from None
 
 
-def counted(count: int, noun: str) -> str:
-    """A number with its noun: "1 row" or "1,200 rows"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(text: str) -> str:
     """Someone's text in a message, cut short if it is long."""
-    text = "".join(filter(str.isprintable, re.sub(r"\t+", ", ", text.strip())))
+    text = printable(re.sub(r"\t+", ", ", text.strip()))
     return f"'{text}'" if len(text) <= LONGEST_QUOTE else f"'{text[:LONGEST_QUOTE]}...'"

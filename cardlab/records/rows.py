@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from cardlab.messages import counted
 from cardlab.records.faces import (
     Face,
     ListCell,
@@ -26,7 +27,7 @@ from cardlab.records.faces import (
     items_of,
 )
 from cardlab.records.places import HEADING_WORDS, Place, holds, most, numbered_places
-from cardlab.records.refusal import Advice, Refusal, counted, quoted
+from cardlab.records.refusal import Advice, Refusal, quoted
 from cardlab.records.table import Row, Skipped, Table
 
 LISTED = 20  # bad rows in one message
@@ -48,7 +49,7 @@ class Record:
     sha256: str = ""
 
 
-class Flaw(Exception):
+class BadRow(Exception):
     """What a row has that a record must not, such as "card 2 twice and no card 3"."""
 
 
@@ -69,7 +70,7 @@ class Numbering:
         return text in self.spellings
 
     def cards_in(self, cells: Sequence[str]) -> list[int]:
-        """The cards in some cells. Anything else in them is a `Flaw`."""
+        """The cards in some cells. Anything else in them is a `BadRow`."""
         try:
             return [self.spellings[cell] for cell in cells]  # quickly, for spellings seen before
         except KeyError:
@@ -80,7 +81,7 @@ class Numbering:
             elif (items := items_in(cell)) != [cell]:
                 cards += self.cards_in(items)
             else:
-                raise Flaw(f"{quoted(cell)}, which is not in the deck")
+                raise BadRow(f"{quoted(cell)}, which is not in the deck")
         return cards
 
 
@@ -113,13 +114,13 @@ class Reading:
         return cells
 
     def read(self, rows: Iterable[Row], check: Callable[[list[str]], list[int]], size: int) -> None:
-        """`check` gives the cards in a row's cells, or raises a `Flaw`. A record has `size`."""
+        """`check` gives the cards in a row's cells, or raises a `BadRow`. A record has `size`."""
         for row in rows:
             if self._skips(row, self._as_a_heading(row)):
                 continue
             try:
                 cards = check(self.cells(row))
-            except Flaw as flaw:
+            except BadRow as flaw:
                 if not self._skips(row, self._as_a_note(row)):
                     self.bad.append((row, str(flaw)))
                 continue
@@ -201,11 +202,6 @@ class Reading:
         rows = bad + len(set(self.lines)) if bad else 0
         can_skip = slips and 2 * bad < rows and (bad <= LISTED or 10 * bad <= rows)
         if bad and not (skip_bad and can_skip):
-            verb = "is" if bad == 1 else "are"
-            too_many = ", which is too many to leave out" if skip_bad else ""
-            fact = [f"{bad:,} of the {counted(rows, table.unit)} {verb} bad{too_many}:"]
-            fact += [f"  {self._fault(*each)}" for each in self.bad[:LISTED]]
-            fact += [f"  and {bad - LISTED:,} more"] * (bad > LISTED)
             if can_skip:
                 when = "Fix them if you can. To go on without rows that were only miscopied,"
                 advice = (Advice(when, "skip_bad", True),)
@@ -213,7 +209,7 @@ class Reading:
             has_no_header = not (table.header or table.is_strict or table.unit == "column")
             if starts_badly and has_no_header and table.is_a_file:
                 advice += (Advice("If the first of them is the header,", "header", True),)
-            raise Refusal("\n".join([*fact, deck]), *advice)
+            raise Refusal("\n".join([*self._list_of_faults(rows, skip_bad), deck]), *advice)
         if not self.first:
             raise nothing_found(table)
         left_out = [Skipped(row.number, row.text, "a bad row") for row, _ in self.bad]
@@ -228,6 +224,16 @@ class Reading:
             file_name=table.file_name,
             sha256=table.sha256,
         )
+
+    def _list_of_faults(self, rows: int, skip_bad: bool) -> Iterator[str]:
+        bad = len(self.bad)
+        verb = "is" if bad == 1 else "are"
+        too_many = ", which is too many to leave out" if skip_bad else ""
+        yield f"{bad:,} of the {counted(rows, self.table.unit)} {verb} bad{too_many}:"
+        for row, flaw in self.bad[:LISTED]:
+            yield f"  {self._fault(row, flaw)}"
+        if bad > LISTED:
+            yield f"  and {bad - LISTED:,} more"
 
     def _fault(self, row: Row, flaw: str) -> str:
         label = quoted(self.place.label(row._replace(cells=row.cells[: self.end])))[1:-1]

@@ -14,27 +14,45 @@ Line = tuple[int, str]  # with its number
 LONGEST_ROW = 100_000  # characters
 MOST_LINES_IN_A_CELL = 100
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}  # the likeliest first
-
-QUOTED = re.compile(r'"[^"]*"')
-BRACKETS = re.compile(r"\[([^\[\]]*+)\]|\(([^\[\]()]*+)\)")  # with no others inside
-NESTED = re.compile(r"\[\s*(array\()?[\[(]|\(\s*\(")
-DEAL = re.compile(r"\[\s*\[[^\[\]]*+\](?:[\s,]*\[[^\[\]]*+\])*+[\s,]*\]")  # a list of hands
-ITEM = re.compile(r"\[[^\[\]]*+(?:\]|$)|\([^\[\]()]*+\)|\bnull\b|\bNone\b|\.\.\.")
 A_LIST = "\x01"  # stands for a list while its line is cut
+
+# What programs print around a deck.
 R_MARGIN = re.compile(r" *\[([0-9]+)\] ")  # R starts a line with the position of its first item
-LABEL = re.compile(r"[0-9]+[.)](?= )|[^\"]*?\w[^\"]*?(?:=|(?<![0-9]):|:(?![0-9]))")  # not 10:30
-CUT_SHORT = re.compile(r"\.\.\. \d+ more item|^[\W\d]*?(?:(?:^| )\.\.\.?(?: |$)| \.\.\.,)[\W\d]*$")
+JSON_ESCAPE = re.compile(r"\\u([0-9a-c][0-9a-f]{3})")  # as JSON writes ♠
 CARD_OBJECT = re.compile(r"\w*[({]([^(){}]*)[)}]")  # Card(rank='K', suit='S'), or ('K', 'S')
-LISTED = re.compile(r"""'[^']*'|"[^"]*"|[^\s,][^,]*""")
 NOISE = re.compile(
     r"""
-    \x1b\[[0-9;]*m | np\.\w+\(([^()]*)\) | ,\ *(?:dtype|shape)=(?:\([^)]*\)|[^),]*)
+    \x1b\[[0-9;]*m                                          # a terminal's colour
+    | np\.\w+\(([^()]*)\)                                   # np.int64(7), of which the 7 is kept
+    | ,\ *(?:dtype|shape)=(?:\([^)]*\)|[^),]*)              # the end of array([...], dtype=int8)
     | \((?:[^\W\d]{2,}\ )*[\d.]+(?:\ [^\W\d]{2,}|\ s)+\)    # (took 6 ms)
     | (?<=\S)\ +\#\ [^:\[,;\t]*$                            # a comment at the end of a line
     """,
     re.VERBOSE,
 )
-JSON_ESCAPE = re.compile(r"\\u([0-9a-c][0-9a-f]{3})")  # as JSON writes ♠
+CUT_SHORT = re.compile(
+    r"""
+    \.\.\.\ \d+\ more\ item                                     # from Node
+    | ^[\W\d]*? (?:(?:^|\ )\.\.\.?(?:\ |$)|\ \.\.\.,) [\W\d]*$  # dots among numbers, as from numpy
+    """,
+    re.VERBOSE,
+)
+LABEL = re.compile(
+    r"""
+    [0-9]+[.)](?=\ )                                # 1. or 1)
+    | [^"]*?\w[^"]*? (?:=|(?<![0-9]):|:(?![0-9]))   # "Ann:" or "deck =", but not 10:30
+    """,
+    re.VERBOSE,
+)
+
+# Lists.
+QUOTED = re.compile(r'"[^"]*"')
+BRACKETS = re.compile(r"\[([^\[\]]*+)\]|\(([^\[\]()]*+)\)")  # with no others inside
+LISTED = re.compile(r"""'[^']*'|"[^"]*"|[^\s,][^,]*""")  # one item of a list, perhaps in quotes
+NESTED = re.compile(r"\[\s*(array\()?[\[(]|\(\s*\(")  # the start of a list of lists
+# One record of such a table: a list of hands; or else a deck, or what stands where one is missing.
+DEAL = re.compile(r"\[\s*\[[^\[\]]*+\](?:[\s,]*\[[^\[\]]*+\])*+[\s,]*\]")
+ITEM = re.compile(r"\[[^\[\]]*+(?:\]|$)|\([^\[\]()]*+\)|\bnull\b|\bNone\b|\.\.\.")
 
 
 def read_text(lines: list[str]) -> Table:

@@ -21,7 +21,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from cardlab import Card, difficulty, solve
-from cardlab.classroom.server import RUN_THE_CELL
+from cardlab.classroom.lessons import RUN_THE_CELL
 from cardlab.twentyfour.expressions import SCHOOL_SIGNS
 
 pytestmark = pytest.mark.slow

@@ -9,8 +9,8 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
 from cardlab.classroom.course import code_cells, course, has_tag
-from cardlab.classroom.handouts import handout
-from cardlab.classroom.lessons import copy_lessons, holds_handout
+from cardlab.classroom.handouts import handout, holds_handout
+from cardlab.classroom.lessons import copy_lessons
 from cardlab.cli import main
 
 

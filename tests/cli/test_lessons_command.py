@@ -2,48 +2,51 @@ import subprocess
 import sys
 
 import pytest
+from jupyterlab.labapp import LabApp
 
-from cardlab.classroom import course, server
+from cardlab.classroom import course
+
+
+@pytest.fixture
+def launched(monkeypatch):
+    """The arguments that JupyterLab is started with."""
+    arguments = []
+    monkeypatch.setattr(LabApp, "launch_instance", arguments.extend)
+    monkeypatch.setattr(sys, "argv", [])  # these two are put back afterwards
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")
+    return arguments
 
 
 def test_lessons_are_copied_but_never_overwritten(run, tmp_path):
     run("lessons --copy-only")
     folder = tmp_path / "cardlab-lessons"
     assert {path.name for path in folder.iterdir()} == {path.name for path in course.originals()}
-    (folder / server.FIRST_LESSON).write_text("mine")
+    (folder / "00_start_here.ipynb").write_text("mine")
     (folder / "glossary.md").unlink()
     assert "1 copied" in run("lessons --copy-only")[1]
-    assert (folder / server.FIRST_LESSON).read_text() == "mine"
+    assert (folder / "00_start_here.ipynb").read_text() == "mine"
     assert (folder / "glossary.md").exists()
 
 
 @pytest.mark.parametrize(
     ("command", "folder"), [("lessons", "cardlab-lessons"), ("lessons mine --", "mine")]
 )
-def test_other_options_go_to_jupyter(run, monkeypatch, command, folder):
-    opened = []
-    monkeypatch.setattr(server, "open_lessons", lambda *given: opened.extend(given))
+def test_other_options_go_to_jupyter(run, tmp_path, launched, command, folder):
     run(f"{command} --port 8890 --no-browser")
-    assert (opened[0].name, opened[1]) == (folder, ["--port", "8890", "--no-browser"])
+    assert launched[0] == f"--ServerApp.root_dir={tmp_path.resolve() / folder}"
+    assert "--LabApp.default_url=/lab/tree/00_start_here.ipynb" in launched
+    assert launched[-3:] == ["--port", "8890", "--no-browser"]
 
 
-@pytest.mark.parametrize("options", ["", "--no-solutions"])
-def test_a_handouts_folder_stays_what_the_teacher_made_it(run, tmp_path, monkeypatch, options):
-    run(f"handout week --lessons 02,P1 {options}")
+@pytest.mark.parametrize(
+    ("lessons", "first"), [("02,P1", "P1_what_are_the_odds"), ("02:2", "02_four_shuffles_part2")]
+)
+def test_a_handout_is_opened_as_the_teacher_made_it(run, tmp_path, launched, lessons, first):
+    run(f"handout week --lessons {lessons}")
     before = sorted((tmp_path / "week").iterdir())
-    opened = []
-    monkeypatch.setattr(server, "open_lessons", lambda folder, options: opened.extend(options))
-    assert "nothing was added" in run("lessons week --port 8890")[1]
+    assert "nothing was added" in run("lessons week")[1]
     assert sorted((tmp_path / "week").iterdir()) == before
-    assert opened == ["--LabApp.default_url=/lab/tree/P1_what_are_the_odds.ipynb", "--port", "8890"]
-
-
-def test_a_handout_of_one_part_opens_at_that_part(run, monkeypatch):
-    run("handout week --lessons 02:2")
-    opened = []
-    monkeypatch.setattr(server, "open_lessons", lambda folder, options: opened.extend(options))
-    run("lessons week")
-    assert opened == ["--LabApp.default_url=/lab/tree/02_four_shuffles_part2.ipynb"]
+    assert f"--LabApp.default_url=/lab/tree/{first}.ipynb" in launched
 
 
 def test_nor_are_lessons_added_to_a_handout_of_pages(run, tmp_path):

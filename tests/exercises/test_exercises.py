@@ -10,7 +10,8 @@ import pytest
 
 from cardlab.classroom.course import originals
 from cardlab.exercises import check
-from cardlab.exercises.checker import EXERCISES, mark
+from cardlab.exercises.checker import mark
+from cardlab.exercises.registry import EXERCISES
 
 CELLS = {
     path.name[:2]: [

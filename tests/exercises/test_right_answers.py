@@ -4,8 +4,9 @@ import runpy
 
 import pytest
 
-from cardlab.exercises.checker import EXERCISES, mark
+from cardlab.exercises.checker import mark
 from cardlab.exercises.feedback import source_of
+from cardlab.exercises.registry import EXERCISES
 
 pytestmark = pytest.mark.usefixtures("no_process")
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from cardlab.exercises import checker, slips, worker
-from cardlab.exercises.checker import EXERCISES, mark
+from cardlab.exercises.checker import mark
+from cardlab.exercises.registry import EXERCISES
 
 pytestmark = pytest.mark.usefixtures("no_process")
 

@@ -277,7 +277,7 @@ def test_a_seed_also_seeds_the_global_generators_and_puts_them_back(shuffle):
     before = states()
     first, again, other = (audit(shuffle, 10, 100, seed) for seed in (1, 1, 2))
     assert first == again != other
-    with pytest.raises(ValueError, match="no card"):
+    with pytest.raises(ValueError, match="5 cards, not 52"):
         audit(lambda cards: random.sample(cards, 5), seed=1)
     assert states() == before
     assert audit(shuffle, 10, 100) != audit(shuffle, 10, 100)
@@ -329,7 +329,7 @@ def test_own_cards_give_the_same_p_values_as_numbers():
     [
         (lambda cards: cards[1:], ["K", "Q", "J"], "no card K"),
         (lambda cards: [0, 1, 2], [10, 20, 30], "returned 0, which is not one of the cards"),
-        (lambda cards: [1, 2, 2], [1, 2, 1], "1 of card 1, and not 2"),
+        (lambda cards: [1, 2, 2], [1, 2, 1], "1 of card 1 in place of 2"),
         (lambda cards: [1, 1], [1, 1], "All the cards are the same"),
         (random.shuffle, ["K"], "from 2 to 500, not 1"),
     ],

@@ -10,15 +10,15 @@ from cardlab import audit, audit_deals, audit_orders, pictures, shuffles
 from cardlab.fairness import many_orders, panels
 from cardlab.fairness.deal_tests import DEAL_TESTS
 from cardlab.fairness.order_tests import ORDER_TESTS
-from cardlab.fairness.panels import CAPTIONS, PANELS, draw_beside_fair, ring_the_extreme
+from cardlab.fairness.panels import PANELS, draw_beside_fair, ring_the_extreme
 from cardlab.fairness.player_tests import PLAYER_TESTS
-from cardlab.fairness.simulation import fair_counterparts
+from cardlab.fairness.testing import fair_counterparts
 
 EVERY_ORDER = np.array(list(permutations(range(5))))
 
 
 def panel(report, key):
-    PANELS[key](ax := Figure().add_subplot(), report.tests[key].test)
+    PANELS[key].draw(ax := Figure().add_subplot(), report.tests[key].test)
     return ax
 
 
@@ -28,7 +28,7 @@ def bars(ax):
 
 def test_every_test_has_a_panel():
     keys = {test.key for test in (*ORDER_TESTS, *DEAL_TESTS, *PLAYER_TESTS)}
-    assert keys == set(PANELS) == {*CAPTIONS, "repeats"}
+    assert keys == set(PANELS)
 
 
 @pytest.mark.parametrize(("key", "row", "column"), [("position", "4", 0), ("neighbours", "4", 1)])

@@ -9,8 +9,9 @@ from functools import wraps
 from itertools import count
 
 from cardlab.exercises.attempt import Attempt
-from cardlab.exercises.checker import EXERCISES, is_stub, mark
+from cardlab.exercises.checker import is_stub, mark
 from cardlab.exercises.notes import Notes
+from cardlab.exercises.registry import EXERCISES
 from cardlab.exercises.values import kind_of, plain, same
 
 MOST_LINES = 200_000  # a check's first input is its smallest

@@ -16,7 +16,7 @@ from openpyxl import Workbook
 from cardlab import Card, shuffles
 from cardlab.classroom.cells import read_code
 from cardlab.classroom.course import course, has_tag, originals
-from cardlab.classroom.server import keep_stills
+from cardlab.classroom.lessons import keep_stills
 from cardlab.fairness import many_orders
 
 pytestmark = pytest.mark.slow
@@ -36,7 +36,7 @@ CHANGES = {
 
 SOLUTION_OF = """
 def solution_of(name):
-    from cardlab.exercises.checker import EXERCISES
+    from cardlab.exercises.registry import EXERCISES
     return EXERCISES[name].solution
 """
 COPYING = """

@@ -55,6 +55,7 @@ CASES = {
     "a first deck in order": (
         text([*IN_ORDER, *TEN[:3]], "run {i}: {cards}"), "", "result of a shuffle", "", None,
     ),
+    "a column under a 0": ("0\n" + text(fair(10).reshape(-1, 1)), "", "is a header", "", FAIR),
     "one card short": (text(fair(51), card=name), "", "really is so", "", FAIR),
     "a deck of 51": (text(fair(51), card=name), "", "Or", "", FAIR),
     "uneven copies": (text(LANDS), "", "really is so", "", FAIR),

@@ -235,3 +235,9 @@ def test_a_dict_gives_the_copies_of_each_card():
     assert audit_deals(hands, {"land": 24, "spell": 36, "trap": 0}) == expected
     with pytest.raises(ValueError, match="copies must be a whole number"):
         audit_deals(hands, {"land": 0.4, "spell": 0.6})
+
+
+def test_the_0_above_a_pandas_series_is_no_draw(read):
+    digits = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8]
+    text = ",0\n" + "".join(f"{i},{digit}\n" for i, digit in enumerate(digits))
+    assert read(text, deck="0-9", replace=True).cards.ravel().tolist() == digits

@@ -229,6 +229,8 @@ FORMS |= {
     "a note after a comma": lines(sep=" ").replace("\n", ", dropped one\n", 1),
     "down a column": lines("{cards}", sep="\n"),
     "down a column, with titles": lines("Shuffle {run}\n{cards}\n", sep="\n", card=club),
+    "down a column, from pandas": ",0\n"
+    + "".join(f"{i},{card}\n" for i, card in enumerate(np.ravel(ROWS))),
     "down a column, with positions": "".join(
         f"{i},{club(n)}\n" for row in ROWS for i, n in enumerate(row, 1)
     ),

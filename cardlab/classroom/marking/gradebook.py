@@ -32,6 +32,9 @@ class Record:
     def count(self, tasks: list[Task], status: str = PASSED) -> int:
         return sum(self.results[task].status == status for task in tasks if task in self.results)
 
+    def works_with(self, tasks: list[Task]) -> list[Work]:
+        return [work for work in self.works if work.results.keys() & tasks]
+
     def score(self, lesson: Lesson | None) -> int | str:
         """How many they passed, or why there is no number. Work that may be here is not missing."""
         if tasks := [task for task in self.results if task.lesson == lesson]:
@@ -69,7 +72,9 @@ class Gradebook:
         names = [self.records[place].name for place in work.claim.students]
         if not names:
             return "Its path fits no student of the roster."
-        return f"Its path may mean {' or '.join(names[:5])}{', or others' * (len(names) > 5)}."
+        if len(names) > 5:
+            names[5:] = ["others"]
+        return f"Its path may mean {' or '.join(names)}."
 
 
 def make_gradebook(
@@ -120,7 +125,7 @@ def _records_of(students: list[Student]) -> list[Record]:
 
 def _add_up(record: Record, assignment: Assignment) -> None:
     for lesson, tasks in assignment.lessons.items():
-        if not any(task in work.results for task in tasks for work in record.works):
+        if not record.works_with(tasks):
             continue
         absent = Result(NOT_TRIED, "It is in none of your notebooks.")
         if record.doubts & {lesson, None}:  # it may be in another part, which has no marks

@@ -18,8 +18,8 @@ from cardlab.classroom.marking.gradebook import (
 )
 from cardlab.classroom.marking.pages import FEEDBACK_TITLE, answers_page, feedback_pages
 from cardlab.classroom.marking.roster import Roster
-from cardlab.classroom.markup import printable
 from cardlab.files import write_whole
+from cardlab.messages import printable
 
 FORMULA = re.compile(r"[=+\-@\s]")  # a spreadsheet would run a cell that starts so
 

@@ -3,6 +3,7 @@
 import io
 import re
 from contextlib import redirect_stdout
+from html import unescape
 from types import SimpleNamespace
 
 import nbformat
@@ -194,4 +195,4 @@ def test_only_the_teacher_sees_the_key(marked):
     assert dealer_for("Zoë Li").key not in feedback["Zoë Li"]
     assert "rank_and_suit(" in feedback["Bob Ray"]  # the check's counterexample
     assert "def " not in feedback["Bob Ray"]
-    assert '"1 / 0" raised ZeroDivisionError' in feedback["Zoë Li"]
+    assert '"1 / 0" raised ZeroDivisionError' in unescape(feedback["Zoë Li"])

@@ -134,5 +134,5 @@ def test_no_character_spoils_a_workbook_and_no_text_becomes_a_formula():
     write("é\ufffe.ipynb", *ONE)
     mark("--output marks.XLSX")
     sheet = load_workbook("marks.XLSX").active
-    assert [cell.value for cell in sheet["A"]] == ["notebook", "./=1+1.ipynb", "é .ipynb"]
-    assert [cell.value for cell in sheet["I"]] == ["student", "'=1+1", "é "]
+    assert [cell.value for cell in sheet["A"]] == ["notebook", "./=1+1.ipynb", r"é\ufffe.ipynb"]
+    assert [cell.value for cell in sheet["I"]] == ["student", "'=1+1", r"é\ufffe"]

@@ -6,7 +6,8 @@ import nbformat
 from jupyterlab.commands import get_app_dir
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from cardlab.classroom.server import JUPYTER_SETTINGS, RUN_THE_CELL, WIDGET_VIEW, StillContents
+from cardlab.classroom.lessons import RUN_THE_CELL, WIDGET_VIEW, StillContents
+from cardlab.classroom.server import JUPYTER_SETTINGS
 
 
 def read_json(path):
