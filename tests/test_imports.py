@@ -141,7 +141,7 @@ def plain_name(requirement):
 def undeclared(paths, requirements, providers):
     """The libraries that these files import, and that none of the requirements provides."""
     declared = set(map(plain_name, requirements))
-    own = {"cardlab", *(path.stem for path in paths)}
+    own = {"cardlab", "tests", *(path.stem for path in paths)}
     imported = {name.split(".")[0] for path in paths for name in imports_in(code_of(path))}
     return {
         library

@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+
 from cardlab import read_orders
 from cardlab.classroom import show_progress
 from cardlab.cli import main

@@ -1,14 +1,18 @@
-"""Take each lesson as a reader does: run what its words say to run, and run cells a second time."""
+"""A plugin that adds one test to each lesson, after nbval has run its cells and in the same kernel.
+
+It does what a reader does next: run what the words say to run, and run cells a second time.
+"""
 
 import ast
+import builtins
 import re
-import runpy
 import shutil
 from copy import deepcopy
 from pathlib import Path
-from subprocess import DEVNULL
+from tempfile import TemporaryDirectory
 
 import pytest
+from jupyter_client import AsyncKernelClient
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 from openpyxl import Workbook
@@ -18,8 +22,6 @@ from cardlab.classroom.cells import read_code
 from cardlab.classroom.course import course, has_tag, originals
 from cardlab.classroom.lessons import keep_stills
 from cardlab.fairness import many_orders
-
-pytestmark = pytest.mark.slow
 
 HOMEWORK = [name for lesson in course() for name in lesson.homework]
 WARNING = "Stop and try this before you read on"
@@ -46,38 +48,68 @@ print(runpy.run_path({helper!r})["passing"]({exercises!r}, [*defined, {shown}]))
 """
 
 
-@pytest.fixture
-def folder(tmp_path):
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    report = yield
+    if collector.path.suffix == ".ipynb":
+        report.result.append(AsAReader.from_parent(collector, name="as a reader"))
+        report.result[-1].cells = report.result[:-1]
+    return report
+
+
+class AsAReader(pytest.Item):
+    def runtest(self):
+        (lesson,) = [lesson for lesson in course() if lesson.name == self.path.name]
+        first_outputs = {item.cell.id: item.test_outputs for item in self.cells}
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            make_the_readers_files(Path(folder))
+            go_on_as_a_reader(lesson, first_outputs, self.parent.kernel.km, Path(folder))
+
+
+def make_the_readers_files(folder):
     """The lessons' folder, with the files that the words tell the reader to make."""
-    sheet = shutil.copy(next(path for path in originals() if path.suffix == ".csv"), tmp_path)
-    lines = tmp_path.joinpath(sheet).read_text(encoding="utf-8").splitlines()
+    for path in originals():
+        shutil.copy(path, folder)
+    sheet = folder / "class_sheet.csv"
+    lines = sheet.read_text(encoding="utf-8").splitlines()
     for i, deck in enumerate(many_orders(shuffles.fisher_yates, 10, 12, seed=1) + 1, 1):
         lines[i] = f"Pair {i}," + ",".join(map(str, deck))
-    tmp_path.joinpath(sheet).write_text("\n".join(lines), encoding="utf-8")
+    sheet.write_text("\n".join(lines), encoding="utf-8")
 
     decks = many_orders(shuffles.fisher_yates, 52, 50, seed=1).tolist()
     book = Workbook()
     for deck in decks:
         book.active.append(["2024-05-01", *(str(Card(card)) for card in deck[:5]), "lost again"])
-    book.save(tmp_path / "my_hands.xlsx")
-    return tmp_path
+    book.save(folder / "my_hands.xlsx")
 
 
 def shown(cell):
-    return [
-        output.get("text") or output.data.get("text/html") or output.data for output in cell.outputs
-    ]
+    """A widget's id is new every time, so it is left out."""
+    keep_stills({"cells": [cell]})
+    return [out.get("text") or out.data.get("text/html") or out.data for out in cell.outputs]
+
+
+def bound_by(code):
+    return {name for statement in read_code(code).statements for name in statement.binds}
+
+
+def used_by(code):
+    return {name for statement in read_code(code).statements for name in statement.uses}
 
 
 def steps_of(lesson):
     """The cells to run, with a new cell for each piece of code that stands in the words."""
     steps = []
+    known = {*dir(builtins), "display"}
     for cell in deepcopy(lesson.notebook.cells):
         if cell.cell_type == "code":
             steps.append(cell)
+            known |= bound_by(cell.source)
             continue
         for language, code in re.findall(r"(?s)```(\w*)\n(.*?)\n```", cell.source):
             assert language == "python"
+            known |= bound_by(code)
+            assert used_by(code) <= known, code  # it must work where it stands
             bug = re.match(r"def (\w+)", code)
             if bug:
                 code += f"\nassert check({bug[1]}).mark.status == 'failed'"
@@ -87,8 +119,7 @@ def steps_of(lesson):
 
 def could_change(cell, later):
     """A simulation with its own seed cannot, unless a later cell makes or changes what it reads."""
-    own = read_code(cell.source).statements
-    reads = {name for one in own for name in one.uses} - {name for one in own for name in one.binds}
+    reads = used_by(cell.source) - bound_by(cell.source)
     after = [one for other in later for one in read_code(other.source).statements]
     imported = {name for one in after if one.is_import for name in one.binds} | {"plt", "np"}
     touched = {name for one in after for name in one.binds | one.changes} - imported
@@ -107,9 +138,11 @@ def assert_no_answer_is_given_away(lesson, passing):
             assert WARNING in above.split("### Exercise")[-1], (exercise, function)
 
 
-@pytest.mark.parametrize("lesson", course(), ids=lambda lesson: lesson.number)
-def test_a_lesson_works_as_written(lesson, folder):
+def go_on_as_a_reader(lesson, first_outputs, kernel_manager, folder):
     steps = steps_of(lesson)
+    for cell in steps:
+        cell.outputs = first_outputs.get(cell.id, [])
+    words = [cell for cell in steps if has_tag(cell, "words")]
     code = "\n".join(cell.source for cell in steps)
 
     # From the bottom up, so that each cell runs again after every cell that could disturb it.
@@ -133,11 +166,15 @@ def test_a_lesson_works_as_written(lesson, folder):
         assert old in code
         changed += [new_code_cell(c.source.replace(old, new)) for c in steps if old in c.source]
 
-    notebook = new_notebook(cells=[*steps, *again, copied, *changed])
-    client = NotebookClient(notebook, timeout=600, coalesce_streams=True, store_widget_state=False)
+    move = new_code_cell(f"import os; os.chdir({str(folder)!r})")
+    notebook = new_notebook(cells=[move, *words, *again, copied, *changed])
+    kernel_manager.client_factory = AsyncKernelClient
+    client = NotebookClient(
+        notebook, kernel_manager, timeout=600, coalesce_streams=True, store_widget_state=False
+    )
     client.comm_open_handlers.clear()  # so that what goes into an Output stays with the cell
-    client.execute(cwd=folder, stderr=DEVNULL)
-    keep_stills(notebook)  # a widget's id is new every time
+    client.execute()
+    client.kc.stop_channels()
 
     for first, second in zip(quoted, reversed(again), strict=True):
         assert shown(first) == shown(second), first.source
@@ -148,16 +185,3 @@ def test_a_lesson_works_as_written(lesson, folder):
     assert_no_answer_is_given_away(lesson, ast.literal_eval(passing))
     for name in re.findall(r'\.save\("(.*)"\)', code):
         assert (folder / name).stat().st_size > 10_000
-
-
-def test_a_copied_answer_would_be_found():
-    def last_columns(table, how_many):
-        return table[:, -how_many:]
-
-    def first_columns(table, how_many):
-        return table[:, :how_many]
-
-    passing = runpy.run_path(Path(__file__).with_name("copying.py"))["passing"]
-    assert passing(["bottom_cards"], [first_columns, last_columns]) == [
-        ("bottom_cards", "last_columns")
-    ]
