@@ -18,22 +18,7 @@ faces.py reads one card, such as "Th", and decks.py a deck, such as "1-49".
 """
 
 from cardlab.records.deals import Deals, as_deals, read_deals
-from cardlab.records.decks import deck_text, listed_cards, phrase_for
-from cardlab.records.faces import Face
+from cardlab.records.decks import phrase_for
 from cardlab.records.orders import Orders, as_orders, read_orders
-from cardlab.records.refusal import Advice, Refusal
 
-__all__ = [
-    "Advice",
-    "Deals",
-    "Face",
-    "Orders",
-    "Refusal",
-    "as_deals",
-    "as_orders",
-    "deck_text",
-    "listed_cards",
-    "phrase_for",
-    "read_deals",
-    "read_orders",
-]
+__all__ = ["Deals", "Orders", "as_deals", "as_orders", "phrase_for", "read_deals", "read_orders"]

@@ -3,8 +3,8 @@
 import pytest
 
 from cardlab import Card, read_deals
-from cardlab.records import as_orders, listed_cards
-from cardlab.records.decks import read_deck
+from cardlab.records import as_orders
+from cardlab.records.decks import listed_cards, read_deck
 
 ACE, JOKER = Card.parse("AS"), Card.parse("BJ")
 

@@ -12,7 +12,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from cardlab.classroom.marking import rerun, submissions
+from cardlab.classroom.marking import client, submissions
 from cardlab.classroom.marking.submissions import find_submissions
 from cardlab.cli import main
 
@@ -176,7 +176,7 @@ def test_on_windows_a_table_that_is_really_open_is_kept(ann, table):
 
 @pytest.mark.slow
 def test_a_kernel_that_cannot_start_fails_nobody(tmp_path, table, monkeypatch):
-    monkeypatch.setattr(rerun, "OPTIONS", ["--version"])
+    monkeypatch.setattr(client, "OPTIONS", ["--version"])
     monkeypatch.chdir(tmp_path)
     write(tmp_path / "ann.ipynb", RIGHT)
     assert main(["mark", "."]) == 0
