@@ -391,7 +391,10 @@ def _down_each_column(table: Table) -> tuple[Table, Guess] | None:
     turned = replace(table.rearranged(rows, ", with a deck down each column"), unit="column")
     turned.is_strict = False
     turned.header = places.find_header(turned, is_card)
-    guess = _best_guess(turned)
+    try:
+        guess = _best_guess(turned)
+    except Refusal:  # its advice would be about columns that the file does not have
+        return None
     is_plain = 3 < len(guess.deck) == guess.deck.total() == len(guess.place.columns)
     return (turned, guess) if guess.is_confirmed and guess.agreeing > 1 and is_plain else None
 

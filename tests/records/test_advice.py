@@ -217,3 +217,10 @@ def test_a_traceback_is_short(read, file):
 def test_a_program_is_not_a_record_of_one_deck(program, file):
     with pytest.raises(ValueError, match=r"record\.csv"):
         read_orders(file(program))
+
+
+def test_a_lottery_that_is_read_as_orders_is_sent_to_the_deals(file):
+    draws = np.sort(fair(49, 10)[:, :7]) + 1
+    rows = [f"2025-01-1{i},{' '.join(map(str, row[:6]))},{row[6]}" for i, row in enumerate(draws)]
+    with pytest.raises(ValueError, match=r"not whole decks.*hands=\[6\] to read_deals"):
+        read_orders(file("\n".join(["date,numbers,bonus", *rows])))

@@ -102,6 +102,8 @@ def mark_class(
 
 def _exercises_in(module: Path) -> list[str]:
     """Run the teacher's module, and return the names of the exercises that it sets."""
+    if not module.is_file():
+        raise ValueError(f"There is no file {module}: give --exercises the path of your module.")
     before = dict(EXERCISES)
     try:
         runpy.run_path(str(module))

@@ -229,7 +229,7 @@ def _result(mark: dict[str, str], doubts: dict[str, str]) -> Result:
     if status not in (FAILED, NOT_TRIED):
         return not_marked(message)
     if error := LOCAL_ERROR.search(message):
-        return not_marked(f"It raised {error[0]}")
+        return not_marked(f"It raised {error[0].rstrip(':.')}.")
     lacking = [ANY_NAME] if "is not defined" in message else []
     for name in mark["exercise"], mark["function"], *lacking:
         if name in doubts:

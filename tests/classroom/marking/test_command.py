@@ -92,7 +92,7 @@ def test_a_link_to_a_folder_is_named_and_not_followed(tmp_path):
         ("--handout own", "checks is_red, which is no known exercise"),
         ("--roster absent.csv", "absent.csv"),
         ("--roster taken", "names no student"),
-        ("--exercises absent.py", "could not be run"),
+        ("--exercises absent.py", "There is no file"),
         ("--exercises taken", "sets no exercise"),
         ("--timeout 0", "seconds"),
     ],
@@ -231,3 +231,13 @@ def test_an_interruption_keeps_what_is_finished(name, tmp_path, table):
     assert "interrupted" in rows[1]["remarks"]
     students = table(tmp_path / "marks-students.csv").values()
     assert [row["lesson 01"] for row in students] == ["1", "interrupted", "interrupted"]
+
+
+def test_an_exercise_whose_cell_the_teacher_emptied_is_not_set(no_kernel, save):
+    def empty(cells):
+        next(cell for cell in cells if "check(crop)" in cell.source).source = ""
+
+    save(Path("week/01.ipynb"), change=empty)
+    save(Path("in/ann.ipynb"), change=empty)
+    assert main(["mark", "in", "--handout", "week"]) == 0
+    assert no_kernel[0].exercises == ["rank_and_suit", "card_number", "hand_at"]

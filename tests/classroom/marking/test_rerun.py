@@ -87,6 +87,7 @@ def test_each_kind_of_cell_gets_its_mark(mark, tmp_path):
     assert dict(zip(cases, statuses(results), strict=True)) == cases
     assert "line 2 of your cell" in results["f0"].message
     assert results["f1"].cause.startswith('Code cell 3: "import absent as a" raised ModuleNot')
+    assert results["f11"].cause.endswith("'absent', at line 2 of your cell.")
     assert "absent" not in results["f1"].message
     assert outcome.troubles[10] == 'Code cell 10: "exit()" raised SystemExit.'
 
