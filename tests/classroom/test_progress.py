@@ -122,6 +122,7 @@ def test_a_primer_is_offered_and_never_demanded():
     ]
 
 
+@pytest.mark.slow
 def test_the_progress_loads_neither_scipy_nor_the_server(tmp_path, save):
     save(tmp_path / "01.ipynb", 1)
     code = (

@@ -58,6 +58,7 @@ def test_a_runaway_fails_with_its_cause(body, cause, define, monkeypatch, capfd)
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.slow
 def test_time_spent_waiting_for_the_processor_is_not_counted(monkeypatch):
     def slow(n):
         time.sleep(1 if n == 0 else 0)  # as on a machine that is busy with others
@@ -67,6 +68,7 @@ def test_time_spent_waiting_for_the_processor_is_not_counted(monkeypatch):
     assert mark(slow, "rank_and_suit").status == "passed"
 
 
+@pytest.mark.slow
 def test_a_slow_answer_has_a_limit_for_each_call_and_a_longer_one_in_all(monkeypatch):
     def slow(n):
         until = time.process_time() + 0.012
@@ -113,6 +115,7 @@ def test_a_worker_that_cannot_start_fails_nobody(command, monkeypatch):
     assert mark(lambda n: n, "rank_and_suit").status == "not checked"
 
 
+@pytest.mark.slow
 def test_a_readers_module_is_checked_as_it_was_imported_and_is_not_run_again(tmp_path):
     (tmp_path / "mine.py").write_text(
         "from cardlab.exercises import check\n"
@@ -217,6 +220,7 @@ def test_one_worker_is_kept_and_each_attempt_starts_afresh(tmp_path, monkeypatch
     assert pid_and(lambda: os.path.samefile(".", tmp_path)) == [pid, "True"]  # noqa: PTH121
 
 
+@pytest.mark.slow
 def test_a_worker_that_is_stopped_or_killed_is_replaced(define, monkeypatch):
     monkeypatch.setattr(worker, "SECONDS", 0.2)
     first, _ = pid_and(int)

@@ -9,7 +9,7 @@ from functools import wraps
 from itertools import count
 
 from cardlab.exercises.attempt import Attempt
-from cardlab.exercises.checker import is_stub, mark
+from cardlab.exercises.checker import _judge, is_stub
 from cardlab.exercises.notes import Notes
 from cardlab.exercises.registry import EXERCISES
 from cardlab.exercises.values import kind_of, plain, same
@@ -90,6 +90,6 @@ def passing(names, functions):
                 continue
             if not might_pass(function, arguments, right, is_compared):
                 continue
-            if mark(function, name).status == "passed":
+            if _judge(exercise, function, Notes()).status == "passed":  # with no worker to start
                 found.append((name, function.__name__))
     return found

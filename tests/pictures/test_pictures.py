@@ -139,6 +139,7 @@ def test_worksheets_differ_but_are_alike_in_difficulty(level):
 
 
 @pytest.mark.parametrize("paper", worksheet.PAPERS)
+@pytest.mark.slow
 def test_nothing_on_a_worksheet_runs_off_the_page(paper):
     sheets = worksheet.deal_sheets(10, "hard", seed=1)
     for page in (
