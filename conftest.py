@@ -8,6 +8,8 @@ pytest_plugins = ["tests.lessons.as_a_reader"]
 
 # The tests already run on every core, so threads inside numpy would only wait for each other.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Containers often set this. Each of the many kernels would then compile scipy afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
