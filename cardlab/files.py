@@ -30,7 +30,7 @@ def write_whole(contents: Mapping[Path, bytes]) -> None:
 def write_missing(folder: Path, files: dict[str, bytes]) -> list[str]:
     """Write the files that `folder` lacks, and return their names. Nothing is ever overwritten."""
     if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} is a file: name a folder for the lessons.")
+        raise ValueError(f"{folder} is a file: name a folder.")
     folder.mkdir(parents=True, exist_ok=True)
     missing = [name for name in files if not os.path.lexists(folder / name)]
     write_whole({folder / name: files[name] for name in missing})

@@ -77,8 +77,8 @@ def open_lessons(folder: Path, options: Sequence[str]) -> None:
 def _first_page(folder: Path) -> str:
     """A handout may lack lesson 00, or have only a part, such as 02_four_shuffles_part2.ipynb."""
     for lesson in course():
-        if copies := sorted(
-            folder.glob(lesson.name.replace(".ipynb", "*.ipynb")), key=lambda path: path.stem
-        ):
-            return f"/lab/tree/{quote(copies[0].name)}"
+        copies = list(folder.glob(lesson.name.replace(".ipynb", "*.ipynb")))
+        if copies:
+            first = min(copies, key=lambda path: path.stem)
+            return f"/lab/tree/{quote(first.name)}"
     return "/lab"

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cardlab.arguments import one_of, whole_number
 from cardlab.fairness import Orders, Report, audit, audit_deals, audit_orders
+from cardlab.fairness.audits import FLAGS
 from cardlab.fairness.comparison import Comparison, check_how_many, compare
 from cardlab.fairness.deal_tests import DEAL_TESTS
 from cardlab.fairness.order_tests import ORDER_TESTS
@@ -200,6 +201,8 @@ def audit_file(source: str, args: argparse.Namespace) -> Report:
     if isinstance(record, Orders):
         _check_runs(record.source, len(record), "deck", args.min_runs, piped)
         report = audit_orders(record, args.start, args.chained, args.alpha, args.tests)
+        origin = replace(report.origin, how_read=_with_flags(report.origin.how_read))
+        report = replace(report, notes=_with_flags(report.notes), origin=origin)
     else:
         _refuse(args, "for orders", "start", "chained")
         unit = "draw" if record.replace else "deal"
@@ -220,6 +223,12 @@ def _read(path: str, args: argparse.Namespace) -> Orders | Deals:
             )
         orders = orders_in(table, args.columns, args.skip_bad, args.header, args.start is not None)
     return as_orders(orders, args.start, args.cards)
+
+
+def _with_flags(notes: Sequence[str]) -> tuple[str, ...]:
+    for argument, flag in FLAGS.items():
+        notes = [note.replace(argument, flag) for note in notes]
+    return tuple(notes)
 
 
 def with_command(report: Report, source: str, args: argparse.Namespace) -> Report:

@@ -35,6 +35,7 @@ from cardlab.messages import counted
 from cardlab.records import Deals, Orders, as_deals, as_orders, phrase_for
 
 MOST_RUNS = 100_000_000
+FLAGS = {"start=[...]": "--start", "chained=True": "--chained"}  # as the command spells them
 COPIES = (
     "The copies of a card look alike, so they were told apart at random. That leaves a fair "
     "shuffle fair, but it hides some of any bias."
@@ -191,9 +192,9 @@ def audit_orders(
         sample = _sample_of_decks(record, first.tolist())
         assumed = (
             "Each shuffle is taken to start from this order, top card first: "
-            f"{record.spelled(first)}. If they all began from another, give start=[...] or "
-            "--start; if each began from the deck before it, give chained=True or --chained. The "
-            "tests then see more, and may name a flaw."
+            f"{record.spelled(first)}. If they all began from another, give start=[...]; if each "
+            "began from the deck before it, give chained=True. The tests then see more, and may "
+            "name a flaw."
         )
     rng = None
     if sample.kinds:  # the record seeds the numbering of its copies, so its verdict never changes

@@ -189,7 +189,7 @@ def find_header(table: Table, is_card: IsCard, has_header: Any = None) -> Row | 
     for i, row in enumerate(rows):
         below = rows[i + 1 : i + SAMPLE]
         row = _with_corner(row, below)
-        if row.cells == ["", "0"] and _counts_rows(0, below):  # a pandas Series with no name
+        if _heads_an_index(row, below):
             return row
         if numbered_places(row) and (has_header or not _could_be_a_record(row, below)):
             return row
@@ -205,6 +205,11 @@ def _with_corner(row: Row, below: Sequence[Row]) -> Row:
     """pandas and R can write a header with no cell above their column of row numbers."""
     is_short = len(below) > 1 and len(row.cells) == len(below[0].cells) - 1
     return row._replace(cells=["", *row.cells]) if is_short and _counts_rows(0, below) else row
+
+
+def _heads_an_index(row: Row, below: Sequence[Row]) -> bool:
+    """pandas numbers its rows from 0, below an empty cell. No record comes before row 0."""
+    return not row.at(0) and _counts_rows(0, below) and below[0].at(0) == "0"
 
 
 def _are_headings(row: Row, record: Row, columns: Iterable[int]) -> bool:

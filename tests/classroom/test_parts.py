@@ -73,35 +73,15 @@ def has_earlier_code(lesson, part):
 LATER_PARTS = [(lesson, part) for lesson, part in PARTS if has_earlier_code(lesson, part)]
 
 
-# Nothing is drawn, since the pictures are slow and the whole lessons draw them.
-AFRESH = """
-import os, matplotlib.pyplot as plt
-os.chdir({folder!r})
-plt.show = lambda: plt.close("all")
-%reset -f
-"""
-
-
-@pytest.fixture(scope="module")
-def client():
-    """One kernel for all the parts, since it takes as long to start as most parts take to run."""
-    client = NotebookClient(new_notebook(), store_widget_state=False)
-    client.comm_open_handlers.clear()
-    with client.setup_kernel():
-        yield client
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(("lesson", "part"), LATER_PARTS, ids=name_of)
-def test_a_later_part_runs_by_itself_and_prints_what_its_text_describes(
-    lesson, part, client, tmp_path
-):
+def test_a_later_part_runs_by_itself_and_prints_what_its_text_describes(lesson, part, tmp_path):
     notebook, files = handed_out(lesson, part)
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
-    client.nb.cells = [new_code_cell(AFRESH.format(folder=str(tmp_path))), *notebook.cells]
-    for index, cell in enumerate(client.nb.cells):
-        client.execute_cell(cell, index)
+    client = NotebookClient(notebook, store_widget_state=False)
+    client.comm_open_handlers.clear()
+    client.execute(cwd=tmp_path)
 
     def printed(cell):
         return "".join(output.get("text", "") for output in cell.outputs)

@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import sys
 
 from PIL import Image
@@ -58,7 +57,9 @@ def test_the_start_takes_ranges(run):
     for start, in_place in ("5-1", 5), ("1-5", 1):
         report = json.loads(run(f"audit - --min-runs 1 --json --start {start}", decks)[1])
         assert report["tests"]["fixed_points"]["statistic"] == in_place
-        assert re.search("give .* --start; .* give .* --chained", " ".join(report["notes"]))
+        assert "give --start; if each began from the deck before it, give --chained." in " ".join(
+            report["notes"]
+        )
 
 
 def test_a_report_is_written_but_never_over_the_audited_file(run, tmp_path):

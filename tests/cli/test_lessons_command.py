@@ -39,7 +39,8 @@ def test_other_options_go_to_jupyter(run, tmp_path, launched, command, folder):
 
 
 @pytest.mark.parametrize(
-    ("lessons", "first"), [("02,P1", "P1_what_are_the_odds"), ("02:2", "02_four_shuffles_part2")]
+    ("lessons", "first"),
+    [("02,P1", "P1_what_are_the_odds"), ("02:2 --no-solutions", "02_four_shuffles_part2")],
 )
 def test_a_handout_is_opened_as_the_teacher_made_it(run, tmp_path, launched, lessons, first):
     run(f"handout week --lessons {lessons}")

@@ -29,6 +29,7 @@ def bars(ax):
 def test_every_test_has_a_panel():
     keys = {test.key for test in (*ORDER_TESTS, *DEAL_TESTS, *PLAYER_TESTS)}
     assert keys == set(PANELS)
+    assert [key for key, panel in PANELS.items() if not panel.caption] == ["repeats"]
 
 
 @pytest.mark.parametrize(("key", "row", "column"), [("position", "4", 0), ("neighbours", "4", 1)])

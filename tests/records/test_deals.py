@@ -237,7 +237,8 @@ def test_a_dict_gives_the_copies_of_each_card():
         audit_deals(hands, {"land": 0.4, "spell": 0.6})
 
 
-def test_the_0_above_a_pandas_series_is_no_draw(read):
+@pytest.mark.parametrize("name", ["0", "7", "digit"])
+def test_the_name_above_a_pandas_series_is_no_draw(name, read):
     digits = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8]
-    text = ",0\n" + "".join(f"{i},{digit}\n" for i, digit in enumerate(digits))
+    text = f",{name}\n" + "".join(f"{i},{digit}\n" for i, digit in enumerate(digits))
     assert read(text, deck="0-9", replace=True).cards.ravel().tolist() == digits

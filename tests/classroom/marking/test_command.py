@@ -241,3 +241,10 @@ def test_an_exercise_whose_cell_the_teacher_emptied_is_not_set(no_kernel, save):
     save(Path("in/ann.ipynb"), change=empty)
     assert main(["mark", "in", "--handout", "week"]) == 0
     assert no_kernel[0].exercises == ["rank_and_suit", "card_number", "hand_at"]
+
+
+def test_a_module_that_raises_is_refused(no_kernel, save, capsys):
+    save(Path("in/ann.ipynb"))
+    Path("ours.py").write_text("1 / 0")
+    assert main(["mark", "in", "--exercises", "ours.py"]) == 2
+    assert "ours.py could not be run: ZeroDivisionError" in capsys.readouterr().err
